@@ -1,0 +1,131 @@
+"""The few operations that Numba's language lacks. All use of its code generator is in this file."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils
+
+types: Any = numba.types
+_intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.extending.intrinsic  # type: ignore[assignment]
+
+_INT = ir.IntType(32)
+_WORD = ir.IntType(64)
+
+
+def _span(context: Any, builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:
+    """The address and size in bytes of a record or a contiguous array."""
+    if isinstance(kind, types.Record):
+        return builder.bitcast(value, cgutils.voidptr_t), _WORD(kind.size)
+    if kind.layout != "C":
+        raise TypeError("the array must be contiguous")
+    array = context.make_array(kind)(context, builder, value)
+    return builder.bitcast(array.data, cgutils.voidptr_t), builder.mul(array.nitems, array.itemsize)
+
+
+@_intrinsic
+def fill_bytes(_: Any, target: Any, byte: Any) -> Any:
+    """Sets every byte of a record or contiguous array."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address, size = _span(context, builder, target, arguments[0])
+        cgutils.memset(builder, address, size, arguments[1])
+
+    return types.void(target, types.int8), generate
+
+
+@_intrinsic
+def copy_bytes(_: Any, target: Any, source: Any) -> Any:
+    """Copies between records or contiguous arrays, as many bytes as the smaller holds."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        into, room = _span(context, builder, target, arguments[0])
+        out_of, size = _span(context, builder, source, arguments[1])
+        count = builder.select(builder.icmp_unsigned("<", room, size), room, size)
+        cgutils.raw_memcpy(builder, into, out_of, count, 1)
+
+    return types.void(target, source), generate
+
+
+@_intrinsic
+def load_word(_: Any, flags: Any, index: Any) -> Any:
+    """The eight bytes of an int8 array from `index` on, as one integer. The caller keeps them in range."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address, _ = _span(context, builder, flags, arguments[0])
+        place = builder.gep(address, [arguments[1]])
+        return builder.load(builder.bitcast(place, _WORD.as_pointer()), align=1)
+
+    return types.int64(flags, types.int64), generate
+
+
+@_intrinsic
+def count_bits(_: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.int64), generate
+
+
+@_intrinsic
+def lowest_bit(_: Any, word: Any) -> Any:
+    """The position of the lowest set bit; 64 if there is none."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.false_bit)
+
+    return types.int64(types.int64), generate
+
+
+@_intrinsic
+def prefetch(_: Any, target: Any, offset: Any) -> Any:
+    """Asks the processor to load the cache line `offset` bytes into a record or array."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address, _ = _span(context, builder, target, arguments[0])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_reading, keep_close, is_data = _INT(0), _INT(3), _INT(1)
+        builder.call(function, [builder.gep(address, [arguments[1]]), for_reading, keep_close, is_data])
+
+    return types.void(target, types.int64), generate
+
+
+def address_of(function: Any, *argument_types: Any) -> int:
+    """Compiles a kernel that returns an integer, and gives the address that `call_bot` takes."""
+    function.compile(types.int64(*argument_types))
+    compiled = function.overloads[argument_types]
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
+@_intrinsic
+def call_bot(_: Any, address: Any, view: Any, legal: Any, brain: Any, turn: Any) -> Any:
+    """Calls a bot's kernel by address, so that any line-up runs in one compiled loop.
+
+    `brain` is an array of bytes here. Records travel as pointers, so the bot receives it as its own type.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        place, view_value, legal_value, brain_value, turn_value = arguments
+        kinds = (view, legal, types.voidptr, turn)
+        values = (view_value, legal_value, _span(context, builder, brain, brain_value)[0], turn_value)
+        convention = context.call_conv
+        function = builder.inttoptr(place, convention.get_function_type(types.int64, kinds).as_pointer())
+        status, action = convention.call_function(builder, function, types.int64, kinds, values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return action
+
+    return types.int64(types.int64, view, legal, brain, turn), generate
+
+
+@_intrinsic
+def call_host(_: Any, address: Any, handle: Any) -> Any:
+    """Calls the C function `int64 f(int64)` at an address: the way back into Python."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        function = builder.inttoptr(arguments[0], ir.FunctionType(_WORD, [_WORD]).as_pointer())
+        return builder.call(function, [arguments[1]])
+
+    return types.int64(types.int64, types.int64), generate

@@ -1,0 +1,118 @@
+"""Random numbers for compiled code: SplitMix64 streams, each named by a 64-bit key."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from hatsim.compiled.intrinsics import count_bits, load_word, lowest_bit
+from hatsim.compiled.jit import Array, Record, inlined, record
+
+Key: TypeAlias = Any
+"""An unsigned 64-bit integer."""
+
+STREAM = record(counter="u8")
+
+# What a derived key is for. Streams with different purposes are independent.
+FOR_DEALS, FOR_MEMORY, FOR_SEATING, FOR_BOTS, FOR_SAMPLING = range(5)
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+@inlined
+def _mix(word: Key) -> Key:
+    word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return word ^ (word >> np.uint64(31))
+
+
+@inlined
+def derive(key: Key, number: int) -> Key:
+    """The key of sub-stream `number` of `key`."""
+    return _mix(_mix(np.uint64(key) + _GOLDEN) + np.uint64(number) * _GOLDEN)
+
+
+@inlined
+def next_word(stream: Record) -> Key:
+    stream.counter += _GOLDEN
+    return _mix(stream.counter)
+
+
+@inlined
+def below(stream: Record, limit: int) -> int:
+    """A whole number from 0 to `limit` - 1. The bias is under `limit` / 2**32."""
+    return int(np.int64(((next_word(stream) >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32)))
+
+
+@inlined
+def as_fraction(word: Key) -> float:
+    """A random word as a number strictly between 0 and 1."""
+    return (float(word >> np.uint64(12)) + 0.5) / 2.0**52
+
+
+@inlined
+def chance(stream: Record, probability: float) -> bool:
+    return as_fraction(next_word(stream)) < probability
+
+
+@inlined
+def shuffle(stream: Record, items: Array) -> None:
+    for last in range(len(items) - 1, 0, -1):
+        other = below(stream, last + 1)
+        items[last], items[other] = items[other], items[last]
+
+
+@inlined
+def pick_bit(stream: Record, bits: int) -> int:
+    """The position of one of the set bits, each as likely."""
+    for _ in range(below(stream, count_bits(bits))):
+        bits &= bits - 1
+    position: int = lowest_bit(bits)
+    return position
+
+
+@inlined
+def pick_flag(stream: Record, flags: Array) -> int:
+    """The index of one of the ones in an int8 array of zeros and ones, each as likely. -1 if none."""
+    guess = below(stream, len(flags))
+    if flags[guess]:  # uniform too, and it spares counting a dense mask
+        return guess
+    whole = len(flags) - len(flags) % 8
+    count = 0
+    for start in range(0, whole, 8):
+        count += count_bits(load_word(flags, start))
+    for index in range(whole, len(flags)):
+        count += flags[index]
+    skip = below(stream, count)
+    for start in range(0, whole, 8):
+        word = load_word(flags, start)
+        if skip < count_bits(word):
+            for _ in range(skip):
+                word &= word - 1
+            return int(start + lowest_bit(word) // 8)
+        skip -= count_bits(word)
+    for index in range(whole, len(flags)):
+        skip -= flags[index]
+        if skip < 0:
+            return index
+    return -1
+
+
+# The state of NumPy's SFC64, the generator that Python bots are handed. Compiled loops step the same
+# generator, so that a built-in bot draws the same numbers on both paths.
+SEAT_STREAM = record(a="u8", b="u8", c="u8", counter="u8")
+
+
+@inlined
+def start_seat_stream(stream: Record, key: Key) -> None:
+    stream.a, stream.b, stream.c = derive(key, 0), derive(key, 1), derive(key, 2)
+    stream.counter = 1
+
+
+@inlined
+def next_seat_word(stream: Record) -> Key:
+    word = stream.a + stream.b + stream.counter
+    stream.counter += np.uint64(1)
+    stream.a = stream.b ^ (stream.b >> np.uint64(11))
+    stream.b = stream.c + (stream.c << np.uint64(3))
+    stream.c = ((stream.c << np.uint64(24)) | (stream.c >> np.uint64(40))) + word
+    return word

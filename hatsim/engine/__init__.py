@@ -1,0 +1,1 @@
+"""What all games share: the contract that a game fulfils, and the compiled loops that run any of them."""

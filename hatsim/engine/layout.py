@@ -1,0 +1,51 @@
+"""The layout of an observation: named slices, and the offsets that compiled encoders write at."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from hatsim.compiled.jit import Array, record
+from hatsim.engine.parts import NONE
+
+
+@dataclass(frozen=True)
+class Slice:
+    """One named part of an observation, with values from `low` to `high`."""
+
+    name: str
+    shape: tuple[int, ...] = (1,)
+    high: int = 1
+    low: int = 0
+
+
+def offsets_record(*names: str) -> np.dtype[Any]:
+    """The record that tells an encoder where each slice starts (NONE if absent) and its number of rows."""
+    return record(**dict.fromkeys(names, record(at="i4", rows="i4", width="i4")))
+
+
+class Layout:
+    def __init__(self, slices: list[Slice], offsets: np.dtype[Any], dtype: type[np.generic]) -> None:
+        self.dtype = np.dtype(dtype)
+        self.slices: dict[str, slice] = {}
+        self.shapes: dict[str, tuple[int, ...]] = {}
+        self.offsets: Array = np.zeros(1, offsets)
+        for name in offsets.names or ():
+            self.offsets[name]["at"] = NONE
+        present = [part for part in slices if math.prod(part.shape)]
+        self.size = 0
+        for part in present:
+            count = math.prod(part.shape)
+            self.slices[part.name] = slice(self.size, self.size + count)
+            self.shapes[part.name] = part.shape
+            self.offsets[part.name] = (self.size, part.shape[0], count // part.shape[0])
+            self.size += count
+        counts = [math.prod(part.shape) for part in present]
+        self.low: Array = np.repeat([part.low for part in present], counts).astype(dtype)
+        self.high: Array = np.repeat([max(part.high, 1) for part in present], counts).astype(dtype)
+
+
+def one_hot(indices: Any, size: int) -> Array:
+    """A row per index; NONE gives a row of zeros."""
+    return np.asarray(np.asarray(indices)[..., None] == np.arange(size), np.float32)

@@ -1,0 +1,48 @@
+"""A table as something to draw. Games describe it; text and images are made from the description."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Card:
+    label: str
+    """What is known of it; empty if nothing."""
+    face_up: bool = True
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Row:
+    title: str
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class Place:
+    """A seat, or the middle of the table."""
+
+    title: str
+    rows: tuple[Row, ...]
+    is_active: bool = False
+
+
+@dataclass(frozen=True)
+class Scene:
+    caption: str
+    middle: Place
+    seats: tuple[Place, ...]
+
+    def __str__(self) -> str:
+        lines = [self.caption]
+        places = (self.middle, *self.seats)
+        width = max(len(place.title) for place in places)
+        for place in places:
+            rows = [f"{row.title}: {' '.join(map(_written, row.cards))}" for row in place.rows if row.cards]
+            lines.append(f"{'>' if place.is_active else ' '} {place.title:<{width}}  {'   '.join(rows)}".rstrip())
+        return "\n".join(lines)
+
+
+def _written(card: Card) -> str:
+    """Square brackets for a face-up card, round ones for a face-down one."""
+    text = ", ".join(filter(None, (card.label or "?", card.note)))
+    return f"[{text}]" if card.face_up else f"({text})"

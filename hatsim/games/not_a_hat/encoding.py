@@ -1,0 +1,248 @@
+"""A view as a tensor. The encoders write into zeros. `docs/not_a_hat.md` explains each slice."""
+
+from hatsim.compiled.jit import Array, Record, inlined, kernel
+from hatsim.engine.layout import Slice, offsets_record, one_hot
+from hatsim.engine.parts import NONE, PLAYING, relative
+from hatsim.games.not_a_hat.options import Encoding, Options
+from hatsim.games.not_a_hat.positions import card_at, is_penalty_card, known_item, position_count
+from hatsim.games.not_a_hat.state import EVENT_KINDS, LOG_SIZE
+from hatsim.memory.catalogue import MemoryChoice
+from hatsim.memory.models import has
+
+OFFSETS = offsets_record(
+    *("to_move", "giver", "starter", "claim", "tone", "shop_top", "shop_size", "round", "passes"),
+    *("penalties", "total_penalties", "penalty_cards", "face", "face_down", "arrow"),
+    *("recalled", "is_recalled", "sureness", "heard", "claim_matches", "claim_facts"),
+    *("missed_events", "events", "event_objects"),
+)
+
+# The columns of a row of `events` in the ids encoding.
+KIND, SEAT, OBJECT, DETAIL = range(4)
+ID_COLUMNS = 4
+# The entries of `claim_facts`.
+IS_IN_SIGHT, IS_RECALLED_ELSEWHERE, GIFT_DIFFERS = range(3)
+FACTS = 3
+MAX_MISSED = 1000
+HISTORY_WITH_MEMORY = 4
+
+
+def default_history(options: Options) -> int:
+    """Enough events for all but the rarest wait between two decisions of one seat."""
+    return min(LOG_SIZE, 12 * options.players * options.hand)
+
+
+def slices(options: Options, encoding: Encoding, memory: MemoryChoice) -> list[Slice]:
+    history = encoding.history
+    if history is None:
+        history = HISTORY_WITH_MEMORY if memory.is_on else default_history(options)
+    if encoding.encoding == "ids":
+        return _id_slices(options, history, memory)
+    objects = not memory.is_on if encoding.objects is None else encoding.objects
+    return _feature_slices(options, history, memory, options.items if objects else 0)
+
+
+def _id_slices(options: Options, history: int, memory: MemoryChoice) -> list[Slice]:
+    players, items, positions = options.players, options.items, (options.positions,)
+    recalled = positions if memory.is_on else (0,)
+    return [
+        Slice("to_move", high=players),
+        Slice("giver", high=players),
+        Slice("starter", high=players),
+        Slice("claim", high=items),
+        Slice("tone", high=2),
+        Slice("shop_top", high=items),
+        Slice("shop_size", high=items),
+        Slice("round", high=options.deals),
+        Slice("passes", high=options.max_passes),
+        Slice("penalties", (players,), options.penalties),
+        Slice("total_penalties", (players,), options.penalties * options.deals),
+        Slice("penalty_cards", (players, options.penalties), items),
+        Slice("face", positions, items),
+        Slice("face_down", positions),
+        Slice("arrow", positions, 2),
+        Slice("recalled", recalled, items),
+        Slice("sureness", recalled, 100),
+        Slice("heard", recalled),
+        Slice("missed_events", high=MAX_MISSED),
+        Slice("events", (history, ID_COLUMNS), max(items, players, EVENT_KINDS)),
+    ]
+
+
+def _feature_slices(options: Options, history: int, memory: MemoryChoice, objects: int) -> list[Slice]:
+    players, positions = options.players, options.positions
+    recalled = positions if memory.is_on else 0
+    has_rounds = int(options.deals > 1)
+    return [
+        Slice("to_move", (players,)),
+        Slice("giver", (players,)),
+        Slice("starter", (players * has_rounds,)),
+        Slice("claim", (objects,)),
+        Slice("tone", (2,)),
+        Slice("shop_top", (objects,)),
+        Slice("shop_size"),
+        Slice("round", (has_rounds,)),
+        Slice("passes"),
+        Slice("penalties", (players, options.penalties)),
+        Slice("total_penalties", (players * has_rounds,)),
+        Slice("penalty_cards", (players, objects)),
+        Slice("face", (positions, objects)),
+        Slice("face_down", (positions,)),
+        Slice("arrow", (positions, 2)),
+        Slice("recalled", (recalled, objects)),
+        Slice("is_recalled", (recalled,)),
+        Slice("sureness", (recalled,)),
+        Slice("heard", (recalled,)),
+        Slice("claim_matches", (positions,)),
+        Slice("claim_facts", (FACTS,)),
+        Slice("missed_events"),
+        Slice("events", (history, EVENT_KINDS + players + 2)),
+        Slice("event_objects", (history, 0 if memory.is_limited else objects)),
+    ]
+
+
+@inlined
+def _shown_events(view: Record, offsets: Record) -> tuple[int, int]:
+    """The first of the view's events that fits, and how many since the seat's last decision do not."""
+    first = max(0, view.event_count - offsets.events.rows)
+    return first, min(first + view.missed, MAX_MISSED)
+
+
+@inlined
+def encode_ids(view: Record, offsets: Record, out: Array) -> None:
+    """Objects, seats, tones and arrows count from 1, so that 0 is "none"."""
+    table = view.table
+    if table.status == PLAYING:
+        out[offsets.to_move.at] = relative(view, table.to_move) + 1
+    out[offsets.giver.at] = relative(view, table.giver) + 1
+    out[offsets.starter.at] = relative(view, table.starter) + 1
+    out[offsets.claim.at], out[offsets.tone.at] = table.claim + 1, table.tone + 1
+    out[offsets.shop_top.at], out[offsets.shop_size.at] = table.shop_top + 1, table.shop_size
+    out[offsets.round.at], out[offsets.passes.at] = table.round, table.passes
+    places = table.options.penalties
+    for seat in range(table.players):
+        row = relative(view, seat)
+        out[offsets.penalties.at + row] = table.taken[seat]
+        out[offsets.total_penalties.at + row] = table.totals[seat]
+        for index in range(places):
+            out[offsets.penalty_cards.at + row * places + index] = table.penalty_items[seat * places + index] + 1
+    for position in range(position_count(table) - (table.gift == NONE)):
+        card = card_at(table, view.seat, position)
+        out[offsets.face.at + position] = table.face[card] + 1
+        out[offsets.face_down.at + position] = table.face[card] == NONE
+        out[offsets.arrow.at + position] = table.arrow[card] + 1
+        if has(view.recall.cards, card) and offsets.recalled.at != NONE:
+            out[offsets.recalled.at + position] = view.recall.item[card] + 1
+            out[offsets.sureness.at + position] = int(100 * view.recall.sureness[card] + 0.5)
+            out[offsets.heard.at + position] = has(view.recall.heard, card)
+    first, out[offsets.missed_events.at] = _shown_events(view, offsets)
+    at = offsets.events.at
+    for index in range(first, view.event_count):
+        event = view.events[index]
+        out[at + KIND], out[at + SEAT] = event.kind + 1, relative(view, event.seat) + 1
+        out[at + OBJECT], out[at + DETAIL] = event.item + 1, event.detail + 1
+        at += ID_COLUMNS
+
+
+@inlined
+def _mark(out: Array, part: Record, row: int, column: int) -> None:
+    """Sets one flag, unless the slice is absent or there is nothing to mark."""
+    if part.at != NONE and column != NONE:
+        out[part.at + row * part.width + column] = 1
+
+
+@inlined
+def _put(out: Array, part: Record, index: int, value: float) -> None:
+    if part.at != NONE and index != NONE:
+        out[part.at + index] = value
+
+
+@kernel
+def encode_features(view: Record, offsets: Record, out: Array) -> None:
+    table, options = view.table, view.table.options
+    _put(out, offsets.to_move, relative(view, table.to_move), table.status == PLAYING)
+    _put(out, offsets.giver, relative(view, table.giver), 1.0)
+    _put(out, offsets.starter, relative(view, table.starter), 1.0)
+    _put(out, offsets.claim, table.claim, 1.0)
+    _put(out, offsets.tone, table.tone, 1.0)
+    _put(out, offsets.shop_top, table.shop_top, 1.0)
+    out[offsets.shop_size.at] = table.shop_size / options.deck_size
+    out[offsets.passes.at] = table.passes / options.max_passes
+    if offsets.round.at != NONE:
+        out[offsets.round.at] = table.round / options.rounds
+    for seat in range(table.players):
+        row = relative(view, seat)
+        _put(out, offsets.total_penalties, row, table.totals[seat] / (options.penalties * options.rounds))
+        for index in range(table.taken[seat]):
+            _mark(out, offsets.penalties, row, index)
+            _mark(out, offsets.penalty_cards, row, table.penalty_items[seat * options.penalties + index])
+    _encode_positions(view, offsets, out)
+    if table.claim != NONE:
+        _encode_claim_relations(view, offsets, out)
+    first, missed = _shown_events(view, offsets)
+    out[offsets.missed_events.at] = missed / MAX_MISSED
+    for index in range(first, view.event_count):
+        event, row = view.events[index], index - first
+        _mark(out, offsets.events, row, event.kind)
+        _mark(out, offsets.events, row, EVENT_KINDS + relative(view, event.seat))
+        if event.detail != NONE:
+            _mark(out, offsets.events, row, EVENT_KINDS + table.players + event.detail)
+        _mark(out, offsets.event_objects, row, event.item)
+
+
+@kernel
+def _encode_positions(view: Record, offsets: Record, out: Array) -> None:
+    table, recall = view.table, view.recall
+    for position in range(position_count(table) - (table.gift == NONE)):
+        card = card_at(table, view.seat, position)
+        _mark(out, offsets.face, position, table.face[card])
+        _mark(out, offsets.arrow, position, table.arrow[card])
+        out[offsets.face_down.at + position] = table.face[card] == NONE
+        if has(recall.cards, card):
+            _mark(out, offsets.recalled, position, recall.item[card])
+            _put(out, offsets.is_recalled, position, 1.0)
+            _put(out, offsets.sureness, position, recall.sureness[card])
+            _put(out, offsets.heard, position, has(recall.heard, card))
+
+
+@kernel
+def _encode_claim_relations(view: Record, offsets: Record, out: Array) -> None:
+    """How the standing claim relates to what the seat sees and recalls: what a small network can use."""
+    table, facts = view.table, offsets.claim_facts.at
+    out[facts + IS_IN_SIGHT] = table.claim == table.shop_top or is_penalty_card(table, table.claim)
+    for position in range(position_count(table)):
+        card = card_at(table, view.seat, position)
+        item = known_item(table, view.recall, card)
+        if item == table.claim:
+            out[offsets.claim_matches.at + position] = 1
+            if card != table.gift:
+                out[facts + (IS_RECALLED_ELSEWHERE if table.face[card] == NONE else IS_IN_SIGHT)] = 1
+        elif card == table.gift and item != NONE:
+            out[facts + GIFT_DIFFERS] = 1
+
+
+def truth(state: Record, options: Options) -> dict[str, Array]:
+    """Positions and seats count from seat 0."""
+    table, players, items = state["table"], options.players, options.items
+    cards = [*table["columns"][:players, : options.hand].ravel(), table["gift"]]
+    present = one_hot(cards, options.positions).sum(axis=1, keepdims=True)
+    penalty_items = table["penalty_items"][: players * options.penalties].reshape(players, -1)
+    is_true = table["claim"] != NONE and table["claim"] == state["item"][table["gift"]]
+    return {
+        "to_move": one_hot(table["to_move"] if table["status"] == PLAYING else NONE, players),
+        "giver": one_hot(table["giver"], players),
+        "starter": one_hot(table["starter"], players),
+        "claim": one_hot(table["claim"], items),
+        "claim_is_true": one_hot(int(is_true), 2)[1:],
+        "tone": one_hot(table["tone"], 2),
+        "shop_top": one_hot(table["shop_top"], items),
+        "shop_top_arrow": one_hot(state["top_arrow"] if table["shop_size"] else NONE, 2),
+        "shop_size": table["shop_size"] / options.deck_size,
+        "round": table["round"] / options.deals,
+        "passes": table["passes"] / options.max_passes,
+        "penalties": table["taken"][:players] / options.penalties,
+        "total_penalties": table["totals"][:players] / (options.penalties * options.deals),
+        "penalty_cards": one_hot(penalty_items, items).sum(axis=1),
+        "object": one_hot(state["item"][cards], items) * present,
+        "arrow": one_hot(state["arrow"][cards], 2) * present,
+        "face_down": (table["face"][cards] == NONE) * present[:, 0],
+    }

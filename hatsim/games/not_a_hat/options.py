@@ -1,0 +1,60 @@
+"""The options of That's Not a Hat."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from hatsim.engine.definition import EncodingOptions, GameOptions
+
+
+class Options(GameOptions):
+    caps = ("max_passes",)
+
+    players: int = Field(4, ge=2, le=8)
+    first: int = Field(0, ge=0, le=7, description="the seat that starts")
+    hand: int = Field(1, ge=1, le=2, description="cards in a column; 2 with two players")
+    arrows: Literal["mixed", "black", "white"] = "mixed"
+    rounds: Annotated[int, Field(ge=1, le=100)] | Literal["match"] = 1
+    passes: Literal["drawn", "oldest"] = "drawn"
+    penalties: int = Field(3, ge=1, le=53, description="penalty cards that end a round")
+    items: int = Field(110, ge=4, le=110, description="objects in the deck")
+    max_passes: int = Field(1000, ge=1, le=30_000, description="passes in a round that cut off the game")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _two_players_hold_two(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return {"hand": 2} | values if str(values.get("players")).strip() in ("2", "2.0") else values
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        if self.first >= self.players:
+            raise ValueError(f"first must be a seat from 0 to {self.players - 1}, not {self.first}")
+        if self.players == 2 and self.hand != 2:
+            raise ValueError("two players need hand=2")
+        # The columns, the first gift, and a new gift for each penalty that does not end the round.
+        needed = self.players * self.hand + 1 + self.players * (self.penalties - 1)
+        if needed > self.deck_size:
+            colour = "" if self.arrows == "mixed" else f" with arrows={self.arrows}"
+            raise ValueError(
+                f"a round could exhaust the deck: {self.players} players with hand={self.hand} and "
+                f"penalties={self.penalties} may need {needed} cards, and items={self.items}{colour} gives "
+                f"{self.deck_size}. Raise items (up to 110) or lower penalties"
+            )
+        return self
+
+    @property
+    def deals(self) -> int:
+        return self.players if self.rounds == "match" else self.rounds
+
+    @property
+    def deck_size(self) -> int:
+        return self.items if self.arrows == "mixed" else self.items // 2
+
+    @property
+    def positions(self) -> int:
+        """The columns' cards and the gift."""
+        return self.players * self.hand + 1
+
+
+class Encoding(EncodingOptions):
+    objects: bool | None = Field(None, description="object one-hots in features; by default only with no memory")

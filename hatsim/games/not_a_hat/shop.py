@@ -1,0 +1,81 @@
+"""The shop, shuffled one card at a time: a round uses few of its cards."""
+
+from hatsim.compiled.jit import Record, inlined, kernel
+from hatsim.compiled.streams import below
+from hatsim.engine.parts import NONE, note_draw, scripted_card
+from hatsim.games.not_a_hat.state import LEFT, MAX_ITEMS, MIXED, RIGHT
+
+
+@kernel
+def restock(state: Record) -> None:
+    """Every item and arrow is unseen again."""
+    options = state.table.options
+    for item in range(MAX_ITEMS):
+        state.unseen[item] = item
+    state.unseen_count = options.items
+    black = (options.items + below(state.books.stream, 2)) // 2  # an odd card is of either colour
+    state.arrows_left[LEFT], state.arrows_left[RIGHT] = black, options.items - black
+
+
+@inlined
+def _remove_unseen(state: Record, index: int) -> int:
+    item: int = state.unseen[index]
+    state.unseen_count -= 1
+    state.unseen[index] = state.unseen[state.unseen_count]
+    return item
+
+
+@inlined
+def random_item(state: Record) -> int:
+    return _remove_unseen(state, below(state.books.stream, state.unseen_count))
+
+
+@kernel
+def take_item(state: Record, item: int) -> bool:
+    """Takes this very item out of the unseen ones, if it is there."""
+    for index in range(state.unseen_count):
+        if state.unseen[index] == item:
+            _remove_unseen(state, index)
+            return True
+    return False
+
+
+@inlined
+def take_arrow(state: Record, arrow: int) -> int:
+    # A record's arrows need not split evenly.
+    state.arrows_left[arrow] = max(0, state.arrows_left[arrow] - 1)
+    return arrow
+
+
+@inlined
+def random_arrow(state: Record) -> int:
+    if state.table.options.arrows != MIXED:
+        return int(state.table.options.arrows)
+    left = state.arrows_left
+    return take_arrow(state, int(below(state.books.stream, left[LEFT] + left[RIGHT]) >= left[LEFT]))
+
+
+@kernel
+def uncover(state: Record) -> None:
+    """Settles which card is on top of the shop."""
+    table = state.table
+    if table.shop_size == 0:
+        table.shop_top = NONE
+        return
+    listed = scripted_card(state)
+    if listed != NONE and take_item(state, listed // 2):
+        table.shop_top, state.top_arrow = listed // 2, take_arrow(state, listed % 2)
+    else:
+        table.shop_top, state.top_arrow = random_item(state), random_arrow(state)
+    note_draw(state, table.shop_top * 2 + state.top_arrow)
+
+
+@inlined
+def take_top(state: Record, card: int) -> None:
+    """The shop's top card comes into play, face up, under the number `card`."""
+    table = state.table
+    state.item[card], state.arrow[card] = table.shop_top, state.top_arrow
+    table.face[card], table.arrow[card] = table.shop_top, NONE
+    table.shop_size -= 1
+    state.books.needed = state.books.drawn
+    uncover(state)

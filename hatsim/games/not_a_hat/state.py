@@ -1,0 +1,92 @@
+"""The records of That's Not a Hat.
+
+A *card* is a number that follows one physical card round the table. An *item* is the object on its face.
+A new gift from the shop takes the number of the card that was just refused.
+"""
+
+from hatsim.compiled.jit import Record, record
+from hatsim.engine.parts import BOOKS, HEADER, VIEWER
+from hatsim.games.not_a_hat.options import Options
+from hatsim.memory.mind import MIND
+
+MAX_PLAYERS = 8
+MAX_HAND = 2
+MAX_ITEMS = 110
+MAX_IN_PLAY = MAX_PLAYERS * MAX_HAND + 1
+LOG_SIZE = 512
+
+LEFT, RIGHT = range(2)
+"""Arrows: black points left, white right."""
+MIXED = 2
+CONFIDENT, CAUTIOUS = range(2)
+
+# Actions. Claims come in pairs, confident then cautious: first by item, then by position.
+ACCEPT, REFUSE, FIRST_CLAIM = 1, 2, 3
+
+DEALT, DREW, TURNED, CLAIMED, ACCEPTED, REFUSED = range(6)
+EVENT_KINDS = 6
+EVENT = record(
+    kind="i1",
+    seat="i1",  # who acted; for a deal, who starts
+    other="i1",  # the receiver of a claim, the giver of an accepted card, the taker of a penalty
+    card="i1",
+    item="i1",  # what was shown; for a claim or its acceptance, what was said
+    detail="i1",  # the arrow of a card turned down, the tone of a claim, whether a refused claim was true
+)
+
+OPTIONS = record(
+    first="i1", hand="i1", arrows="i1", rounds="i1", gives_oldest="?", penalties="i1", items="i1", deck_size="i1", max_passes="i2"
+)
+
+TABLE = record(
+    **HEADER,
+    options=OPTIONS,
+    passes="i2",
+    round="i1",
+    starter="i1",
+    giver="i1",
+    gift="i1",  # NONE once the last gift was refused
+    claim="i1",  # NONE while the giver is to speak
+    tone="i1",
+    shop_top="i1",
+    shop_size="i1",
+    columns=("i1", (MAX_PLAYERS, MAX_HAND)),  # oldest first
+    face=("i1", MAX_IN_PLAY),  # by card; NONE once it is face down
+    arrow=("i1", MAX_IN_PLAY),  # by card; NONE while it is face up
+    totals=("i2", MAX_PLAYERS),  # penalties over all rounds
+    taken=("i1", MAX_PLAYERS),  # penalties in this round
+    penalty_items=("i1", MAX_ITEMS),  # `options.penalties` places for each seat in turn
+)
+
+STATE = record(
+    table=TABLE,
+    books=BOOKS,
+    item=("i1", MAX_IN_PLAY),
+    arrow=("i1", MAX_IN_PLAY),
+    top_arrow="i1",
+    # The shop is shuffled as it is drawn: the items and arrows that are not yet on any card.
+    arrows_left=("i1", 2),
+    unseen_count="i1",
+    unseen=("i1", MAX_ITEMS),
+    draws=("u1", MAX_ITEMS),  # item * 2 + arrow
+    log=(EVENT, LOG_SIZE),
+    script=("u1", MAX_ITEMS),
+    minds=(MIND, MAX_PLAYERS),
+)
+
+VIEW = record(table=TABLE, **VIEWER, events=(EVENT, LOG_SIZE))
+
+
+def configure(state: Record, options: Options) -> None:
+    values = options.model_dump() | {
+        "arrows": {"black": LEFT, "white": RIGHT, "mixed": MIXED}[options.arrows],
+        "rounds": options.deals,
+        "gives_oldest": options.passes == "oldest",
+        "deck_size": options.deck_size,
+    }
+    for name in OPTIONS.names or ():
+        state["table"]["options"][name] = values[name]
+
+
+def action_count(options: Options, memory_on: bool) -> int:
+    return FIRST_CLAIM + 2 * (options.items + (options.positions if memory_on else 0))

@@ -1,0 +1,123 @@
+"""What a tournament counts in That's Not a Hat, and the figures made of it."""
+
+from itertools import product
+
+from hatsim.compiled.jit import Array, Record, kernel, record
+from hatsim.engine.figures import Bars, Matrix, Pairing, Ratio, Statistics
+from hatsim.engine.parts import INTENTS
+from hatsim.games.not_a_hat.options import Options
+from hatsim.games.not_a_hat.state import ACCEPT, FIRST_CLAIM, MAX_IN_PLAY, MAX_PLAYERS
+
+TONES = ("confident", "cautious")
+DIRECTIONS = ("left", "right")
+# A false claim by the intent that its bot declared.
+CAUSES = ("undeclared", "misremembered", "forced_guess", "deliberate_lie")
+
+COUNTS = record(
+    claims=("i4", len(TONES)),
+    false_claims=("i4", (len(TONES), len(INTENTS))),
+    false_accepted=("i4", (len(TONES), len(INTENTS))),
+    false_sent=("i4", len(DIRECTIONS)),
+    false_sent_accepted=("i4", len(DIRECTIONS)),
+    false_received="i4",
+    right_refusals="i4",
+    wrong_refusals="i4",
+    caught="i4",
+    false_names="i4",
+    false_name_passes="i4",
+)
+# The false name that a card was last accepted under, and the seat that first gave it that name.
+ALIAS = record(is_set="?", item="i1", author="i1")
+LEDGER = record(seats=(COUNTS, MAX_PLAYERS), aliases=(ALIAS, MAX_IN_PLAY), intent="i1")
+
+
+@kernel
+def tally(state: Record, action: int, turn: Record, ledger: Record) -> None:
+    """Counts a move before it is played. A claim counts when it is answered, as every claim is."""
+    table = state.table
+    if action >= FIRST_CLAIM:
+        ledger.intent = turn.intent
+        if table.passes == 0:
+            for card in range(MAX_IN_PLAY):
+                ledger.aliases[card].is_set = False
+        return
+    giver, receiver = ledger.seats[table.giver], ledger.seats[table.to_move]
+    alias, is_accepted = ledger.aliases[table.gift], action == ACCEPT
+    giver.claims[table.tone] += 1
+    if table.claim == state.item[table.gift]:
+        receiver.wrong_refusals += not is_accepted
+        alias.is_set = False
+        return
+    giver.false_claims[table.tone, ledger.intent] += 1
+    giver.false_accepted[table.tone, ledger.intent] += is_accepted
+    giver.false_sent[table.arrow[table.gift]] += 1
+    giver.false_sent_accepted[table.arrow[table.gift]] += is_accepted
+    giver.caught += not is_accepted
+    receiver.false_received += 1
+    receiver.right_refusals += not is_accepted
+    if not alias.is_set or alias.item != table.claim:
+        alias.item, alias.author = table.claim, table.giver
+        giver.false_names += 1
+    ledger.seats[alias.author].false_name_passes += is_accepted
+    alias.is_set = is_accepted
+
+
+@kernel
+def close_ledger(state: Record, ledger: Record) -> None:
+    """Everything was counted move by move."""
+
+
+def _columns(seats: Array) -> dict[str, Array]:
+    columns = {f"claims_{name}": seats["claims"][..., tone] for tone, name in enumerate(TONES)}
+    for field in ("false_claims", "false_accepted"):
+        for (tone, tone_name), (intent, cause) in product(enumerate(TONES), enumerate(CAUSES)):
+            columns[f"{field}_{tone_name}_{cause}"] = seats[field][..., tone, intent]
+    for field in ("false_sent", "false_sent_accepted"):
+        columns |= {f"{field}_{name}": seats[field][..., arrow] for arrow, name in enumerate(DIRECTIONS)}
+    return columns | {name: seats[name] for name in COUNTS.names or () if not COUNTS[name].shape}
+
+
+def _bluff_figures(suffix: str, tones: tuple[str, ...], causes: tuple[str, ...]) -> dict[str, Ratio]:
+    false = tuple(f"false_claims_{tone}_{cause}" for tone, cause in product(tones, causes))
+    accepted = tuple(f"false_accepted_{tone}_{cause}" for tone, cause in product(tones, causes))
+    return {
+        f"bluff_rate{suffix}": Ratio(false, tuple(f"claims_{tone}" for tone in tones)),
+        f"bluff_success{suffix}": Ratio(accepted, false),
+    }
+
+
+def statistics(options: Options) -> Statistics:
+    figures = {
+        "mean_penalties": Ratio(("score",), is_share=False),
+        "penalties_caught": Ratio(("caught",), is_share=False),
+        "penalties_wrongly_refused": Ratio(("wrong_refusals",), is_share=False),
+        **_bluff_figures("", TONES, CAUSES),
+        "call_precision": Ratio(("right_refusals",), ("right_refusals", "wrong_refusals")),
+        "call_recall": Ratio(("right_refusals",), ("false_received",)),
+        "false_name_survival": Ratio(("false_name_passes",), ("false_names",), is_share=False),
+    }
+    for tone in TONES:
+        figures |= _bluff_figures(f"_{tone}", (tone,), CAUSES)
+    for cause in CAUSES:
+        figures |= _bluff_figures(f"_{cause}", TONES, (cause,))
+    to_neighbours = tuple(
+        (offset, Ratio((f"false_sent_accepted_{name}",), (f"false_sent_{name}",)))
+        for offset, name in zip((1, -1), DIRECTIONS, strict=True)
+    )
+    by_tone = {"All false claims": "bluff_success"} | {f"Said in a {tone} tone": f"bluff_success_{tone}" for tone in TONES}
+    return Statistics(
+        columns=_columns,
+        figures=figures,
+        pairings={"bluff_success": Pairing("Bluffer", "Caller", to_neighbours)},
+        plots={
+            "bluff_success": Bars("Bluff success", "False claims accepted / false claims", by_tone),
+            "bluffer_against_caller": Matrix("Bluff success: bluffer against caller", "bluff_success"),
+        },
+        headline={
+            "Penalties": "mean_penalties",
+            "Bluff rate": "bluff_rate",
+            "Bluff success": "bluff_success",
+            "Call precision": "call_precision",
+            "Call recall": "call_recall",
+        },
+    )
