@@ -1,1 +1,85 @@
-"""x"""
+"""Table games for research on agents that must remember, bluff and communicate."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from hatsim.envs.registration import register_all
+from hatsim.errors import BotError, CheckError, HatsimError, IllegalMoveError, InputError, RecordError
+
+if TYPE_CHECKING:
+    from hatsim import plots
+    from hatsim.bots.protocol import Bot, Decision
+    from hatsim.bots.registry import make_bot
+    from hatsim.checks import check_bot, check_game
+    from hatsim.envs.aec import env
+    from hatsim.envs.batch import batch_env
+    from hatsim.envs.parallel import parallel_env
+    from hatsim.game import Game
+    from hatsim.memory.protocol import Memory, Recall
+    from hatsim.records import read_records
+    from hatsim.tournaments.results import Results
+    from hatsim.tournaments.run import tournament
+    from hatsim.view import View
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Bot",
+    "BotError",
+    "CheckError",
+    "Decision",
+    "Game",
+    "HatsimError",
+    "IllegalMoveError",
+    "InputError",
+    "Memory",
+    "Recall",
+    "RecordError",
+    "Results",
+    "View",
+    "batch_env",
+    "check_bot",
+    "check_game",
+    "env",
+    "make_bot",
+    "parallel_env",
+    "plots",
+    "read_records",
+    "tournament",
+]
+
+# Imported on first use, so that `import hatsim` and `hatsim --help` need neither Numba nor matplotlib.
+_HOMES = {
+    "Bot": "bots.protocol",
+    "Decision": "bots.protocol",
+    "Game": "game",
+    "Memory": "memory.protocol",
+    "Recall": "memory.protocol",
+    "Results": "tournaments.results",
+    "View": "view",
+    "batch_env": "envs.batch",
+    "check_bot": "checks",
+    "check_game": "checks",
+    "env": "envs.aec",
+    "make_bot": "bots.registry",
+    "parallel_env": "envs.parallel",
+    "read_records": "records",
+    "tournament": "tournaments.run",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name == "plots":
+            return importlib.import_module("hatsim.plots")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'hatsim' has no attribute {name!r}")
+        value = globals()[name] = getattr(importlib.import_module(f"hatsim.{_HOMES[name]}"), name)
+        return value
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+register_all()

@@ -24,6 +24,9 @@ class RecordError(InputError):
 class BotError(HatsimError):
     """A bot raised or moved illegally. `record` holds the game up to that decision."""
 
+    results: Any = None
+    """In a tournament, the `Results` of the games that were finished."""
+
     def __init__(self, message: str, record: dict[str, Any] | None = None) -> None:
         super().__init__(message)
         self.record = record

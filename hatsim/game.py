@@ -1,12 +1,13 @@
 """One game, readable: the way in from Python."""
 
 import copy
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
 
 from hatsim import records
+from hatsim.bots.protocol import Decision
 from hatsim.compiled.jit import Array, duplicate
 from hatsim.compiled.streams import STREAM
 from hatsim.engine.parts import CAPPED, DEALING, FINISHED, FORFEITED, NONE, NOOP, PLAYING
@@ -43,6 +44,7 @@ class Game:
         self._sampler = np.zeros(1, STREAM)
         # The mover's view and mask, which every move brings up to date.
         self._views, self._legal = setup.new_view(), np.zeros(setup.action_count, np.int8)
+        self._tally: Callable[[int, str | None], None] | None = None  # a tournament's count of each move
         self._begin(seed, 0)
 
     def _begin(self, seed: int, number: int) -> None:
@@ -163,11 +165,24 @@ class Game:
         action: int = self._calls.sample(self._sampler, self._legal)
         return action
 
-    def play(self, move: int | str) -> None:
+    def play(self, move: int | str | Decision) -> None:
         """Makes a move, given by name or number. An illegal one raises and changes nothing."""
-        action = move if type(move) is int and 0 <= move < len(self._legal) else self._action_of(move)
+        if type(move) is int and 0 <= move < len(self._legal):
+            self._play(move, None)
+        elif isinstance(move, Decision):
+            self._play(self._action_of(move.move), move.intent)
+            if note := move.annotation():
+                self._annotations[len(self._actions) - 1] = note
+        else:
+            self._play(self._action_of(move), None)
+
+    def _play(self, action: int, intent: str | None) -> None:
+        if self._tally and self._legal[action]:
+            self._tally(action, intent)
         try:
-            played, self._status, self._mover = self._calls.play(self._states, action, self._views, self._legal)
+            played, self._status, self._mover = self._calls.play(
+                self._states, action, self._views, self._legal
+            )
         except HostedMemoryError:
             raise hosted_failure()  # noqa: B904 - it carries its own cause
         if played == NONE:
@@ -214,7 +229,9 @@ class Game:
 
     def observation(self, seat: int | None = None) -> Array:
         """A seat's view as a tensor; by default that of the seat to move."""
-        return self._setup.encode(self._views if seat is None or seat == self._mover else self.view(seat)._views)
+        return self._setup.encode(
+            self._views if seat is None or seat == self._mover else self.view(seat)._views
+        )
 
     def action_mask(self) -> Array:
         """A one for each legal action of the seat to move."""
@@ -274,7 +291,9 @@ class Game:
             "moves": list(map(self._notation.action_name, self._actions)),
         }
         if self._annotations:
-            record["annotations"] = [copy.deepcopy(self._annotations.get(index)) for index in range(len(self._actions))]
+            record["annotations"] = [
+                copy.deepcopy(self._annotations.get(index)) for index in range(len(self._actions))
+            ]
         return record | {"result": {"scores": self.scores, "winners": self.winners}}
 
     def _listed_draws(self) -> Iterator[Sequence[int]]:

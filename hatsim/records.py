@@ -54,7 +54,9 @@ def read_numbered_records(path: Path) -> list[tuple[int, dict[str, Any]]]:
             value, position = decoder.raw_decode(text, position)
             _check_depth(value)
         except json.JSONDecodeError as error:
-            raise RecordError(f"{path}, line {error.lineno}, column {error.colno}: not JSON: {error.msg}") from None
+            raise RecordError(
+                f"{path}, line {error.lineno}, column {error.colno}: not JSON: {error.msg}"
+            ) from None
         except RecursionError:
             raise RecordError(f"{path}, line {line}: nested deeper than the limit of {MAX_DEPTH}") from None
         except ValueError as error:
@@ -80,7 +82,11 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _check_depth(value: object) -> None:
     level = [value]
     for _ in range(MAX_DEPTH + 1):
-        parents = (part.values() if isinstance(part, dict) else part for part in level if isinstance(part, dict | list))
+        parents = (
+            part.values() if isinstance(part, dict) else part
+            for part in level
+            if isinstance(part, dict | list)
+        )
         level = [child for children in parents for child in children]
         if not level:
             return
@@ -93,7 +99,9 @@ def parse_record(record: object) -> ParsedRecord:
     if "format" not in fields:
         raise RecordError(f'the record has no "format"; add "format": "{FORMAT}"')
     if not isinstance(fields["format"], str) or tidy(fields["format"]) != FORMAT:
-        raise RecordError(f"this version of hatsim reads the format {FORMAT!r}, not {quoted(fields['format'])}")
+        raise RecordError(
+            f"this version of hatsim reads the format {FORMAT!r}, not {quoted(fields['format'])}"
+        )
     for key in fields:
         if key not in _KEYS:
             raise RecordError(unknown("record key", key, _KEYS))
@@ -132,7 +140,9 @@ def _texts(value: object, key: str) -> list[str]:
         if not isinstance(item, str):
             raise RecordError(f'entry {number} of "{key}" must be text, not {quoted(item)}')
         if len(item) > MAX_MOVE_LENGTH:
-            raise RecordError(f'entry {number} of "{key}" is longer than the limit of {MAX_MOVE_LENGTH} characters')
+            raise RecordError(
+                f'entry {number} of "{key}" is longer than the limit of {MAX_MOVE_LENGTH} characters'
+            )
     return list(value)
 
 
@@ -145,7 +155,9 @@ def _annotations(value: object, move_count: int) -> dict[int, dict[str, Any]]:
         if note is None:
             continue
         if not re.fullmatch("[0-9]{1,9}", str(key)) or int(key) >= move_count:
-            raise RecordError(f'"annotations" has an entry at {quoted(key)}, but there are {move_count} moves')
+            raise RecordError(
+                f'"annotations" has an entry at {quoted(key)}, but there are {move_count} moves'
+            )
         notes[int(key)] = _mapping(note, "an annotation")
     return notes
 

@@ -81,7 +81,9 @@ class View:
         raise NotImplementedError
 
     def _scene(self, state: Record | None = None, seats: Sequence[str] | None = None) -> Scene:
-        return self._setup.definition.scene(self._record, self._notation, seats or seat_names(self.players), state)
+        return self._setup.definition.scene(
+            self._record, self._notation, seats or seat_names(self.players), state
+        )
 
     def __str__(self) -> str:
         return str(self._scene())

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import numba
 import numpy as np
+from numba.core.registry import CPUDispatcher
 from numpy.typing import NDArray
 
 from hatsim.compiled.cache import SourceKeyedCache
@@ -14,6 +15,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Record: TypeAlias = Any
 """One element of a structured array. Compiled code reads its fields as attributes."""
 Array: TypeAlias = NDArray[Any]
+
+_entries: list[Any] = []
 
 
 def record(**fields: Any) -> np.dtype[Any]:
@@ -29,38 +32,48 @@ def duplicate(records: Array) -> Array:
     return np.ndarray(records.shape, records.dtype, np.frombuffer(records.tobytes(), np.uint8).copy())
 
 
+class _Dispatcher(CPUDispatcher):
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """Makes the annotations `int`, `float` and `bool` binding.
+
+        Numba would compile a function again for every integer width and constant that it is called with.
+        """
+        scalars = {int: numba.int64, float: numba.float64, bool: numba.boolean}
+        hints = [hint for name, hint in self.py_func.__annotations__.items() if name != "return"]
+        widened = (
+            tuple(scalars.get(hint, own) for hint, own in zip(hints, args, strict=True)) if hints else args
+        )
+        template, *rest = super().get_call_template(widened, kws)
+        # Offered no other, Numba cannot mistake one record type for another that begins alike.
+        template.cases = [case for case in template.cases if case.args == widened]
+        return template, *rest
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Called from Python, a kernel is interpreted: a way in for each would slow compiling."""
+        return self.py_func(*args, **kwargs)
+
+
 def _compile(function: Function, rules: ModuleType | None = None, **options: Any) -> Function:
     modules = [function.__module__]
     if rules is not None:
         modules.append(rules.__name__)
         # The name becomes the symbol's, which must differ from game to game.
         function.__qualname__ = f"{rules.__name__}.{function.__qualname__.replace('.<locals>', '')}"
-    # Kernels allocate nothing, so they can do without reference counts, which cost more than the rules.
-    settings = {"_nrt": False, "nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy"} | options
-    dispatcher: Any = numba.jit(**settings)(function)
+    settings = {
+        "nopython": True,
+        "_nrt": False,  # kernels allocate nothing, and reference counts would cost more than the rules
+        "no_cpython_wrapper": True,
+        "no_cfunc_wrapper": True,
+        "error_model": "numpy",
+    }
+    dispatcher: Any = _Dispatcher(function, targetoptions=settings | options)
     dispatcher._cache = SourceKeyedCache(f"{function.__module__}.{function.__qualname__}", modules)
-    _widen_arguments(dispatcher, function)
     compiled: Function = dispatcher
     return compiled
 
 
-def _widen_arguments(dispatcher: Any, function: Callable[..., Any]) -> None:
-    """Makes the annotations `int`, `float` and `bool` binding.
-
-    Numba would compile the function again for every integer width and every constant that it is called with.
-    """
-    scalars = {int: numba.int64, float: numba.float64, bool: numba.boolean}
-    wanted = [scalars.get(hint) for name, hint in function.__annotations__.items() if name != "return"]
-    template_for = dispatcher.get_call_template
-
-    def widened(given: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-        return template_for(tuple(kind or own for kind, own in zip(wanted, given, strict=True)), keywords)
-
-    dispatcher.get_call_template = widened
-
-
 def kernel(function: Function) -> Function:
-    """Compiles a function that allocates no arrays."""
+    """Compiles a function that allocates no arrays, for other compiled code to call."""
     return _compile(function)
 
 
@@ -74,12 +87,15 @@ def inlined(function: Function) -> Function:
 
 
 def allocating(function: Function) -> Function:
-    """Compiles a function that makes arrays of its own."""
+    """A kernel that makes arrays of its own."""
     return _compile(function, _nrt=True)
 
 
 def kernel_for(rules: ModuleType) -> Callable[[Function], Function]:
-    """Compiles a nested function that calls one game's `rules`."""
+    """Compiles nested functions that call one game's `rules`.
+
+    They are cached by name, game and argument types: nothing else that they close over may vary.
+    """
     return lambda function: _compile(function, rules, forceinline=True)
 
 
@@ -88,10 +104,15 @@ def array_of(dtype: Any, dimensions: int = 1) -> Any:
     return numba.types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C")
 
 
-def entry_point(function: Any, *argument_types: Any) -> Callable[..., Any]:
-    """A kernel as a callable that skips Numba's type look-up, which is most of a short call's cost.
+def entry_point(
+    function: Callable[..., Any], *argument_types: Any, rules: ModuleType | None = None, is_long: bool = False
+) -> Callable[..., Any]:
+    """Compiles a plain function for Python to call. A long one lets other threads run meanwhile.
 
-    Nothing checks the arguments: pass only arrays that the library made, of exactly these types.
+    It skips Numba's type look-up, which is most of a short call's cost, so nothing checks the arguments:
+    pass only arrays that the library made, of exactly these types.
     """
-    entry: Callable[..., Any] = function.compile(argument_types)
+    dispatcher: Any = _compile(function, rules, no_cpython_wrapper=False, nogil=is_long)
+    entry: Callable[..., Any] = dispatcher.compile(argument_types)
+    _entries.append(dispatcher)  # its machine code is freed with it
     return entry

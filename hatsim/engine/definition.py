@@ -111,13 +111,14 @@ class GameDefinition:
     truth: Callable[[Record, Any], Mapping[str, Array]]
     """A state as named arrays of numbers from 0 to 1, for centralised critics."""
     scene: Callable[[Record, Any, Sequence[str], Record | None], "Scene"]
-    """The table as a view shows it, with the notation and seat names. Given the state too, it hides nothing."""
+    """The table as a view shows it, with the notation and seat names. Given the state, it hides nothing."""
     disguise: Callable[[Record, int, np.random.Generator], None]
     """Changes in a state all that a seat cannot see, for `check_game`."""
     statistics: Callable[[Any], "Statistics"]
     default_bots: tuple[str, ...]
     default_memory: str = "none"
     default_reward: str = "win"
+    score_name: str = "Scores"
     scored_at_end: bool = False
     """Whether an unfinished game has no scores."""
 

@@ -4,20 +4,28 @@ A game's STATE has the fields `table` (all that is public, beginning with `HEADE
 `script`, `log` and `minds`. Its VIEW has `table`, the fields of `VIEWER`, and `events`.
 """
 
-from hatsim.compiled.jit import Record, inlined, record
-from hatsim.compiled.streams import FOR_DEALS, FOR_MEMORY, STREAM, derive
+from hatsim.compiled.intrinsics import call_bot
+from hatsim.compiled.jit import Array, Record, inlined, record
+from hatsim.compiled.streams import FOR_BOTS, FOR_DEALS, FOR_MEMORY, STREAM, Key, derive, start_seat_stream
 from hatsim.memory.mind import NO_MODEL, RECALL
 from hatsim.memory.models import copy_recall, wipe
 
 MAX_SEATS = 12
 NONE = -1
 NOOP = 0
-"""The action that does nothing, in every game. The rules never allow it; adapters give it to waiting seats."""
+"""The action that does nothing, in every game. The rules never allow it; it is for waiting seats."""
 
 DEALING, PLAYING, FINISHED, CAPPED, FORFEITED = range(5)
 """A table's status. The last three are over. Seat s is on side s % sides."""
 
-HEADER = {"status": "i1", "to_move": "i1", "players": "i1", "sides": "i1", "forfeiter": "i1", "memory_on": "?"}
+HEADER = {
+    "status": "i1",
+    "to_move": "i1",
+    "players": "i1",
+    "sides": "i1",
+    "forfeiter": "i1",
+    "memory_on": "?",
+}
 
 BOOKS = record(
     key="u8",
@@ -40,10 +48,21 @@ VIEWER = {
 }
 
 UNDECLARED, SINCERE, GUESS, LIE = range(4)
-INTENTS = ("undeclared", "sincere", "guess", "lie")
 
 # What a bot is handed for one decision, and where it declares what it believed and meant.
 TURN = record(stream=STREAM, believed="i2", intent="i1")
+
+
+@inlined
+def start_seat_streams(streams: Array, game_key: Key, rotation: int) -> None:
+    for seat in range(len(streams)):
+        start_seat_stream(streams[seat], derive(derive(game_key, FOR_BOTS), rotation * MAX_SEATS + seat))
+
+
+@inlined
+def ask_bot(address: int, view: Record, legal: Array, brain: Array, turn: Record, key: Key) -> int:
+    turn.stream.counter, turn.believed, turn.intent = key, NONE, UNDECLARED
+    return int(call_bot(address, view, legal, brain, turn))
 
 
 @inlined

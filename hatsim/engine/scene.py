@@ -38,7 +38,9 @@ class Scene:
         width = max(len(place.title) for place in places)
         for place in places:
             rows = [f"{row.title}: {' '.join(map(_written, row.cards))}" for row in place.rows if row.cards]
-            lines.append(f"{'>' if place.is_active else ' '} {place.title:<{width}}  {'   '.join(rows)}".rstrip())
+            lines.append(
+                f"{'>' if place.is_active else ' '} {place.title:<{width}}  {'   '.join(rows)}".rstrip()
+            )
         return "\n".join(lines)
 
 

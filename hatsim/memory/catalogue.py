@@ -55,7 +55,12 @@ class Slots(BuiltIn):
 
     def settings(self) -> Mapping[str, Any]:
         evicts_oldest = self.evict == "oldest"
-        return {"limited": True, "trust": self.trust, "capacity": self.capacity, "evicts_oldest": evicts_oldest}
+        return {
+            "limited": True,
+            "trust": self.trust,
+            "capacity": self.capacity,
+            "evicts_oldest": evicts_oldest,
+        }
 
 
 class Decay(BuiltIn):

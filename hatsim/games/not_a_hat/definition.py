@@ -1,7 +1,17 @@
 """That's Not a Hat, put together."""
 
 from hatsim.engine.definition import GameDefinition
-from hatsim.games.not_a_hat import VERSION, encoding, kernels, knowledge, notation, options, state, tally, view
+from hatsim.games.not_a_hat import (
+    VERSION,
+    encoding,
+    kernels,
+    knowledge,
+    notation,
+    options,
+    state,
+    tally,
+    view,
+)
 
 DEFINITION = GameDefinition(
     name="not_a_hat",
@@ -20,4 +30,5 @@ DEFINITION = GameDefinition(
     disguise=knowledge.disguise,
     statistics=tally.statistics,
     default_bots=("random", "perfect", "bluffer", "counter"),
+    score_name="Penalties",
 )

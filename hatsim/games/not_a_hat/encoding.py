@@ -124,7 +124,9 @@ def encode_ids(view: Record, offsets: Record, out: Array) -> None:
         out[offsets.penalties.at + row] = table.taken[seat]
         out[offsets.total_penalties.at + row] = table.totals[seat]
         for index in range(places):
-            out[offsets.penalty_cards.at + row * places + index] = table.penalty_items[seat * places + index] + 1
+            out[offsets.penalty_cards.at + row * places + index] = (
+                table.penalty_items[seat * places + index] + 1
+            )
     for position in range(position_count(table) - (table.gift == NONE)):
         card = card_at(table, view.seat, position)
         out[offsets.face.at + position] = table.face[card] + 1

@@ -45,14 +45,18 @@ class HatNotation(Notation):
         deals = [self._read_deal(cards, number) for number, cards in enumerate(draws, 1)]
         claims = {tidy(move).partition(" ") for move in set(moves)}
         claimed = {_split_tone(rest)[0] for verb, _, rest in claims if verb == "claim"}
-        self._make_room({name for cards in deals for name in cards} | set(filter(_is_name, claimed - set(TONES))))
+        self._make_room(
+            {name for cards in deals for name in cards} | set(filter(_is_name, claimed - set(TONES)))
+        )
         return [[self._items[name] * 2 + arrow for name, arrow in cards.items()] for cards in deals]
 
     def _read_deal(self, cards: list[str], number: int) -> dict[str, int]:
         options = self.options
         of_round = f" of round {number}" if options.deals > 1 else ""
         if len(cards) > options.deck_size:
-            raise RecordError(f'"draws"{of_round} lists {len(cards)} cards, but the deck has {options.deck_size}')
+            raise RecordError(
+                f'"draws"{of_round} lists {len(cards)} cards, but the deck has {options.deck_size}'
+            )
         arrows: dict[str, int] = {}
         for index, card in enumerate(cards, 1):
             where = f"draw {index}{of_round} ({quoted(card)})"
@@ -111,7 +115,7 @@ class HatNotation(Notation):
         if table["claim"] != NONE:
             return f"seat {seat} was offered a gift and must accept or refuse it, not claim"
         if action < codes.FIRST_CLAIM:
-            return f"seat {seat} holds the gift and must claim what it is; there is nothing to {self._moves[action]}"
+            return f"seat {seat} holds the gift and must claim what it is, not {self._moves[action]}"
         position = self._positions[(action - codes.FIRST_CLAIM) // 2 - self.options.items]
         return f"seat {seat} cannot point at position {position}: it neither sees nor recalls that card"
 
@@ -124,7 +128,13 @@ class HatNotation(Notation):
             elif event["kind"] == codes.DEALT:
                 players = self.options.players
                 dealt = [self.names[card // 2] for card in state["draws"][: self.options.positions - 1]]
-                line += " " + "; ".join(f"{seats[seat]} has {', '.join(dealt[seat::players])}" for seat in range(players)) + "."
+                line += (
+                    " "
+                    + "; ".join(
+                        f"{seats[seat]} has {', '.join(dealt[seat::players])}" for seat in range(players)
+                    )
+                    + "."
+                )
             lines.append(line)
         return lines
 
@@ -135,7 +145,11 @@ class HatNotation(Notation):
         if kind == codes.DEALT:
             return "The cards are dealt."
         if kind in (codes.DREW, codes.TURNED):
-            did = f"draws {name or 'a card'} and turns it" if kind == codes.DREW else f"turns {name or 'a card'}"
+            did = (
+                f"draws {name or 'a card'} and turns it"
+                if kind == codes.DREW
+                else f"turns {name or 'a card'}"
+            )
             return f"{who} {did} face down; it points {DIRECTIONS[detail]}."
         if kind == codes.CLAIMED:
             return f"{who} gives to {other} and claims {name or 'something'} ({TONES[detail]})."

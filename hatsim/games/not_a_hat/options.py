@@ -57,4 +57,6 @@ class Options(GameOptions):
 
 
 class Encoding(EncodingOptions):
-    objects: bool | None = Field(None, description="object one-hots in features; by default only with no memory")
+    objects: bool | None = Field(
+        None, description="object one-hots in features; by default only with no memory"
+    )

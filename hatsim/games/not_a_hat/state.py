@@ -35,7 +35,15 @@ EVENT = record(
 )
 
 OPTIONS = record(
-    first="i1", hand="i1", arrows="i1", rounds="i1", gives_oldest="?", penalties="i1", items="i1", deck_size="i1", max_passes="i2"
+    first="i1",
+    hand="i1",
+    arrows="i1",
+    rounds="i1",
+    gives_oldest="?",
+    penalties="i1",
+    items="i1",
+    deck_size="i1",
+    max_passes="i2",
 )
 
 TABLE = record(

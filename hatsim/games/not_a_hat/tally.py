@@ -4,19 +4,18 @@ from itertools import product
 
 from hatsim.compiled.jit import Array, Record, kernel, record
 from hatsim.engine.figures import Bars, Matrix, Pairing, Ratio, Statistics
-from hatsim.engine.parts import INTENTS
 from hatsim.games.not_a_hat.options import Options
 from hatsim.games.not_a_hat.state import ACCEPT, FIRST_CLAIM, MAX_IN_PLAY, MAX_PLAYERS
 
 TONES = ("confident", "cautious")
 DIRECTIONS = ("left", "right")
-# A false claim by the intent that its bot declared.
+# A false claim by the intent that its bot declared: none, sincere, guess or lie.
 CAUSES = ("undeclared", "misremembered", "forced_guess", "deliberate_lie")
 
 COUNTS = record(
     claims=("i4", len(TONES)),
-    false_claims=("i4", (len(TONES), len(INTENTS))),
-    false_accepted=("i4", (len(TONES), len(INTENTS))),
+    false_claims=("i4", (len(TONES), len(CAUSES))),
+    false_accepted=("i4", (len(TONES), len(CAUSES))),
     false_sent=("i4", len(DIRECTIONS)),
     false_sent_accepted=("i4", len(DIRECTIONS)),
     false_received="i4",
@@ -32,11 +31,11 @@ LEDGER = record(seats=(COUNTS, MAX_PLAYERS), aliases=(ALIAS, MAX_IN_PLAY), inten
 
 
 @kernel
-def tally(state: Record, action: int, turn: Record, ledger: Record) -> None:
+def tally(state: Record, action: int, intent: int, ledger: Record) -> None:
     """Counts a move before it is played. A claim counts when it is answered, as every claim is."""
     table = state.table
     if action >= FIRST_CLAIM:
-        ledger.intent = turn.intent
+        ledger.intent = intent
         if table.passes == 0:
             for card in range(MAX_IN_PLAY):
                 ledger.aliases[card].is_set = False
@@ -104,7 +103,9 @@ def statistics(options: Options) -> Statistics:
         (offset, Ratio((f"false_sent_accepted_{name}",), (f"false_sent_{name}",)))
         for offset, name in zip((1, -1), DIRECTIONS, strict=True)
     )
-    by_tone = {"All false claims": "bluff_success"} | {f"Said in a {tone} tone": f"bluff_success_{tone}" for tone in TONES}
+    by_tone = {"All false claims": "bluff_success"} | {
+        f"Said in a {tone} tone": f"bluff_success_{tone}" for tone in TONES
+    }
     return Statistics(
         columns=_columns,
         figures=figures,

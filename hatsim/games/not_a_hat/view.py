@@ -131,7 +131,9 @@ class HatView(View):
         return Event(*common, claim=name, tone=TONES[detail] if kind == codes.CLAIMED else None)
 
 
-def draw_scene(view: Record, notation: HatNotation, seats: Sequence[str], state: Record | None) -> scene.Scene:
+def draw_scene(
+    view: Record, notation: HatNotation, seats: Sequence[str], state: Record | None
+) -> scene.Scene:
     table, options = view["table"], notation.options
 
     def drawn(number: int) -> scene.Card:
@@ -139,14 +141,18 @@ def draw_scene(view: Record, notation: HatNotation, seats: Sequence[str], state:
         if card.face:
             return scene.Card(card.face)
         belief = f"{card.recalled}?" if card.recalled else ""
-        return scene.Card(belief if state is None else notation.names[state["item"][number]], False, str(card.arrow))
+        return scene.Card(
+            belief if state is None else notation.names[state["item"][number]], False, str(card.arrow)
+        )
 
     def place(seat: int, penalties: list[str]) -> scene.Place:
         column = scene.Row("column", tuple(map(drawn, table["columns"][seat, : options.hand].tolist())))
         total = f", {table['totals'][seat]} in all" if options.deals > 1 else ""
         you = " (you)" if state is None and seat == view["seat"] else ""
         rows = (column, scene.Row("penalties", tuple(map(scene.Card, penalties))))
-        return scene.Place(seats[seat] + you + total, rows, table["status"] == PLAYING and seat == table["to_move"])
+        return scene.Place(
+            seats[seat] + you + total, rows, table["status"] == PLAYING and seat == table["to_move"]
+        )
 
     top = notation.name(table["shop_top"])
     middle = (

@@ -1,0 +1,82 @@
+"""Seating bots at a `Game` from Python: their own copies, their own random streams, and their faults."""
+
+import copy
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import numba
+import numpy as np
+
+from hatsim.bots.protocol import Bot, Decision
+from hatsim.compiled.jit import Array, array_of, entry_point
+from hatsim.compiled.streams import SEAT_STREAM, Key, derive
+from hatsim.engine.parts import MAX_SEATS, start_seat_streams
+from hatsim.errors import BotError, IllegalMoveError, quoted
+from hatsim.game import Game
+from hatsim.memory.catalogue import MemoryChoice, choose_memory
+
+
+@cache
+def _stream_starter() -> Callable[..., None]:
+    def start(streams: Array, seed: Key, number: int, rotation: int) -> None:
+        start_seat_streams(streams, derive(seed, number), rotation)
+
+    return entry_point(start, array_of(SEAT_STREAM), numba.uint64, numba.int64, numba.int64)
+
+
+def view_memory_of(bot: Bot) -> MemoryChoice:
+    return choose_memory(getattr(bot, "view_memory", None) or "none")
+
+
+class Seats:
+    """Plays bots in the seats of one table, game after game."""
+
+    def __init__(self, bots: Sequence[Bot], labels: Sequence[str]) -> None:
+        self._prototypes, self._labels = bots, labels
+        self._reusable: dict[tuple[int, int], Bot] = {}
+        self._streams = np.zeros(MAX_SEATS, SEAT_STREAM)
+        self._rngs: dict[int, np.random.Generator] = {}
+        self._seated: dict[int, Bot] = {}
+        self._line_up: Sequence[int] = ()
+
+    def begin(self, game: Game, line_up: Sequence[int], rotation: int = 0) -> None:
+        """Starts a game with the bot numbered `line_up[seat]` in each seat."""
+        self._line_up, self._seated = line_up, {}
+        _stream_starter()(self._streams, game._seed, game._number, rotation)
+
+    def _seat(self, seat: int) -> Bot:
+        number = self._line_up[seat]
+        bot: Any = self._reusable.get((seat, number)) or copy.deepcopy(self._prototypes[number])
+        if hasattr(bot, "reset"):
+            self._reusable[seat, number] = bot
+            bot.reset()
+        if seat not in self._rngs:
+            self._rngs[seat] = np.random.Generator(np.random.SFC64(0))
+        words = self._streams[seat : seat + 1].view(np.uint64)
+        state = {"bit_generator": "SFC64", "state": {"state": words}, "has_uint32": 0, "uinteger": 0}
+        self._rngs[seat].bit_generator.state = state
+        self._seated[seat] = bot
+        return self._seated[seat]
+
+    def play(self, game: Game) -> None:
+        """Asks the bot that is to move, and plays its move."""
+        seat = game._mover
+        view = game.view()
+        try:
+            bot = self._seated[seat] if seat in self._seated else self._seat(seat)
+            move = bot.act(view, self._rngs[seat])
+        except Exception as error:
+            raise self._fault(game, f"raised {type(error).__name__}: {error}") from error
+        try:
+            game.play(move)
+        except IllegalMoveError as error:
+            made = quoted(move.move if isinstance(move, Decision) else move)
+            raise self._fault(game, f"made the illegal move {made}: {error}") from None
+
+    def _fault(self, game: Game, what: str) -> BotError:
+        seat, record = game._mover, game.to_record()
+        record["players"] = [self._labels[number] for number in self._line_up]
+        label, move = quoted(record["players"][seat], 200), len(record["moves"]) + 1
+        message = f"the bot {label} in seat {seat}, at move {move}, {what}"
+        return BotError(message, record | {"note": message})

@@ -1,0 +1,27 @@
+"""The arguments that several commands share."""
+
+from typing import Annotated, Any
+
+import typer
+
+from hatsim.errors import InputError, quoted
+from hatsim.specs import parse_value
+from hatsim.text import tidy
+
+GameName = Annotated[str, typer.Option("--game", metavar="GAME", help="The game to play.")]
+Players = Annotated[int | None, typer.Option(metavar="N", help="Seats at the table.")]
+Assignments = Annotated[
+    list[str] | None, typer.Option("--set", metavar="OPTION=VALUE", help="A game option. Repeatable.")
+]
+
+
+def options_from(assignments: list[str] | None, players: int | None) -> dict[str, Any]:
+    options: dict[str, Any] = {} if players is None else {"players": players}
+    for assignment in assignments or ():
+        key, equals, text = assignment.partition("=")
+        if not equals:
+            raise InputError(f"--set takes OPTION=VALUE, such as hand=2, not {quoted(assignment)}")
+        name, value = tidy(key).replace("-", "_"), parse_value(text)
+        if options.setdefault(name, value) != value:
+            raise InputError(f"{name} is given twice: as {quoted(options[name])} and as {quoted(value)}")
+    return options

@@ -1,0 +1,39 @@
+"""`hatsim bots`."""
+
+import inspect
+from typing import Annotated, Any
+
+import typer
+
+
+def bots(
+    game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="Only this game's bots.")] = None,
+) -> None:
+    """List the bots and memory models, with their parameters."""
+    from hatsim.bots.registry import registered_bots
+    from hatsim.games import find_game, game_names
+    from hatsim.memory.catalogue import MODELS
+
+    for definition in map(find_game, [game] if game else game_names()):
+        print(f"Bots for {definition.name} ({definition.title})")
+        for name, point in registered_bots(definition.name).items():
+            _describe(name, point.load())
+        print()
+    print("Memory models")
+    for name, model in MODELS.items():
+        _describe(name, model)
+
+
+def _describe(name: str, kind: Any) -> None:
+    from hatsim.parameters import Parameters
+
+    summary = " ".join((inspect.getdoc(kind) or "").partition("\n\n")[0].split())
+    print(f"  {name}: {summary}")
+    settings = getattr(kind, "Settings", kind)
+    if not issubclass(settings, Parameters):
+        for parameter in inspect.signature(kind).parameters.values():
+            print(f"      {parameter}")
+        return
+    for key, field in settings.model_fields.items():
+        default = "" if field.is_required() or field.default is None else f"={field.default}"
+        print(f"      {key + default:<16} {field.description}; {settings.allowed(key)}")

@@ -1,0 +1,53 @@
+"""The commands, and how errors reach the user."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import hatsim
+from hatsim.cli import bots, replay, tournament
+from hatsim.errors import HatsimError
+from hatsim.text import printable
+
+app = typer.Typer(
+    help="Table games for research on agents that must remember, bluff and communicate.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (tournament.tournament, replay.replay, bots.bots):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"hatsim {hatsim.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # As `python -m` does, so that `--bot my_module:MyBot` finds a module in the working folder.
+    sys.path.append(str(Path.cwd()))
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app()
+    except HatsimError as error:
+        if os.environ.get("HATSIM_TRACEBACK"):
+            raise
+        print("hatsim: error: " + "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
+        sys.exit(1)

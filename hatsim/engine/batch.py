@@ -1,0 +1,154 @@
+"""The compiled loops behind `batch_env`."""
+
+from collections.abc import Callable
+from functools import cache
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+
+from hatsim.compiled.intrinsics import copy_bytes, fill_bytes, prefetch
+from hatsim.compiled.jit import Array, Record, array_of, entry_point, kernel_for, record
+from hatsim.compiled.streams import FOR_SAMPLING, STREAM, derive, pick_flag
+from hatsim.engine.core import core_of
+from hatsim.engine.parts import CAPPED, FORFEITED, NONE, PLAYING
+
+# A table's place in the run of games of its seed.
+SERIES = record(seed="u8", number="i8", sampler=STREAM, illegal_moves="i8")
+
+CACHE_LINE = 64
+LOOK_AHEAD = 2
+"""States lie too far apart for the processor to guess the next, so each is fetched this much early."""
+
+
+class BatchCalls(NamedTuple):
+    reset: Callable[..., None]
+    step: Callable[..., int]
+
+
+@cache
+def first_illegal() -> Callable[[Array, Array], int]:
+    def find(legal: Array, actions: Array) -> int:
+        for table in range(len(actions)):
+            if not (0 <= actions[table] < legal.shape[1] and legal[table, actions[table]]):
+                return table
+        return NONE
+
+    return entry_point(find, array_of(np.int8, 2), array_of(np.int64))
+
+
+@cache
+def action_sampler() -> Callable[[Array, Array, Array], None]:
+    def sample(series: Array, legal: Array, actions: Array) -> None:
+        for table in range(len(actions)):
+            actions[table] = pick_flag(series[table].sampler, legal[table])
+
+    return entry_point(sample, array_of(SERIES), array_of(np.int8, 2), array_of(np.int64), is_long=True)
+
+
+@cache
+def batch_calls(rules: ModuleType, encoding: str) -> BatchCalls:
+    kernel = kernel_for(rules)
+    begin, look, deal_if_due, _, returns = core_of(rules)
+    encode: Any = getattr(rules, f"encode_{encoding}")
+    log_start, event_size = rules.STATE.fields["log"][1], rules.STATE["log"].base.itemsize
+    log_size = rules.STATE["log"].shape[0]
+
+    @kernel
+    def new_game(state: Record, series: Record) -> None:
+        key = derive(series.seed, series.number)
+        series.number += 1
+        series.sampler.counter = derive(key, FOR_SAMPLING)
+        begin(state, key)
+
+    @kernel
+    def show(
+        state: Record, view: Record, offsets: Record, observation: Array, legal: Array, mask: Array
+    ) -> None:
+        deal_if_due(state)
+        look(state, state.table.to_move, view, legal)
+        copy_bytes(mask, legal)  # the caller may write to its mask, and `legal` guards the rules
+        fill_bytes(observation, 0)
+        encode(view, offsets, observation)
+
+    def reset(
+        states: Array,
+        series: Array,
+        legal: Array,
+        views: Array,
+        offsets: Array,
+        observations: Array,
+        masks: Array,
+        seats: Array,
+    ) -> None:
+        for table in range(len(states)):
+            new_game(states[table], series[table])
+            show(states[table], views[0], offsets[0], observations[table], legal[table], masks[table])
+            seats[table] = states[table].table.to_move
+
+    def step(
+        states: Array,
+        series: Array,
+        legal: Array,
+        views: Array,
+        offsets: Array,
+        observations: Array,
+        masks: Array,
+        seats: Array,
+        actions: Array,
+        pays_points: bool,
+        forfeits: bool,
+        totals: Array,
+        rewards: Array,
+        terminated: Array,
+        truncated: Array,
+        finals: Array,
+    ) -> int:
+        """Returns how many games ended; their last observations are the first rows of `finals`."""
+        view, ended = views[0], 0
+        fill_bytes(rewards, 0)
+        for table in range(len(states)):
+            if table + 2 * LOOK_AHEAD < len(states):
+                for offset in range(0, log_start, CACHE_LINE):
+                    prefetch(states[table + 2 * LOOK_AHEAD], offset)
+                soon = states[table + LOOK_AHEAD]
+                prefetch(soon, log_start + (soon.books.logged & (log_size - 1)) * event_size)
+            state, action = states[table], actions[table]
+            if pays_points:
+                returns(state, True, totals)
+                for seat in range(state.table.players):
+                    rewards[table, seat] = -totals[seat]
+            if not (0 <= action < legal.shape[1] and legal[table, action]):
+                series[table].illegal_moves += 1
+                action = NONE if forfeits else pick_flag(series[table].sampler, legal[table])
+            if action == NONE:
+                state.table.status, state.table.forfeiter = FORFEITED, state.table.to_move
+            else:
+                rules.step(state, action)
+            status = state.table.status
+            terminated[table], truncated[table] = status > PLAYING and status != CAPPED, status == CAPPED
+            if pays_points or status > PLAYING:
+                returns(state, pays_points, totals)
+                for seat in range(state.table.players):
+                    rewards[table, seat] += totals[seat]
+            if status > PLAYING:
+                fill_bytes(finals[ended], 0)
+                for seat in range(state.table.players):
+                    rules.observe(state, seat, view)
+                    encode(view, offsets[0], finals[ended, seat])
+                ended += 1
+                new_game(state, series[table])
+            show(state, view, offsets[0], observations[table], legal[table], masks[table])
+            seats[table] = state.table.to_move
+        return ended
+
+    number = np.int16 if encoding == "ids" else np.float32
+    masks, flags, whole = array_of(np.int8, 2), array_of(np.bool_), array_of(np.int64)
+    tables = (array_of(rules.STATE), array_of(SERIES), masks, array_of(rules.VIEW), array_of(rules.OFFSETS))
+    shown = (*tables, array_of(number, 2), masks, whole)
+    paid = (array_of(np.float64), array_of(np.float32, 2), flags, flags, array_of(number, 3))
+    return BatchCalls(
+        entry_point(reset, *shown, rules=rules, is_long=True),
+        entry_point(step, *shown, whole, numba.boolean, numba.boolean, *paid, rules=rules, is_long=True),
+    )

@@ -1,0 +1,1 @@
+"""One adapter per API, each serving all games."""

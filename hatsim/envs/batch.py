@@ -1,0 +1,184 @@
+"""Many tables stepped at once, with every seat yours: the fast way to self-play."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from gymnasium import spaces
+
+from hatsim.compiled.jit import Array, duplicate
+from hatsim.engine.batch import SERIES, action_sampler, batch_calls, first_illegal
+from hatsim.engine.parts import NONE
+from hatsim.engine.setup import attach_hosts
+from hatsim.envs.settings import Adapter
+from hatsim.errors import HatsimError, IllegalMoveError, InputError
+from hatsim.game import Game
+from hatsim.memory.hosting import hosted_failure
+from hatsim.memory.models import HostedMemoryError
+from hatsim.parameters import seed_key, whole_number
+from hatsim.view import View
+
+MAX_TABLES = 2**18
+
+
+class Step(NamedTuple):
+    """A table whose game just ended shows the next game in `observation`, `action_mask` and `seat`."""
+
+    observation: Array
+    """[tables, size], for the seat to move."""
+    action_mask: Array
+    seat: Array
+    rewards: Array
+    """[tables, players]"""
+    terminated: Array
+    truncated: Array
+    final_observation: Array
+    """[ended tables, players, size]: every seat's last observation of the games that ended."""
+
+    @property
+    def ended(self) -> Array:
+        """The tables whose games ended, in the order of `final_observation`."""
+        return np.flatnonzero(self.terminated | self.truncated)
+
+
+class BatchEnv(Adapter):
+    def __init__(
+        self,
+        game: str,
+        num_envs: int,
+        *,
+        copy: bool = True,
+        reward: str | None = None,
+        on_illegal: str = "raise",
+        **settings: Any,
+    ) -> None:
+        self._configure(game, {"encoding": "ids"} | settings, reward, on_illegal, ("num_envs", "copy"))
+        self.num_envs = whole_number("num_envs", num_envs, 1, MAX_TABLES)
+        self.players = self._setup.players
+        self.single_observation_space = self._tensor_space()
+        self.single_action_space: spaces.Discrete[np.int64] = spaces.Discrete(self._setup.action_count)
+        self._copy = bool(copy)
+        self._states = self._setup.new_states(self.num_envs)
+        self._hosts = self._setup.new_hosts(self.num_envs)
+        attach_hosts(self._hosts, self._states)
+        self._series = np.zeros(self.num_envs, SERIES)
+        self._legal = np.zeros((self.num_envs, self._setup.action_count), np.int8)
+        self._views, self._totals = self._setup.new_view(), np.zeros(self.players)
+        layout = self._setup.layout
+        self._finals = np.empty((self.num_envs, self.players, layout.size), layout.dtype)
+        self._reused = self._new_buffers()
+        self._is_running = False
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Compiled code needs arrays that are aligned and its own, which a pickle does not promise.
+        vars(self).update(state, _states=duplicate(state["_states"]))
+        attach_hosts(self._hosts, self._states)
+
+    def _new_buffers(self) -> tuple[Array, ...]:
+        layout, tables = self._setup.layout, self.num_envs
+        return (
+            np.empty((tables, layout.size), layout.dtype),
+            np.empty_like(self._legal),
+            np.empty(tables, np.int64),
+            np.zeros((tables, self.players), np.float32),
+            np.zeros(tables, np.bool_),
+            np.zeros(tables, np.bool_),
+        )
+
+    def _run(self, name: str, *arguments: Any) -> Any:
+        setup = self._setup
+        call = getattr(batch_calls(setup.definition.kernels, setup.encoding.encoding), name)
+        try:
+            return call(
+                self._states, self._series, self._legal, self._views, setup.layout.offsets, *arguments
+            )
+        except HostedMemoryError:
+            self._is_running = False
+            raise hosted_failure()  # noqa: B904 - it carries its own cause
+
+    def reset(self, seed: int | None = None) -> Step:
+        """Table i plays the games of seed + i, the same that a single environment would."""
+        if seed is not None or not self._series["number"][0]:
+            self._series["seed"] = np.arange(self.num_envs, dtype=np.uint64) + np.uint64(seed_key(seed))
+            self._series["number"] = 0
+        self._series["illegal_moves"] = 0
+        buffers = self._new_buffers() if self._copy else self._reused
+        observations, masks, seats, *outcomes = buffers
+        for outcome in outcomes:
+            outcome[...] = 0
+        self._run("reset", observations, masks, seats)
+        self._is_running = True
+        return self._step_of(buffers, 0)
+
+    def step(self, actions: Any) -> Step:
+        """One action per table, for its seat to move. If one raises as illegal, no table has moved."""
+        actions = self._checked(actions)
+        buffers = self._new_buffers() if self._copy else self._reused
+        observations, masks, seats, *outcomes = buffers
+        how = (self._pays_points, self.on_illegal == "forfeit", self._totals)
+        ended = self._run("step", observations, masks, seats, actions, *how, *outcomes, self._finals)
+        return self._step_of(buffers, ended)
+
+    def _step_of(self, buffers: tuple[Array, ...], ended: int) -> Step:
+        finals = self._finals[:ended]
+        # Views, so that reshaping what is returned cannot change what compiled code writes to.
+        return Step._make([*(buffer.view() for buffer in buffers), finals.copy() if self._copy else finals])
+
+    def _checked(self, given: Any) -> Array:
+        self._require_reset()
+        actions = np.asarray(given)
+        if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
+            raise InputError(
+                f"step takes {self.num_envs} whole numbers, "
+                f"not an array of {actions.dtype} with shape {actions.shape}"
+            )
+        actions = np.require(actions, np.int64, "CA")
+        if self.on_illegal == "raise" and (table := first_illegal()(self._legal, actions)) != NONE:
+            try:
+                game = self._game_at(table)
+                reason = game._objection(game._action_of(actions[table]))
+            except IllegalMoveError as error:
+                reason = str(error)
+            raise IllegalMoveError(f"table {table}, action {actions[table]}: {reason}")
+        return actions
+
+    def _require_reset(self) -> None:
+        if not self._is_running:
+            raise HatsimError("call reset() first")
+
+    def _game_at(self, table: int) -> Game:
+        """A copy of one table, to look at."""
+        self._require_reset()
+        table = whole_number("table", table, 0, self.num_envs - 1)
+        game = Game._undealt(self._setup, 0)
+        game._states = duplicate(self._states[table : table + 1])
+        game._look_again()
+        return game
+
+    def sample_actions(self) -> Array:
+        """A random legal action per table."""
+        self._require_reset()
+        actions = np.empty(self.num_envs, np.int64)
+        action_sampler()(self._series, self._legal, actions)
+        return actions
+
+    @property
+    def illegal_moves(self) -> Array:
+        """How many illegal actions each table was sent since `reset`."""
+        return self._series["illegal_moves"].copy()
+
+    def view(self, table: int, seat: int | None = None) -> View:
+        """One seat's view of one table; by default that of the seat to move."""
+        return self._game_at(table).view(seat)
+
+    def state(self) -> Array:
+        """The whole truth of each table, for centralised critics."""
+        self._require_reset()
+        return np.stack([self._state_of(state) for state in self._states])
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+
+def batch_env(game: str = "not_a_hat", num_envs: int = 1024, **settings: Any) -> BatchEnv:
+    """Many tables in one compiled loop. With `copy=False` each step overwrites the arrays of the last."""
+    return BatchEnv(game, num_envs, **settings)

@@ -1,0 +1,75 @@
+"""Who plays: bots with their labels, in entrants that each take one side of a table."""
+
+import copy
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import cloudpickle
+
+from hatsim.bots.protocol import Bot
+from hatsim.bots.registry import make_bot
+from hatsim.errors import InputError, quoted
+from hatsim.specs import parse_spec
+
+MAX_BOTS = 256
+
+
+@dataclass(frozen=True)
+class Field:
+    labels: tuple[str, ...]
+    bots: tuple[Bot, ...]
+    descriptions: tuple[str, ...]
+    """Each bot's spec, or its class."""
+    entrants: tuple[tuple[int, ...], ...]
+    """By number in `bots`. An entrant's members take the seats of a side in turn."""
+
+
+def gather(game: Any, bots: Iterable[Any] | Mapping[str, Any]) -> Field:
+    """Makes the bots. Equal specs, and instances that are alike, pool under one label."""
+    if isinstance(bots, str) or not isinstance(bots, Iterable):
+        bots = [bots]
+    named = list(bots.items()) if isinstance(bots, Mapping) else [(None, bot) for bot in bots]
+    if not 1 <= len(named) <= MAX_BOTS:
+        raise InputError(f"a tournament takes from 1 to {MAX_BOTS} bots, not {len(named)}")
+    numbers: dict[object, int] = {}
+    labels: list[str] = []
+    made, descriptions, entrants = [], [], []
+    for name, given in named:
+        if name is not None and (not isinstance(name, str) or not name.strip()):
+            raise InputError(f"a bot's name is text, not {quoted(name)}")
+        bot = make_bot(game, given)
+        description = str(parse_spec(given)) if isinstance(given, str) else type(bot).__qualname__
+        identity = name or (description if isinstance(given, str) else _fingerprint(bot))
+        if identity not in numbers:
+            numbers[identity] = len(labels)
+            labels.append(
+                _unused(name or (given.strip() if isinstance(given, str) else type(bot).__name__), labels)
+            )
+            made.append(_copied(bot, labels[-1]))
+            descriptions.append(description)
+        entrants.append((numbers[identity],))
+    return Field(tuple(labels), tuple(made), tuple(descriptions), tuple(entrants))
+
+
+def _fingerprint(bot: Bot) -> object:
+    try:
+        return type(bot), cloudpickle.dumps(bot.__getstate__())  # type: ignore[attr-defined]
+    except Exception:
+        return id(bot)
+
+
+def _unused(label: str, taken: list[str]) -> str:
+    """Two instances of one class that differ must not pool."""
+    candidates = (label, *(f"{label} #{number}" for number in range(2, len(taken) + 2)))
+    return next(candidate for candidate in candidates if candidate not in taken)
+
+
+def _copied(bot: Bot, label: str) -> Bot:
+    try:
+        return copy.deepcopy(bot)
+    except Exception as error:
+        raise InputError(
+            f"each seat needs its own copy of {quoted(label)}, which cannot be copied ({error}); "
+            "give it a __deepcopy__ method that shares that part"
+        ) from error

@@ -1,0 +1,79 @@
+"""Who sits where. Each deal has a freshly drawn seating and is played in every rotation of it.
+
+Rotation alone is not enough: it keeps each bot's neighbours, and they matter.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import numba
+import numpy as np
+
+from hatsim.compiled.jit import Array, array_of, entry_point
+from hatsim.compiled.streams import FOR_SEATING, STREAM, Key, derive, shuffle
+from hatsim.engine.setup import Setup
+from hatsim.tournaments.entrants import Field
+
+MAX_CHUNK_DEALS = 1024
+MIN_CHUNKS = 16
+
+
+@cache
+def _seating_drawer() -> Callable[..., None]:
+    def draw(seed: Key, first_deal: int, order: Array, streams: Array, seatings: Array) -> None:
+        """The deals come in blocks of one per entrant. Each block puts the entrants in a random ring, and
+        each deal takes the next stretch of that ring, so that all play equally often."""
+        stream, count = streams[0], len(order)
+        for row in range(len(seatings)):
+            block, start = divmod(first_deal + row, count)
+            if row == 0 or start == 0:
+                for entrant in range(count):
+                    order[entrant] = entrant
+                stream.counter = derive(derive(derive(seed, block), FOR_SEATING), 0)
+                shuffle(stream, order)
+            for side in range(seatings.shape[1]):
+                seatings[row, side] = order[(start + side) % count]
+            stream.counter = derive(derive(derive(seed, first_deal + row), FOR_SEATING), 1)
+            shuffle(stream, seatings[row])
+
+    return entry_point(
+        draw, numba.uint64, numba.int64, array_of(np.int64), array_of(STREAM), array_of(np.int64, 2)
+    )
+
+
+@dataclass(frozen=True)
+class Schedule:
+    setup: Setup
+    field: Field
+    seed: int
+    deals: int
+
+    @staticmethod
+    def rotations_of(setup: Setup) -> int:
+        """One per seat; with teams of uneven size, one per team."""
+        return setup.options.sides if setup.players % setup.options.sides else setup.players
+
+    @property
+    def rotations(self) -> int:
+        return self.rotations_of(self.setup)
+
+    @property
+    def games(self) -> int:
+        return self.deals * self.rotations
+
+    def chunks(self) -> list[range]:
+        """The deals in units of work. They do not depend on the number of workers."""
+        size = min(MAX_CHUNK_DEALS, -(-self.deals // MIN_CHUNKS))
+        return [range(start, min(start + size, self.deals)) for start in range(0, self.deals, size)]
+
+    def line_ups(self, deals: range) -> Array:
+        """The number of the bot in each seat, for each game of these deals."""
+        entrants, players, sides = self.field.entrants, self.setup.players, self.setup.options.sides
+        seatings = np.empty((len(deals), sides), np.int64)
+        _seating_drawer()(
+            self.seed, deals.start, np.empty(len(entrants), np.int64), np.zeros(1, STREAM), seatings
+        )
+        member, side = np.divmod(np.arange(self.rotations)[:, None] + np.arange(players), sides)
+        members = np.array([np.resize(entrant, 2 * players) for entrant in entrants], np.int64)
+        return np.ascontiguousarray(members[seatings[:, side], member].reshape(-1, players))

@@ -1,0 +1,125 @@
+"""From rows to figures, a chunk at a time, in memory that does not grow with the games."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from hatsim.compiled.jit import Array
+from hatsim.engine.figures import SEATS, Ratio, Statistics
+from hatsim.tournaments.intervals import Figure, Moments, estimate, moments_of
+
+WIN_UNIT = 27720
+"""Every number of seats divides it, so a share of a win is a whole number of these."""
+
+COMMON_FIGURES = {
+    "win_rate": Ratio(("win",), ("whole_win",)),
+    "mean_score": Ratio(("score",), SEATS, is_share=False),
+}
+_LENGTH = Ratio(("moves",), SEATS, is_share=False)
+
+
+class _Ratios:
+    """Some ratios, each for several groups of rows."""
+
+    def __init__(self, groups: int, ratios: Sequence[Ratio]) -> None:
+        self._groups, self._ratios = groups, ratios
+        self._moments = np.zeros((groups, len(ratios), len(Moments._fields)), object)
+
+    def add(self, deal: Array, group: Array, columns: dict[str, Array]) -> None:
+        """`deal` counts from 0 in each chunk."""
+        present, group = np.unique(group, return_inverse=True) if self._groups > 64 else (slice(None), group)
+        width = self._groups if isinstance(present, slice) else len(present)
+        cell, cells = deal * width + group, (int(deal.max()) + 1) * width
+        names = {name for ratio in self._ratios for name in (*ratio.numerator, *ratio.denominator)}
+        sums = {
+            name: np.bincount(cell, columns[name], cells).astype(np.int64).reshape(-1, width)
+            for name in names
+        }
+        for index, ratio in enumerate(self._ratios):
+            y, x = (
+                np.add.reduce([sums[name] for name in part]) for part in (ratio.numerator, ratio.denominator)
+            )
+            self._moments[present, index] += moments_of(y, x)
+
+    def figures(self, group: int) -> list[Figure | None]:
+        pairs = zip(self._moments[group], self._ratios, strict=True)
+        return [estimate(Moments(*moments), ratio.is_share) for moments, ratio in pairs]
+
+
+class Tally:
+    """Takes rows in chunks of whole deals, in any order."""
+
+    def __init__(self, statistics: Statistics, labels: Sequence[str], players: int) -> None:
+        self._statistics, self._labels, self._players = statistics, labels, players
+        self._figures = COMMON_FIGURES | dict(statistics.figures)
+        self._by_bot = _Ratios(len(labels), list(self._figures.values()))
+        self._by_seat = _Ratios(players, [COMMON_FIGURES["win_rate"]])
+        self._table = _Ratios(1, [_LENGTH])
+        self._pairs = {
+            name: _Ratios(len(labels) ** 2, [Ratio(("y",), ("x",))]) for name in statistics.pairings
+        }
+        self._seats_played = np.zeros(len(labels), np.int64)
+        self._lengths: Counter[int] = Counter()
+        self.games = self.deals = self.capped = 0
+
+    def add(self, rows: pl.DataFrame) -> None:
+        if rows.is_empty():
+            return
+        players = self._players
+        columns = {name: rows[name].to_numpy() for name in rows.columns if name != "bot"}
+        columns |= {"win": np.rint(columns["win"] * WIN_UNIT), "seats": np.ones(len(rows))}
+        columns["whole_win"] = columns["seats"] * WIN_UNIT
+        bot = rows["bot"].cast(pl.Enum(self._labels)).to_physical().to_numpy().astype(np.int64)
+        deal = columns["deal"] - columns["deal"][0]
+        self._by_bot.add(deal, bot, columns)
+        self._by_seat.add(deal, columns["seat"], columns)
+        self._table.add(deal, np.zeros_like(deal), columns)
+        for name, pairing in self._statistics.pairings.items():
+            others = [
+                np.roll(bot.reshape(-1, players), -offset, axis=1).ravel() for offset, _ in pairing.parts
+            ]
+            parts = {
+                "y": np.concatenate(
+                    [sum(columns[key] for key in ratio.numerator) for _, ratio in pairing.parts]
+                ),
+                "x": np.concatenate(
+                    [sum(columns[key] for key in ratio.denominator) for _, ratio in pairing.parts]
+                ),
+            }
+            pairs = np.concatenate([bot * len(self._labels) + other for other in others])
+            self._pairs[name].add(np.tile(deal, len(others)), pairs, parts)
+        self._seats_played += np.bincount(bot, minlength=len(self._labels))
+        lengths, counts = np.unique(columns["moves"][::players], return_counts=True)
+        self._lengths.update(dict(zip(lengths.tolist(), counts.tolist(), strict=True)))
+        self.games += len(rows) // players
+        self.deals += int(deal[-1]) + 1
+        self.capped += int(columns["capped"][::players].sum())
+
+    def summary(self) -> dict[str, Any]:
+        labels = self._labels
+        return {
+            "games": self.games,
+            "deals": self.deals,
+            "capped": self.capped,
+            "bots": {
+                label: dict(zip(self._figures, self._by_bot.figures(number), strict=True))
+                for number, label in enumerate(labels)
+            },
+            "seats_played": dict(zip(labels, self._seats_played.tolist(), strict=True)),
+            "win_rate_by_seat": [self._by_seat.figures(seat)[0] for seat in range(self._players)],
+            "game_length": self._table.figures(0)[0],
+            "games_by_length": {str(length): count for length, count in sorted(self._lengths.items())},
+            "pairings": {
+                name: {
+                    label: {
+                        other: pairs.figures(row * len(labels) + column)[0]
+                        for column, other in enumerate(labels)
+                    }
+                    for row, label in enumerate(labels)
+                }
+                for name, pairs in self._pairs.items()
+            },
+        }
