@@ -49,8 +49,9 @@ def unknown(kind: str, name: object, choices: Iterable[str]) -> str:
     """The message for a name that is not among `choices`, with the nearest one that is."""
     valid = list(choices)
     message = f"unknown {kind} {quoted(name)}."
-    if nearest := difflib.get_close_matches(str(name)[:100].casefold(), valid, n=1, cutoff=0.5):
-        message += f" Did you mean {nearest[0]!r}?"
+    folded = {choice.casefold(): choice for choice in valid}
+    if nearest := difflib.get_close_matches(str(name)[:100].casefold(), folded, n=1, cutoff=0.5):
+        message += f" Did you mean {folded[nearest[0]]!r}?"
     if not valid:
         return message + " There are none."
     return message + (f" Choose from: {', '.join(valid)}." if len(valid) <= 20 else "")

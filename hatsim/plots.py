@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ticker import PercentFormatter
 
 from hatsim.engine.figures import Bars, Matrix
@@ -108,9 +109,18 @@ def _axes(ax: Axes | None) -> Axes:
     return ax
 
 
+def _drawable(label: str) -> str:
+    """Escapes the characters that the fonts lack, which would all be drawn as the same box."""
+    fonts = [get_font(findfont(FontProperties(family=[name]))) for name in FontProperties().get_family()]
+    return "".join(
+        char if any(font.get_char_index(ord(char)) for font in fonts) else ascii(char)[1:-1]
+        for char in printable(label)
+    )
+
+
 def _as_text(labels: Sequence[str], width: int) -> list[str]:
     """Users' labels, wrapped, with dollar signs that do not start a formula."""
-    lines = (textwrap.wrap(printable(label), width, max_lines=4, placeholder="...") for label in labels)
+    lines = (textwrap.wrap(_drawable(label), width, max_lines=4, placeholder="...") for label in labels)
     return ["\n".join(wrapped).replace("$", r"\$") for wrapped in lines]
 
 

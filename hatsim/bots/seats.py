@@ -1,7 +1,8 @@
 """Seating bots at a `Game` from Python: their own copies, their own random streams, and their faults."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -12,7 +13,7 @@ from hatsim.bots.protocol import Bot, Decision
 from hatsim.compiled.jit import Array, array_of, entry_point
 from hatsim.compiled.streams import SEAT_STREAM, Key, derive
 from hatsim.engine.parts import MAX_SEATS, start_seat_streams
-from hatsim.errors import BotError, IllegalMoveError, quoted
+from hatsim.errors import BotError, HatsimError, IllegalMoveError, quoted
 from hatsim.game import Game
 from hatsim.memory.catalogue import MemoryChoice, choose_memory
 
@@ -67,15 +68,27 @@ class Seats:
             bot = self._seated[seat] if seat in self._seated else self._seat(seat)
             move = bot.act(view, self._rngs[seat])
         except Exception as error:
-            raise self._fault(game, f"raised {type(error).__name__}: {error}") from error
+            raise self._fault(game, seat, f"raised {type(error).__name__}: {error}") from error
         try:
             game.play(move)
         except IllegalMoveError as error:
             made = quoted(move.move if isinstance(move, Decision) else move)
-            raise self._fault(game, f"made the illegal move {made}: {error}") from None
+            raise self._fault(game, seat, f"made the illegal move {made}: {error}") from None
 
-    def _fault(self, game: Game, what: str) -> BotError:
-        seat, record = game._mover, game.to_record()
+    @contextmanager
+    def blaming_memories(self, game: Game) -> Iterator[None]:
+        """Makes the failure of a bot's `view_memory`, which runs inside the game, that bot's fault."""
+        try:
+            yield
+        except HatsimError as error:
+            for (_, seat), host in game._hosts.items():
+                if host.has_failed:
+                    raise self._fault(game, seat, f"could not go on: {error}") from error
+            raise
+
+    def _fault(self, game: Game, seat: int, what: str) -> BotError:
+        record = game.to_record()
+        del record["result"]  # a memory can fail halfway through a move
         record["players"] = [self._labels[number] for number in self._line_up]
         label, move = quoted(record["players"][seat], 200), len(record["moves"]) + 1
         message = f"the bot {label} in seat {seat}, at move {move}, {what}"

@@ -27,6 +27,7 @@ class Host:
         self._model = copy.deepcopy(prototype)
         self._items: set[int] = set()
         self._hidden: set[int] = set()
+        self.has_failed = False
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_mind"}
@@ -80,10 +81,11 @@ class Host:
 
 
 def _serve(handle: int) -> int:
+    host = _hosts[handle]
     try:
-        _hosts[handle].serve()
+        host.serve()
     except BaseException as error:  # nothing may be raised through compiled frames
-        _failure.error = error
+        _failure.error, host.has_failed = error, True
         return 1
     return 0
 

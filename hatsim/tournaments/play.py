@@ -103,9 +103,10 @@ class Referee:
         game._begin(self._schedule.seed, deal)
         game._carried = {"deal": deal}
         game._tally = lambda action, intent: tally(states, action, _INTENT_NUMBERS[intent], ledgers)
-        game._deal()
         self._seats.begin(game, line_up, rotation)
-        while not game.is_over:
-            self._seats.play(game)
+        with self._seats.blaming_memories(game):
+            game._deal()
+            while not game.is_over:
+                self._seats.play(game)
         game._calls.close_ledger(states, ledgers)
         return game

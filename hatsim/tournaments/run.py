@@ -15,7 +15,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from hatsim.bots.seats import view_memory_of
 from hatsim.engine.setup import make_setup
-from hatsim.errors import BotError, InputError
+from hatsim.errors import BotError, InputError, unknown
 from hatsim.files import write_json
 from hatsim.games import find_game
 from hatsim.parameters import seed_key, whole_number
@@ -48,6 +48,10 @@ def tournament(
     `bots` are specs, instances or classes, or a mapping from names to those. `games` is rounded up to whole
     deals. `out` is a new or empty folder for the results. `options` are the game's.
     """
+    known = (*find_game(game).options.model_fields, "bots", "games", "seed", "workers", "out", "progress")
+    for name in options:
+        if name not in (*known, "memory"):  # `plan` says where memory belongs
+            raise InputError(unknown("tournament option", name, known))
     return run(plan(game, bots, games, seed, options), workers, None if out is None else Path(out), progress)
 
 
@@ -86,7 +90,7 @@ def run(schedule: Schedule, workers: int, out: Path | None, progress: bool) -> R
     with Progress(*columns, console=Console(file=sys.stderr), disable=not progress) as bar:
         task = bar.add_task("Playing", total=schedule.games)
         for played in play_chunks(schedule, schedule.chunks(), workers):
-            if len(played.rows):
+            if len(played.rows) or played.deals.start == 0:  # even with no game, the columns can be read
                 store.write_rows(folder, played.deals.start, played.rows)
             rows_per_deal = schedule.rotations * setup.players
             tally.add(played.rows.head(len(played.rows) // rows_per_deal * rows_per_deal))
