@@ -1,0 +1,80 @@
+import pytest
+from matplotlib import pyplot
+from matplotlib.container import BarContainer, ErrorbarContainer
+from matplotlib.figure import Figure
+from support import every_game
+
+import hatsim
+
+
+@pytest.fixture(scope="module")
+def results():
+    return hatsim.tournament(games=200)
+
+
+def drawn(plot, results):
+    ax = Figure().add_subplot()
+    assert plot(results, ax) is ax
+    return ax
+
+
+def containers(ax, kind):
+    return [container for container in ax.containers if isinstance(container, kind)]
+
+
+@every_game
+def test_each_plot_draws_on_the_axes_given_with_labels(name):
+    results = hatsim.tournament(name, games=12)
+    for plot in results.plot_names:
+        ax = Figure().add_subplot()
+        assert results.plot(plot, ax) is ax
+        assert ax.get_title()
+        assert ax.get_xlabel()
+    assert not pyplot.get_fignums()
+
+
+@pytest.mark.parametrize(("plot", "figure"), [("win_rates", "win_rate"), ("bluff_success", "bluff_success")])
+def test_bars_show_the_figures_and_their_intervals(results, plot, figure):
+    ax = drawn(getattr(hatsim.plots, plot), results)
+    bars, errors = containers(ax, BarContainer)[0], containers(ax, ErrorbarContainer)[0]
+    labels = [label.get_text() for label in ax.get_yticklabels()]
+    assert sorted(labels) == ["bluffer", "counter", "perfect", "random"]
+    for label, bar, line in zip(labels, bars, errors.lines[2][0].get_segments(), strict=True):
+        if expected := results.summary["bots"][label][figure]:
+            assert [bar.get_width(), *line[:, 0]] == pytest.approx(list(expected.values()))
+        else:
+            assert (bar.get_width(), len(line)) == (0, 0)
+
+
+def test_the_matrix_has_bluffers_in_rows_and_callers_in_columns(results):
+    ax = drawn(hatsim.plots.bluffer_against_caller, results)
+    rows, columns = (
+        [label.get_text() for label in labels] for labels in (ax.get_yticklabels(), ax.get_xticklabels())
+    )
+    cells = ax.images[0].get_array()
+    assert cells[rows.index("random"), columns.index("perfect")] == 0
+    assert cells.mask[rows.index("perfect")].all()
+    assert (ax.get_ylabel(), ax.get_xlabel().split()[0]) == ("Bluffer", "Caller")
+
+
+def test_the_histogram_counts_every_game(results):
+    assert drawn(hatsim.plots.game_length, results).patches[0].get_data().values.sum() == 200
+
+
+def test_any_label_can_be_printed_and_drawn(tmp_path):
+    labels = [r"$\frac{$", "[/bold] _x", "a\x1b[2J\nb", "long " * 200, "机器人 🎩", "../up"]
+    results = hatsim.tournament(bots=dict.fromkeys(labels, "random"), games=24, out=tmp_path)
+    assert set(results.summary["bots"]) == set(results.rows["bot"]) == set(labels)
+    assert "[/bold] _x" in str(results)
+    assert "\x1b" not in str(results)
+
+
+def test_a_single_deal_of_capped_games_can_be_drawn():
+    results = hatsim.tournament(bots=["perfect"], games=1, max_passes=1)
+    for name in results.plot_names:
+        hatsim.plots.figure_of(results, name).draw_without_rendering()
+
+
+def test_an_unknown_plot(results):
+    with pytest.raises(hatsim.InputError, match="Did you mean 'win_rates'"):
+        results.plot("win_rate")
