@@ -23,7 +23,7 @@ def registered_bots(game: str) -> dict[str, EntryPoint]:
     }
 
 
-def make_bot(game: str, bot: Any) -> Bot:
+def make_bot(game: object, bot: Any) -> Bot:
     """The bot that a spec or a class stands for. An instance is returned as it is."""
     name = find_game(game).name
     made = bot
