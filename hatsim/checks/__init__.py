@@ -1,1 +1,6 @@
-"""Checks that anyone can run on a game or a bot."""
+"""Checks that any game and any bot must pass. `docs/checks.md` lists what they catch."""
+
+from hatsim.checks.bot import check_bot
+from hatsim.checks.game import check_game
+
+__all__ = ["check_bot", "check_game"]

@@ -1,0 +1,83 @@
+"""Different situations look different: as tensors, and as frames."""
+
+import numpy as np
+
+from hatsim.checks.faults import Fault, blaming, fault
+from hatsim.checks.playouts import Playout, Subject
+from hatsim.compiled.jit import Array
+from hatsim.engine.setup import Setup
+from hatsim.envs.aec import env
+from hatsim.game import Game
+
+COMPARED_ACTIONS = 3
+
+
+def check_encoding(subject: Subject, playouts: list[Playout]) -> None:
+    """A seat's text stands for what it can tell apart: where that differs, so must the tensor."""
+    setup = subject.setup
+    complete = _complete_encodings(setup)
+    texts: dict[tuple[Setup, int, bytes], str] = {}
+    for game in (game for playout in playouts for game in playout.positions.values()):
+        outcomes = [_after(game, action) for action in subject.some(game.legal_actions(), COMPARED_ACTIONS)]
+        for seat in sorted({game._mover, *subject.some(game.players, 1)}):
+            with blaming(Fault.ENCODING, "encoding a view", game, seat):
+                text_before, tensor_before = str(game.view(seat)), _tensor(game, seat)
+                for outcome in outcomes:
+                    view = outcome.view(seat)
+                    text = str(view)
+                    if np.array_equal(_tensor(outcome, seat), tensor_before) and text != text_before:
+                        what = "a move changed the seat's text but not its tensor"
+                        raise fault(Fault.ENCODING, what, outcome, seat)
+                    for encoder in complete:
+                        other = texts.setdefault((encoder, seat, encoder.encode(view._views).tobytes()), text)
+                        if other != text:
+                            what = f"as {encoder.encoding.encoding} these are alike:\n{other}\nand\n{text}\n"
+                            raise fault(Fault.ENCODING, what, outcome, seat)
+
+
+def _complete_encodings(setup: Setup) -> list[Setup]:
+    """Those that may leave nothing out. With a memory model, features hold relations, not identities."""
+    names = ["ids"] if setup.memory.is_on else ["ids", "features"]
+    encodings = [setup.definition.encoding_options.checked({"encoding": name}, "option") for name in names]
+    return [Setup(setup.definition, setup.options, encoding, setup.memory) for encoding in encodings]
+
+
+def _after(game: Game, action: int) -> Game:
+    twin = game.clone()
+    twin.play(action)
+    return twin
+
+
+def _tensor(game: Game, seat: int) -> Array:
+    layout, tensor = game._setup.layout, game.observation(seat)
+    if not np.array_equal(tensor, game._setup.encode(game.view(seat)._views)):
+        raise fault(Fault.ENCODING, "the tensor depends on more than the view", game, seat)
+    inside = (layout.low <= tensor) & (tensor <= layout.high)
+    if not inside.all():
+        name = next(name for name, part in layout.slices.items() if not inside[part].all())
+        raise fault(Fault.ENCODING, f"the slice {name!r} leaves its stated range", game, seat)
+    return tensor
+
+
+def check_frames(subject: Subject, playout: Playout) -> None:
+    moves = list(playout.positions)[:-1]
+    # An image takes as long as a hundred texts.
+    for mode, sampled in (("ansi", moves), ("rgb_array", subject.some(moves, 1))):
+        table = env(subject.definition, render_mode=mode, render_from="above", **subject.settings)
+        table.reset(seed=playout.seed)
+        for move in sampled:
+            game = table._game = playout.positions[move].clone()
+            with blaming(Fault.FRAMES, f"rendering as {mode}", game):
+                before = np.array(table.render())
+                game.play(playout.actions[move])
+                after = np.array(table.render())
+            if mode == "rgb_array" and not (_is_picture(before) and _is_picture(after)):
+                raise fault(Fault.FRAMES, "a frame is blank, or no RGB image", game)
+            if before.shape != after.shape:
+                raise fault(Fault.FRAMES, "the frame changes size", game)
+            if np.array_equal(before, after):
+                raise fault(Fault.FRAMES, f"the {mode} frame is the same after a move", game)
+
+
+def _is_picture(frame: Array) -> bool:
+    return frame.dtype == np.uint8 and frame.shape[2:] == (3,) and bool((frame != frame[0, 0]).any())

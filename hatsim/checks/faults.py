@@ -1,0 +1,60 @@
+"""The kinds of fault, and how one is reported."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+
+from hatsim.errors import CheckError
+from hatsim.game import Game
+
+
+class Fault(StrEnum):
+    """The first words of a `CheckError`."""
+
+    RULES = "rules"
+    MASK = "mask"
+    HIDDEN = "hidden information"
+    RESAMPLING = "resampling"
+    ENCODING = "encoding"
+    RECORD = "record"
+    SEEDING = "seeding"
+    COPYING = "copying"
+    ADAPTER = "adapter"
+    REWARDS = "rewards"
+    ILLEGAL_MOVE = "illegal move"
+    AUTORESET = "autoreset"
+    FRAMES = "frames"
+    WORKERS = "workers"
+    COMPILED_PATH = "compiled path"
+    BOT_RAISED = "bot raised"
+    CHANGED_VIEW = "changed view"
+    SHARED_STATE = "shared state"
+
+
+def fault(kind: Fault, what: str, game: Game, seat: int | None = None) -> CheckError:
+    """The error for a fault at the position of `game`; by default it names the seat to move."""
+    number = f", game {game._number}" if game._number else ""
+    place = f"seed {game._seed}{number}, after move {len(game._actions)}"
+    return CheckError(f"{kind}: {what} ({game.name}, {place}, seat {game._mover if seat is None else seat})")
+
+
+@contextmanager
+def blaming(kind: Fault, doing: str, game: Game, seat: int | None = None) -> Iterator[None]:
+    """Reports whatever the block raises as a fault of this kind, wherever `game` then stands."""
+    try:
+        yield
+    except CheckError:
+        raise
+    except Exception as error:
+        raise fault(kind, f"{doing} raised {type(error).__name__}: {error}", game, seat) from error
+
+
+def difference(one: Mapping[str, Any], other: Mapping[str, Any]) -> str | None:
+    """The name of the first part in which two descriptions differ."""
+    for name, part in one.items():
+        if not (np.array_equal(part, other[name]) if isinstance(part, np.ndarray) else part == other[name]):
+            return name
+    return None

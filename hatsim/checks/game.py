@@ -1,0 +1,44 @@
+"""`hatsim.check_game`."""
+
+from typing import Any
+
+from hatsim.checks.adapters import check_adapter, check_outcome
+from hatsim.checks.appearance import check_encoding, check_frames
+from hatsim.checks.batches import check_batch
+from hatsim.checks.drivers import DRIVERS
+from hatsim.checks.playouts import Subject, make_playouts
+from hatsim.checks.positions import check_copies, check_masks, check_records, check_seeding
+from hatsim.checks.runs import check_runs
+from hatsim.checks.secrecy import check_secrecy
+from hatsim.engine.definition import GameDefinition
+from hatsim.parameters import whole_number
+
+MAX_GAMES = 100_000
+MAX_SEED = 2**63 - 1
+
+
+def check_game(
+    game: str | GameDefinition, *, games: int | None = None, seed: int = 0, **settings: Any
+) -> None:
+    """Plays random games through `Game` and every environment, and raises `CheckError` at the first fault.
+
+    `settings` are the game's options, `memory`, `encoding` and `history`. The games are those of `seed`,
+    `seed + 1` and so on; by default from two to six, the fewer the longer they are.
+    """
+    subject = Subject(game, settings, whole_number("seed", seed, 0, MAX_SEED))
+    playouts = make_playouts(subject, None if games is None else whole_number("games", games, 1, MAX_GAMES))
+    # Each check relies on those before it, so that a fault is reported as what it is.
+    for playout in playouts:
+        check_masks(subject, playout)
+        check_copies(subject, playout)
+        check_outcome(playout.end)
+    check_secrecy(subject, playouts)
+    check_seeding(subject, playouts)
+    check_encoding(subject, playouts)
+    for playout in playouts:
+        check_records(subject, playout)
+    for driver in DRIVERS:
+        check_adapter(subject, driver, playouts)
+    check_batch(subject)
+    check_frames(subject, playouts[0])
+    check_runs(game, "random", subject.seed, subject.setup.options.model_dump(), processes=False)

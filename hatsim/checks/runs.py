@@ -1,0 +1,70 @@
+"""A tournament gives the same rows on any number of workers, and on the compiled and Python paths."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from hatsim.bots.protocol import Bot, Decision
+from hatsim.checks.faults import Fault
+from hatsim.errors import CheckError, HatsimError
+from hatsim.tournaments.play import is_compiled
+from hatsim.tournaments.run import plan
+from hatsim.tournaments.schedule import Schedule
+from hatsim.tournaments.workers import play_chunks
+from hatsim.view import View
+
+DEALS = 2
+
+
+class _FromPython:
+    """Hides that a bot is compiled."""
+
+    def __init__(self, bot: Any) -> None:
+        self._bot = bot
+
+    def reset(self) -> None:
+        self._bot.reset()
+
+    def act(self, view: View, rng: np.random.Generator) -> int | str | Decision:
+        move: int | Decision = self._bot.act(view, rng)
+        return move
+
+
+def check_runs(game: object, bot: Bot | str, seed: int, options: dict[str, Any], processes: bool) -> None:
+    """Compiled bots share threads, which cost nothing. Others are spread only if `processes` is set."""
+    schedule = replace(plan(game, [bot, "random"], 1, seed, options), deals=DEALS)
+    if not (processes or is_compiled(schedule)):
+        return
+    rows = _rows(Fault.WORKERS, schedule, workers=1)
+    _compare(Fault.WORKERS, "on one worker and on two", schedule, rows, _rows(Fault.WORKERS, schedule, 2))
+    if is_compiled(schedule):
+        field = replace(schedule.field, bots=tuple(map(_FromPython, schedule.field.bots)))
+        from_python = _rows(Fault.COMPILED_PATH, replace(schedule, field=field), workers=1)
+        _compare(Fault.COMPILED_PATH, "on the compiled and Python paths", schedule, rows, from_python)
+
+
+def _rows(kind: Fault, schedule: Schedule, workers: int) -> pl.DataFrame:
+    try:
+        chunks = sorted(play_chunks(schedule, schedule.chunks(), workers), key=lambda part: part.deals.start)
+        for chunk in chunks:
+            if chunk.failure:
+                raise chunk.failure
+    except HatsimError as error:
+        raise CheckError(f"{kind}: on {workers} worker(s), {error} ({_place(schedule)})") from error
+    return pl.concat(chunk.rows for chunk in chunks)
+
+
+def _compare(kind: Fault, how: str, schedule: Schedule, rows: pl.DataFrame, others: pl.DataFrame) -> None:
+    if rows.equals(others):
+        return
+    for row, other in zip(rows.iter_rows(named=True), others.iter_rows(named=True), strict=False):
+        if columns := [name for name in row if row[name] != other[name]]:
+            place = f"{_place(schedule)}, game {row['game']}, seat {row['seat']}"
+            raise CheckError(f"{kind}: the rows {how} differ in {', '.join(columns)} ({place})")
+    raise CheckError(f"{kind}: the rows {how} differ in number ({_place(schedule)})")
+
+
+def _place(schedule: Schedule) -> str:
+    return f"{schedule.setup.definition.name}, tournament against random, seed {schedule.seed}"
