@@ -13,6 +13,8 @@ from hatsim.text import read_text, tidy
 
 FORMAT = "hatsim-record/1"
 MAX_FILE_BYTES = 16 * 2**20
+MAX_RECORDS = 100_000
+MAX_DEALS = 1000
 MAX_DEPTH = 16
 MAX_MOVE_LENGTH = 1000
 
@@ -64,6 +66,8 @@ def read_numbered_records(path: Path) -> list[tuple[int, dict[str, Any]]]:
         for record in value if isinstance(value, list) else [value]:
             if not isinstance(record, dict):
                 raise RecordError(f"{path}, line {line}: a record is a JSON object, not {quoted(record)}")
+            if len(found) == MAX_RECORDS:
+                raise RecordError(f"{path} holds more than the limit of {MAX_RECORDS:,} records; split it")
             found.append((line, record))
     if not found:
         raise RecordError(f"{path} holds no record")
@@ -112,6 +116,8 @@ def parse_record(record: object) -> ParsedRecord:
         raise RecordError(f'"game" must be a name, not {quoted(fields["game"])}')
     draws = fields["draws"]
     by_deal = isinstance(draws, list) and draws and all(isinstance(part, list) for part in draws)
+    if by_deal and len(draws) > MAX_DEALS:
+        raise RecordError(f'"draws" has more than the limit of {MAX_DEALS} lists')
     moves = _texts(fields["moves"], "moves")
     if "players" in fields:
         _texts(fields["players"], "players")

@@ -47,6 +47,7 @@ def test_spellings_read_the_same(tmp_path, spelling):
         (b"[" * 10**6, "limit of 16"),
         (b'{"note":' * 20 + b"1" + b"}" * 20, "limit of 16"),
         (b" " * (2**24 + 1), "limit of 16 MiB"),
+        (b"{}" * 10**6, "limit of 100,000 records"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -82,6 +83,7 @@ def test_a_bad_file_is_refused_quickly_and_by_name(tmp_path, data, message):
         ({"draws": ["duck"]}, "name:L or name:R"),
         ({"draws": [f"card {number}:L" for number in range(111)]}, "deck has 110"),
         ({"draws": [DRAWS, DRAWS]}, "1 round"),
+        ({"draws": [[]] * 10**5}, "limit of 1000"),
         ({"players": ["Ann"]}, "3 seats"),
         ({"result": {"scores": "none"}}, "list of numbers"),
     ],

@@ -1,4 +1,6 @@
 import json
+import pickle
+import sys
 
 import polars as pl
 import pytest
@@ -127,6 +129,22 @@ def test_a_failing_bot_is_named_with_its_record_and_finished_games_are_kept(tmp_
     assert not kept.summary["complete"]
     assert kept.summary["games"] == 4 * record["deal"] > 0
     assert kept.rows.filter(pl.col("deal") < record["deal"]).height == 16 * record["deal"]
+
+
+def test_a_bot_that_exits_is_a_failing_bot():
+    class Quitter:
+        def act(self, view, rng):
+            sys.exit()
+
+    with pytest.raises(hatsim.BotError, match=r"Quitter.*SystemExit"):
+        hatsim.tournament(bots=[Quitter()], games=4)
+
+
+def test_results_that_outlive_their_temporary_rows_say_how_to_keep_them():
+    results = pickle.loads(pickle.dumps(hatsim.tournament(games=4)))
+    assert len(results.ranking) == 4
+    with pytest.raises(hatsim.InputError, match="out="):
+        _ = results.rows
 
 
 def test_results_are_readable_when_the_first_game_fails():

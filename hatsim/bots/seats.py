@@ -67,7 +67,7 @@ class Seats:
         try:
             bot = self._seated[seat] if seat in self._seated else self._seat(seat)
             move = bot.act(view, self._rngs[seat])
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise self._fault(game, seat, f"raised {type(error).__name__}: {error}") from error
         try:
             game.play(move)

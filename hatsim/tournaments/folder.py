@@ -47,4 +47,7 @@ def write_rows(folder: Path, first_deal: int, rows: pl.DataFrame) -> None:
 
 
 def scan_rows(folder: Path) -> pl.LazyFrame:
-    return pl.scan_parquet(sorted((folder / ROWS).glob("deals-*.parquet")), glob=False)
+    files = sorted((folder / ROWS).glob("deals-*.parquet"))
+    if not files:
+        raise InputError(f"the rows in {folder} are gone; a tournament keeps them if it is given out=FOLDER")
+    return pl.scan_parquet(files, glob=False)
