@@ -233,11 +233,10 @@ def substitutes_are_not_counted(patch):
 
 @broken(Fault.AUTORESET, "last observation")
 def autoreset_loses_the_last_observation(patch):
-    @wrapping(patch, BatchEnv, "step")
-    def _(original, tables, actions):
-        step = original(tables, actions)
-        step.final_observation[:] = step.observation[step.ended, None]
-        return step
+    @wrapping(patch, BatchEnv, "final_observations")
+    def _(original, tables):
+        tables._ended_states[:] = tables._states
+        return original(tables)
 
 
 @broken(Fault.ADAPTER, "terminated and truncated")

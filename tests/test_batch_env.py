@@ -44,7 +44,7 @@ def test_a_batch_equals_single_environments(name, settings):
             assert np.allclose(step.rewards[table], list(env.rewards.values()), atol=1e-6)
             assert step.terminated[table] == env.terminations["player_0"]
             assert step.truncated[table] == env.truncations["player_0"]
-        for table, final in zip(step.ended, step.final_observation, strict=True):
+        for table, final in zip(step.ended, batch.final_observations(), strict=True):
             env, ended = singles[table], ended + 1
             assert_array_equal(final, [env.observe(agent)["observation"] for agent in env.possible_agents])
             env.reset()

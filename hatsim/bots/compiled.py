@@ -29,7 +29,7 @@ class CompiledBot:
     """The game that it plays; None for all."""
     Settings: ClassVar[type[Parameters]] = Parameters
     BRAIN: ClassVar[np.dtype[Any]] = record(unused="i8")
-    decide: ClassVar[Callable[[Record, Array, Record, Record], int]]
+    decide: ClassVar[Callable[..., int]]
 
     def __init__(self, **parameters: Any) -> None:
         self.settings: Any = self.Settings.checked(parameters, f"{type(self).__name__.lower()} parameter")
@@ -92,12 +92,14 @@ def runs_compiled(bot: object) -> bool:
     )
 
 
-@cache
 def address_for(kind: type[CompiledBot], rules: ModuleType) -> int:
-    view = numba.from_dtype(rules.VIEW) if kind.game else numba.types.voidptr
-    return address_of(
-        kind.decide, view, array_of(np.int8), numba.from_dtype(kind.BRAIN), numba.from_dtype(TURN)
-    )
+    return _address(kind.decide, kind.BRAIN, kind.game is not None, rules)
+
+
+@cache
+def _address(decide: Callable[..., int], brain: np.dtype[Any], reads_view: bool, rules: ModuleType) -> int:
+    view = numba.from_dtype(rules.VIEW) if reads_view else numba.types.voidptr
+    return address_of(decide, view, array_of(np.int8), numba.from_dtype(brain), numba.from_dtype(TURN))
 
 
 @cache

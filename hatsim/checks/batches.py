@@ -5,6 +5,7 @@ import numpy as np
 from hatsim.checks.drivers import BatchDriver
 from hatsim.checks.faults import Fault, blaming, fault
 from hatsim.checks.playouts import Subject
+from hatsim.compiled.jit import Array
 from hatsim.envs.batch import Step, batch_env
 from hatsim.game import Game
 
@@ -33,7 +34,7 @@ def check_batch(subject: Subject) -> None:
                 if game.is_over != (table in ended):
                     raise fault(Fault.AUTORESET, f"table {table} does not end when its game does", game)
                 if game.is_over:
-                    _compare_ending(step, table, game)
+                    _compare_ending(step, tables.final_observations(), table, game)
                     if not np.allclose(paid[table], game._returns(pays_points=True), atol=1e-4):
                         raise fault(Fault.REWARDS, f"table {table} is not paid its game's points", game)
                     paid[table] = 0
@@ -51,9 +52,9 @@ def _compare_table(step: Step, table: int, game: Game) -> None:
         raise fault(kind, f"table {table} of batch_env differs from a single game of its seed", game)
 
 
-def _compare_ending(step: Step, table: int, game: Game) -> None:
-    if len(step.final_observation) != len(step.ended):
-        raise fault(Fault.AUTORESET, "final_observation lacks a row for each table that ended", game)
-    for seat, tensor in enumerate(step.final_observation[step.ended.tolist().index(table)]):
+def _compare_ending(step: Step, finals: Array, table: int, game: Game) -> None:
+    if len(finals) != len(step.ended):
+        raise fault(Fault.AUTORESET, "final_observations() lacks a row for each table that ended", game)
+    for seat, tensor in enumerate(finals[step.ended.tolist().index(table)]):
         if not np.array_equal(tensor, game.observation(seat)):
             raise fault(Fault.AUTORESET, f"table {table} loses the game's last observation", game, seat)

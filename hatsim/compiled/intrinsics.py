@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba.core import cgutils
 
 types: Any = numba.types
-_intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.extending.intrinsic  # type: ignore[assignment]
+_intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.extending.intrinsic
 
 _INT = ir.IntType(32)
 _WORD = ir.IntType(64)
@@ -49,6 +49,16 @@ def copy_bytes(_: Any, target: Any, source: Any) -> Any:
 
 
 @_intrinsic
+def copy_first_bytes(_: Any, target: Any, source: Any, count: Any) -> Any:
+    """Copies the start of a record. The caller keeps `count` within its size."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        cgutils.raw_memcpy(builder, arguments[0], arguments[1], arguments[2], 1)
+
+    return types.void(target, source, types.int64), generate
+
+
+@_intrinsic
 def load_word(_: Any, flags: Any, index: Any) -> Any:
     """The eight bytes of an int8 array from `index` on, as one integer. The caller keeps them in range."""
 
@@ -58,6 +68,24 @@ def load_word(_: Any, flags: Any, index: Any) -> Any:
         return builder.load(builder.bitcast(place, _WORD.as_pointer()), align=1)
 
     return types.int64(flags, types.int64), generate
+
+
+@_intrinsic
+def write_all(_: Any, out: Any, at: Any, values: Any) -> Any:
+    """Writes a tuple into an array from index `at` on, and returns the next index."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(out)(context, builder, arguments[0])
+        end = builder.add(arguments[1], _WORD(len(values)))
+        if context.enable_boundscheck:
+            cgutils.do_boundscheck(context, builder, builder.sub(end, _WORD(1)), array.nitems)
+        first = builder.gep(array.data, [arguments[1]])
+        for index, kind in enumerate(values):
+            value = context.cast(builder, builder.extract_value(arguments[2], index), kind, out.dtype)
+            builder.store(value, builder.gep(first, [_WORD(index)]))
+        return end
+
+    return types.int64(out, types.int64, values), generate
 
 
 @_intrinsic

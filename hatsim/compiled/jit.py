@@ -43,6 +43,7 @@ class _Dispatcher(CPUDispatcher):
         widened = (
             tuple(scalars.get(hint, own) for hint, own in zip(hints, args, strict=True)) if hints else args
         )
+        template: Any
         template, *rest = super().get_call_template(widened, kws)
         # Offered no other, Numba cannot mistake one record type for another that begins alike.
         template.cases = [case for case in template.cases if case.args == widened]
@@ -65,6 +66,7 @@ def _compile(function: Function, rules: ModuleType | None = None, **options: Any
         "no_cpython_wrapper": True,
         "no_cfunc_wrapper": True,
         "error_model": "numpy",
+        "forceinline": False,  # or it would be inherited from the first caller
     }
     dispatcher: Any = _Dispatcher(function, targetoptions=settings | options)
     dispatcher._cache = SourceKeyedCache(f"{function.__module__}.{function.__qualname__}", modules)
@@ -116,3 +118,18 @@ def entry_point(
     entry: Callable[..., Any] = dispatcher.compile(argument_types)
     _entries.append(dispatcher)  # its machine code is freed with it
     return entry
+
+
+class EntryPoints:
+    """One game's entry points as attributes. Each is compiled, or loaded, when it is first used."""
+
+    def __init__(self, rules: ModuleType, is_long: bool = False, **functions: tuple[Any, ...]) -> None:
+        """Each function comes with its argument types."""
+        self._rules, self._is_long, self._functions = rules, is_long, functions
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name.startswith("_") or name not in self._functions:
+            raise AttributeError(name)
+        call = entry_point(*self._functions[name], rules=self._rules, is_long=self._is_long)
+        setattr(self, name, call)
+        return call

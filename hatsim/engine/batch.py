@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import cache
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 import numba
 import numpy as np
 
-from hatsim.compiled.intrinsics import copy_bytes, fill_bytes, prefetch
-from hatsim.compiled.jit import Array, Record, array_of, entry_point, kernel_for, record
+from hatsim.compiled.intrinsics import copy_bytes, copy_first_bytes, fill_bytes, prefetch
+from hatsim.compiled.jit import Array, EntryPoints, Record, array_of, entry_point, kernel_for, record
 from hatsim.compiled.streams import FOR_SAMPLING, STREAM, derive, pick_flag
 from hatsim.engine.core import core_of
 from hatsim.engine.parts import CAPPED, FORFEITED, NONE, PLAYING
@@ -20,11 +20,6 @@ SERIES = record(seed="u8", number="i8", sampler=STREAM, illegal_moves="i8")
 CACHE_LINE = 64
 LOOK_AHEAD = 2
 """States lie too far apart for the processor to guess the next, so each is fetched this much early."""
-
-
-class BatchCalls(NamedTuple):
-    reset: Callable[..., None]
-    step: Callable[..., int]
 
 
 @cache
@@ -48,7 +43,7 @@ def action_sampler() -> Callable[[Array, Array, Array], None]:
 
 
 @cache
-def batch_calls(rules: ModuleType, encoding: str) -> BatchCalls:
+def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
     kernel = kernel_for(rules)
     begin, look, deal_if_due, _, returns = core_of(rules)
     encode: Any = getattr(rules, f"encode_{encoding}")
@@ -63,14 +58,25 @@ def batch_calls(rules: ModuleType, encoding: str) -> BatchCalls:
         begin(state, key)
 
     @kernel
-    def show(
-        state: Record, view: Record, offsets: Record, observation: Array, legal: Array, mask: Array
-    ) -> None:
+    def show(state: Record, view: Record, offsets: Record, observation: Array, legal: Array) -> None:
+        fill_bytes(observation, 0)
         deal_if_due(state)
         look(state, state.table.to_move, view, legal)
-        copy_bytes(mask, legal)  # the caller may write to its mask, and `legal` guards the rules
-        fill_bytes(observation, 0)
         encode(view, offsets, observation)
+
+    @kernel
+    def keep(state: Record, copy: Record) -> None:
+        """Copies as much of a state as `observe` can read."""
+        if state.table.memory_on or state.books.logged > log_size:
+            copy_bytes(copy, state)
+        else:
+            copy_first_bytes(copy, state, log_start + state.books.logged * event_size)
+
+    def observe_all(states: Array, views: Array, offsets: Array, observations: Array) -> None:
+        for table in range(len(states)):
+            for seat in range(observations.shape[1]):
+                rules.observe(states[table], seat, views[0])
+                encode(views[0], offsets[0], observations[table, seat])
 
     def reset(
         states: Array,
@@ -79,12 +85,11 @@ def batch_calls(rules: ModuleType, encoding: str) -> BatchCalls:
         views: Array,
         offsets: Array,
         observations: Array,
-        masks: Array,
         seats: Array,
     ) -> None:
         for table in range(len(states)):
             new_game(states[table], series[table])
-            show(states[table], views[0], offsets[0], observations[table], legal[table], masks[table])
+            show(states[table], views[0], offsets[0], observations[table], legal[table])
             seats[table] = states[table].table.to_move
 
     def step(
@@ -94,7 +99,6 @@ def batch_calls(rules: ModuleType, encoding: str) -> BatchCalls:
         views: Array,
         offsets: Array,
         observations: Array,
-        masks: Array,
         seats: Array,
         actions: Array,
         pays_points: bool,
@@ -103,9 +107,9 @@ def batch_calls(rules: ModuleType, encoding: str) -> BatchCalls:
         rewards: Array,
         terminated: Array,
         truncated: Array,
-        finals: Array,
+        ended_states: Array,
     ) -> int:
-        """Returns how many games ended; their last observations are the first rows of `finals`."""
+        """Returns how many games ended; their last states are the first of `ended_states`."""
         view, ended = views[0], 0
         fill_bytes(rewards, 0)
         for table in range(len(states)):
@@ -133,22 +137,22 @@ def batch_calls(rules: ModuleType, encoding: str) -> BatchCalls:
                 for seat in range(state.table.players):
                     rewards[table, seat] += totals[seat]
             if status > PLAYING:
-                fill_bytes(finals[ended], 0)
-                for seat in range(state.table.players):
-                    rules.observe(state, seat, view)
-                    encode(view, offsets[0], finals[ended, seat])
+                keep(state, ended_states[ended])
                 ended += 1
                 new_game(state, series[table])
-            show(state, view, offsets[0], observations[table], legal[table], masks[table])
+            show(state, view, offsets[0], observations[table], legal[table])
             seats[table] = state.table.to_move
         return ended
 
     number = np.int16 if encoding == "ids" else np.float32
-    masks, flags, whole = array_of(np.int8, 2), array_of(np.bool_), array_of(np.int64)
-    tables = (array_of(rules.STATE), array_of(SERIES), masks, array_of(rules.VIEW), array_of(rules.OFFSETS))
-    shown = (*tables, array_of(number, 2), masks, whole)
-    paid = (array_of(np.float64), array_of(np.float32, 2), flags, flags, array_of(number, 3))
-    return BatchCalls(
-        entry_point(reset, *shown, rules=rules, is_long=True),
-        entry_point(step, *shown, whole, numba.boolean, numba.boolean, *paid, rules=rules, is_long=True),
+    states, flags, whole = array_of(rules.STATE), array_of(np.bool_), array_of(np.int64)
+    encoder = (array_of(rules.VIEW), array_of(rules.OFFSETS))
+    shown = (states, array_of(SERIES), array_of(np.int8, 2), *encoder, array_of(number, 2), whole)
+    paid = (array_of(np.float64), array_of(np.float32, 2), flags, flags)
+    return EntryPoints(
+        rules,
+        is_long=True,
+        reset=(reset, *shown),
+        step=(step, *shown, whole, numba.boolean, numba.boolean, *paid, states),
+        observe_all=(observe_all, states, *encoder, array_of(number, 3)),
     )

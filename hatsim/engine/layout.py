@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from hatsim.compiled.jit import Array, record
+from hatsim.compiled.jit import Array, inlined, record
 from hatsim.engine.parts import NONE
 
 
@@ -44,6 +44,26 @@ class Layout:
         counts = [math.prod(part.shape) for part in present]
         self.low: Array = np.repeat([part.low for part in present], counts).astype(dtype)
         self.high: Array = np.repeat([max(part.high, 1) for part in present], counts).astype(dtype)
+
+
+@inlined
+def unsigned(index: int) -> Any:
+    """An index that is known not to be negative, which spares the test for counting from the end."""
+    return np.uint64(index)
+
+
+@inlined
+def write(out: Array, index: int, value: int) -> None:
+    out[unsigned(index)] = value
+
+
+@inlined
+def write_ring(out: Array, at: int, values: Array, count: int, start: int, add: int) -> int:
+    """Writes the first `count` values plus `add`, from `start` on and round. Returns the next index."""
+    for index in range(count):
+        source = start + index
+        write(out, at + index, values[unsigned(source - count if source >= count else source)] + add)
+    return at + count
 
 
 def one_hot(indices: Any, size: int) -> Array:

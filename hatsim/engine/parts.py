@@ -1,8 +1,10 @@
 """The parts that every game's state and view are built from.
 
 A game's STATE has the fields `table` (all that is public, beginning with `HEADER`), `books`, `draws`,
-`script`, `log` and `minds`. Its VIEW has `table`, the fields of `VIEWER`, and `events`.
+`log`, `script` and `minds`, with those three last. Its VIEW has `table`, the fields of `VIEWER`, and `events`.
 """
+
+import numpy as np
 
 from hatsim.compiled.intrinsics import call_bot
 from hatsim.compiled.jit import Array, Record, inlined, record
@@ -120,7 +122,7 @@ def observe_shared(state: Record, seat: int, view: Record) -> None:
     first = max(books.decided[seat], books.logged - len(state.log))
     view.first_event, view.event_count, view.missed = first, books.logged - first, first - books.decided[seat]
     for index in range(books.logged - first):
-        view.events[index] = state.log[(first + index) & (len(state.log) - 1)]
+        view.events[np.uint64(index)] = state.log[(first + index) & (len(state.log) - 1)]
 
 
 @inlined

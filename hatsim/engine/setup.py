@@ -9,7 +9,7 @@ import numpy as np
 from hatsim.compiled.jit import Array
 from hatsim.engine.definition import EncodingOptions, GameDefinition, GameOptions, Notation
 from hatsim.engine.layout import Layout
-from hatsim.engine.single import SingleCalls, single_calls
+from hatsim.engine.single import single_calls
 from hatsim.errors import InputError, unknown
 from hatsim.games import find_game
 from hatsim.memory.catalogue import MemoryChoice, choose_memory
@@ -34,7 +34,7 @@ class Setup:
         self.memory_on = any(choice.is_on for choice in (memory, *self.seat_memories))
         self.is_hosted = any(choice.is_hosted for choice in self.seat_memories)
         self.action_count = definition.action_count(options, self.memory_on)
-        self.calls: SingleCalls = single_calls(definition.kernels)
+        self.calls = single_calls(definition.kernels)
         self.notation = self.new_notation()
 
         blank = np.zeros(1, definition.kernels.STATE)
@@ -107,7 +107,7 @@ def make_setup(game: object, settings: dict[str, Any], also_valid: Sequence[str]
         type(value) in (int, bool) or (type(value) is str and ":" not in value) for value in settings.values()
     ):
         # The type is part of the key, as True equals 1. Specs with a colon name files, which may change.
-        key = tuple((name, type(value), value) for name, value in settings.items())
+        key: Any = tuple((name, type(value), value) for name, value in settings.items())
         return _remembered_setup(definition, key, tuple(also_valid))
     return _new_setup(definition, dict(settings), also_valid)
 

@@ -1,54 +1,19 @@
 """The compiled calls behind one `Game`. They take arrays of one record, which Python passes fastest."""
 
-from collections.abc import Callable
 from functools import cache
 from types import ModuleType
-from typing import Any
 
 import numba
 import numpy as np
 
-from hatsim.compiled.jit import Array, array_of, entry_point
+from hatsim.compiled.jit import Array, EntryPoints, array_of
 from hatsim.compiled.streams import FOR_SAMPLING, STREAM, Key, derive, pick_flag
 from hatsim.engine.core import core_of
 from hatsim.engine.parts import DEALING, NONE
 
-Call = Callable[..., Any]
-
-
-class SingleCalls:
-    """Each attribute is compiled, or loaded from the cache, when it is first used."""
-
-    begin: Call
-    deal: Call
-    play: Call
-    look: Call
-    sample: Call
-    resample: Call
-    returns: Call
-    standing: Call
-    encode_ids: Call
-    encode_features: Call
-    tally: Call
-    close_ledger: Call
-
-    def __init__(self, rules: ModuleType) -> None:
-        self._rules, self._functions = rules, _functions(rules)
-
-    def __getattr__(self, name: str) -> Call:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        call = entry_point(*self._functions[name], rules=self._rules)
-        setattr(self, name, call)
-        return call
-
 
 @cache
-def single_calls(rules: ModuleType) -> SingleCalls:
-    return SingleCalls(rules)
-
-
-def _functions(rules: ModuleType) -> dict[str, tuple[Any, ...]]:
+def single_calls(rules: ModuleType) -> EntryPoints:
     begin_game, look_at, _, winners_of, returns_of = core_of(rules)
 
     def begin(states: Array, sampler: Array, seed: Key, number: int) -> None:
@@ -103,17 +68,18 @@ def _functions(rules: ModuleType) -> dict[str, tuple[Any, ...]]:
 
     states, views, offsets = array_of(rules.STATE), array_of(rules.VIEW), array_of(rules.OFFSETS)
     legal, sampler, ledgers, number = array_of(np.int8), array_of(STREAM), array_of(rules.LEDGER), numba.int64
-    return {
-        "begin": (begin, states, sampler, numba.uint64, number),
-        "deal": (deal, states, views, legal),
-        "play": (play, states, number, views, legal),
-        "look": (look, states, number, views, legal),
-        "sample": (sample, sampler, legal),
-        "resample": (resample, views, states),
-        "returns": (returns, states, numba.boolean, array_of(np.float64)),
-        "standing": (standing, states, array_of(np.int64)),
-        "encode_ids": (encode_ids, views, offsets, array_of(np.int16)),
-        "encode_features": (encode_features, views, offsets, array_of(np.float32)),
-        "tally": (tally, states, number, number, ledgers),
-        "close_ledger": (close_ledger, states, ledgers),
-    }
+    return EntryPoints(
+        rules,
+        begin=(begin, states, sampler, numba.uint64, number),
+        deal=(deal, states, views, legal),
+        play=(play, states, number, views, legal),
+        look=(look, states, number, views, legal),
+        sample=(sample, sampler, legal),
+        resample=(resample, views, states),
+        returns=(returns, states, numba.boolean, array_of(np.float64)),
+        standing=(standing, states, array_of(np.int64)),
+        encode_ids=(encode_ids, views, offsets, array_of(np.int16)),
+        encode_features=(encode_features, views, offsets, array_of(np.float32)),
+        tally=(tally, states, number, number, ledgers),
+        close_ledger=(close_ledger, states, ledgers),
+    )

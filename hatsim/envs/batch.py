@@ -31,12 +31,10 @@ class Step(NamedTuple):
     """[tables, players]"""
     terminated: Array
     truncated: Array
-    final_observation: Array
-    """[ended tables, players, size]: every seat's last observation of the games that ended."""
 
     @property
     def ended(self) -> Array:
-        """The tables whose games ended, in the order of `final_observation`."""
+        """The tables whose games ended, in the order of `final_observations()`."""
         return np.flatnonzero(self.terminated | self.truncated)
 
 
@@ -63,21 +61,26 @@ class BatchEnv(Adapter):
         self._series = np.zeros(self.num_envs, SERIES)
         self._legal = np.zeros((self.num_envs, self._setup.action_count), np.int8)
         self._views, self._totals = self._setup.new_view(), np.zeros(self.players)
-        layout = self._setup.layout
-        self._finals = np.empty((self.num_envs, self.players, layout.size), layout.dtype)
+        self._ended_states = _unfilled_like(self._states)
+        self._ended = 0
         self._reused = self._new_buffers()
         self._is_running = False
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_ended_states": self._ended_states[: self._ended]}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Compiled code needs arrays that are aligned and its own, which a pickle does not promise.
-        vars(self).update(state, _states=duplicate(state["_states"]))
+        vars(self).update(
+            state, _states=duplicate(state["_states"]), _ended_states=_unfilled_like(state["_states"])
+        )
+        self._ended_states[: self._ended] = state["_ended_states"]
         attach_hosts(self._hosts, self._states)
 
     def _new_buffers(self) -> tuple[Array, ...]:
         layout, tables = self._setup.layout, self.num_envs
         return (
             np.empty((tables, layout.size), layout.dtype),
-            np.empty_like(self._legal),
             np.empty(tables, np.int64),
             np.zeros((tables, self.players), np.float32),
             np.zeros(tables, np.bool_),
@@ -102,10 +105,10 @@ class BatchEnv(Adapter):
             self._series["number"] = 0
         self._series["illegal_moves"] = 0
         buffers = self._new_buffers() if self._copy else self._reused
-        observations, masks, seats, *outcomes = buffers
+        observations, seats, *outcomes = buffers
         for outcome in outcomes:
             outcome[...] = 0
-        self._run("reset", observations, masks, seats)
+        self._run("reset", observations, seats)
         self._is_running = True
         return self._step_of(buffers, 0)
 
@@ -113,15 +116,26 @@ class BatchEnv(Adapter):
         """One action per table, for its seat to move. If one raises as illegal, no table has moved."""
         actions = self._checked(actions)
         buffers = self._new_buffers() if self._copy else self._reused
-        observations, masks, seats, *outcomes = buffers
+        observations, seats, *outcomes = buffers
         how = (self._pays_points, self.on_illegal == "forfeit", self._totals)
-        ended = self._run("step", observations, masks, seats, actions, *how, *outcomes, self._finals)
+        ended = self._run("step", observations, seats, actions, *how, *outcomes, self._ended_states)
         return self._step_of(buffers, ended)
 
     def _step_of(self, buffers: tuple[Array, ...], ended: int) -> Step:
-        finals = self._finals[:ended]
+        self._ended = ended
+        mask = self._legal.copy() if self._copy else self._legal.view()
+        mask.flags.writeable = self._copy  # the tables' own mask guards the rules
         # Views, so that reshaping what is returned cannot change what compiled code writes to.
-        return Step._make([*(buffer.view() for buffer in buffers), finals.copy() if self._copy else finals])
+        observations, *rest = (buffer.view() for buffer in buffers)
+        return Step(observations, mask, *rest)
+
+    def final_observations(self) -> Array:
+        """Every seat's last observation of the games that the last step ended: [ended, players, size]."""
+        setup, layout = self._setup, self._setup.layout
+        finals = np.zeros((self._ended, self.players, layout.size), layout.dtype)
+        calls = batch_calls(setup.definition.kernels, setup.encoding.encoding)
+        calls.observe_all(self._ended_states[: self._ended], self._views, layout.offsets, finals)
+        return finals
 
     def _checked(self, given: Any) -> Array:
         self._require_reset()
@@ -131,7 +145,7 @@ class BatchEnv(Adapter):
                 f"step takes {self.num_envs} whole numbers, "
                 f"not an array of {actions.dtype} with shape {actions.shape}"
             )
-        actions = np.require(actions, np.int64, "CA")
+        actions = np.require(actions, np.int64, ("C", "A"))
         if self.on_illegal == "raise" and (table := first_illegal()(self._legal, actions)) != NONE:
             try:
                 game = self._game_at(table)
@@ -179,6 +193,12 @@ class BatchEnv(Adapter):
         """There is nothing to release."""
 
 
+def _unfilled_like(records: Array) -> Array:
+    """Only the pages that are written to take memory."""
+    return np.ndarray(len(records), records.dtype, np.empty(records.nbytes, np.uint8))
+
+
 def batch_env(game: str = "not_a_hat", num_envs: int = 1024, **settings: Any) -> BatchEnv:
-    """Many tables in one compiled loop. With `copy=False` each step overwrites the arrays of the last."""
+    """Many tables in one compiled loop. With `copy=False` each step overwrites the arrays of the last,
+    and the mask is read-only."""
     return BatchEnv(game, num_envs, **settings)

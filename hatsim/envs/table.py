@@ -174,13 +174,17 @@ class MultiAgentAdapter(TableAdapter):
         self.possible_agents = seat_names(self._setup.players)
         self.agents: list[str] = []
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        self.observation_spaces = {agent: self._observation_space() for agent in self._seats}
-        self.action_spaces = {agent: SeatActions(self, seat) for agent, seat in self._seats.items()}
+        self.observation_spaces: dict[str, spaces.Space[Any]] = {
+            agent: self._observation_space() for agent in self._seats
+        }
+        self.action_spaces: dict[str, spaces.Space[Any]] = {
+            agent: SeatActions(self, seat) for agent, seat in self._seats.items()
+        }
 
-    def observation_space(self, agent: str) -> spaces.Dict:
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> SeatActions:
+    def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
 
     def _infos(self) -> dict[str, dict[str, Any]]:

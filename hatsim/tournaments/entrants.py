@@ -54,7 +54,7 @@ def gather(game: Any, bots: Iterable[Any] | Mapping[str, Any]) -> Field:
 
 def _fingerprint(bot: Bot) -> object:
     try:
-        return type(bot), cloudpickle.dumps(bot.__getstate__())  # type: ignore[attr-defined]
+        return type(bot), cloudpickle.dumps(bot.__getstate__())
     except Exception:
         return id(bot)
 

@@ -1,7 +1,8 @@
 """A view as a tensor. The encoders write into zeros. `docs/not_a_hat.md` explains each slice."""
 
+from hatsim.compiled.intrinsics import write_all
 from hatsim.compiled.jit import Array, Record, inlined, kernel
-from hatsim.engine.layout import Slice, offsets_record, one_hot
+from hatsim.engine.layout import Slice, offsets_record, one_hot, unsigned, write, write_ring
 from hatsim.engine.parts import NONE, PLAYING, relative
 from hatsim.games.not_a_hat.options import Encoding, Options
 from hatsim.games.not_a_hat.positions import card_at, is_penalty_card, known_item, position_count
@@ -16,9 +17,8 @@ OFFSETS = offsets_record(
     *("missed_events", "events", "event_objects"),
 )
 
-# The columns of a row of `events` in the ids encoding.
-KIND, SEAT, OBJECT, DETAIL = range(4)
 ID_COLUMNS = 4
+"""An event's kind, seat, object and detail."""
 # The entries of `claim_facts`.
 IS_IN_SIGHT, IS_RECALLED_ELSEWHERE, GIFT_DIFFERS = range(3)
 FACTS = 3
@@ -109,40 +109,46 @@ def _shown_events(view: Record, offsets: Record) -> tuple[int, int]:
 
 @inlined
 def encode_ids(view: Record, offsets: Record, out: Array) -> None:
-    """Objects, seats, tones and arrows count from 1, so that 0 is "none"."""
-    table = view.table
-    if table.status == PLAYING:
-        out[offsets.to_move.at] = relative(view, table.to_move) + 1
-    out[offsets.giver.at] = relative(view, table.giver) + 1
-    out[offsets.starter.at] = relative(view, table.starter) + 1
-    out[offsets.claim.at], out[offsets.tone.at] = table.claim + 1, table.tone + 1
-    out[offsets.shop_top.at], out[offsets.shop_size.at] = table.shop_top + 1, table.shop_size
-    out[offsets.round.at], out[offsets.passes.at] = table.round, table.passes
-    places = table.options.penalties
-    for seat in range(table.players):
-        row = relative(view, seat)
-        out[offsets.penalties.at + row] = table.taken[seat]
-        out[offsets.total_penalties.at + row] = table.totals[seat]
-        for index in range(places):
-            out[offsets.penalty_cards.at + row * places + index] = (
-                table.penalty_items[seat * places + index] + 1
-            )
+    """Objects, seats, tones and arrows count from 1, so that 0 is "none".
+
+    This is much of a batch's step, so it writes the slices in order and looks up few offsets.
+    """
+    table, viewer = view.table, view.seat
+    players, places = table.players, table.options.penalties
+    to_move = (relative(view, table.to_move) + 1) * (table.status == PLAYING)
+    seats = (to_move, relative(view, table.giver) + 1, relative(view, table.starter) + 1)
+    at = write_all(out, 0, seats)
+    at = write_all(out, at, (table.claim + 1, table.tone + 1, table.shop_top + 1, table.shop_size))
+    at = write_all(out, at, (table.round, table.passes))
+    at = write_ring(out, at, table.taken, players, viewer, 0)
+    at = write_ring(out, at, table.totals, players, viewer, 0)
+    at = write_ring(out, at, table.penalty_items, players * places, viewer * places, 1)
+    positions = position_count(table)
+    for position in range(positions - (table.gift == NONE)):
+        card = unsigned(card_at(table, viewer, position))
+        face, arrow = table.face[card], table.arrow[card]
+        write(out, at + position, face + 1)
+        write(out, at + positions + position, face == NONE)
+        write(out, at + 2 * positions + position, arrow + 1)
+    if view.recall.cards and offsets.recalled.at != NONE:
+        _write_recall(view, offsets, out)
+    first, missed = _shown_events(view, offsets)
+    at = write_all(out, offsets.missed_events.at, (missed,))
+    for index in range(first, view.event_count):
+        event = view.events[unsigned(index)]
+        seat = event.seat - viewer + (players if event.seat < viewer else 0)
+        at = write_all(out, at, (event.kind + 1, seat + 1, event.item + 1, event.detail + 1))
+
+
+@kernel
+def _write_recall(view: Record, offsets: Record, out: Array) -> None:
+    table, recall = view.table, view.recall
     for position in range(position_count(table) - (table.gift == NONE)):
         card = card_at(table, view.seat, position)
-        out[offsets.face.at + position] = table.face[card] + 1
-        out[offsets.face_down.at + position] = table.face[card] == NONE
-        out[offsets.arrow.at + position] = table.arrow[card] + 1
-        if has(view.recall.cards, card) and offsets.recalled.at != NONE:
-            out[offsets.recalled.at + position] = view.recall.item[card] + 1
-            out[offsets.sureness.at + position] = int(100 * view.recall.sureness[card] + 0.5)
-            out[offsets.heard.at + position] = has(view.recall.heard, card)
-    first, out[offsets.missed_events.at] = _shown_events(view, offsets)
-    at = offsets.events.at
-    for index in range(first, view.event_count):
-        event = view.events[index]
-        out[at + KIND], out[at + SEAT] = event.kind + 1, relative(view, event.seat) + 1
-        out[at + OBJECT], out[at + DETAIL] = event.item + 1, event.detail + 1
-        at += ID_COLUMNS
+        if has(recall.cards, card):
+            out[offsets.recalled.at + position] = recall.item[card] + 1
+            out[offsets.sureness.at + position] = int(100 * recall.sureness[card] + 0.5)
+            out[offsets.heard.at + position] = has(recall.heard, card)
 
 
 @inlined

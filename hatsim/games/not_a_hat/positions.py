@@ -1,6 +1,7 @@
 """Positions: the cards in play as one seat counts them. Its own column comes first, the gift last."""
 
 from hatsim.compiled.jit import Record, inlined
+from hatsim.engine.layout import unsigned
 from hatsim.engine.parts import NONE
 from hatsim.memory.models import recalled
 
@@ -16,7 +17,7 @@ def card_at(table: Record, seat: int, position: int) -> int:
         return int(table.gift)
     offset, slot = (position, 0) if table.options.hand == 1 else (position >> 1, position & 1)
     holder = seat + offset
-    return int(table.columns[holder - table.players if holder >= table.players else holder, slot])
+    return int(table.columns[unsigned(holder - table.players if holder >= table.players else holder), slot])
 
 
 @inlined

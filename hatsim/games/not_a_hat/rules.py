@@ -52,7 +52,7 @@ def deal(state: Record) -> None:
         _remember(state, since)
 
 
-@kernel
+@inlined
 def legal(view: Record, mask: Array) -> None:
     table = view.table
     if table.claim != NONE:
@@ -66,7 +66,7 @@ def legal(view: Record, mask: Array) -> None:
                 mask[first_pointer + 2 * position] = mask[first_pointer + 2 * position + 1] = 1
 
 
-@kernel
+@inlined
 def step(state: Record, action: int) -> int:
     """Plays a legal action, and returns it as records name it."""
     table = state.table

@@ -55,7 +55,7 @@ def random_arrow(state: Record) -> int:
     return take_arrow(state, int(below(state.books.stream, left[LEFT] + left[RIGHT]) >= left[LEFT]))
 
 
-@kernel
+@inlined
 def uncover(state: Record) -> None:
     """Settles which card is on top of the shop."""
     table = state.table

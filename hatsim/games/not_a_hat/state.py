@@ -32,6 +32,7 @@ EVENT = record(
     card="i1",
     item="i1",  # what was shown; for a claim or its acceptance, what was said
     detail="i1",  # the arrow of a card turned down, the tone of a claim, whether a refused claim was true
+    padding="i2",  # to a machine word
 )
 
 OPTIONS = record(
