@@ -1,4 +1,4 @@
-"""The work that `speed.py` times. A case returns a function that does a little and counts it, and its sizes."""
+"""The work that `speed.py` times. A case gives a function that does a little and counts it, and sizes."""
 
 import random
 from collections.abc import Callable
@@ -33,7 +33,7 @@ def tournament(bot: Any, games: int) -> Case:
 
     def work() -> int:
         summary = hatsim.tournament("not_a_hat", [bot], games=games).summary
-        return round(summary["games"] * summary["game_length"]["value"])
+        return int(summary["games"] * summary["game_length"]["value"])
 
     return work, ""
 

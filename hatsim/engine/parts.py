@@ -1,7 +1,8 @@
 """The parts that every game's state and view are built from.
 
 A game's STATE has the fields `table` (all that is public, beginning with `HEADER`), `books`, `draws`,
-`log`, `script` and `minds`, with those three last. Its VIEW has `table`, the fields of `VIEWER`, and `events`.
+and last `log`, `script` and `minds`.
+Its VIEW has `table`, the fields of `VIEWER`, and `events`.
 """
 
 import numpy as np

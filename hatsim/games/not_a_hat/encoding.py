@@ -6,7 +6,7 @@ from hatsim.engine.layout import Slice, offsets_record, one_hot, unsigned, write
 from hatsim.engine.parts import NONE, PLAYING, relative
 from hatsim.games.not_a_hat.options import Encoding, Options
 from hatsim.games.not_a_hat.positions import card_at, is_penalty_card, known_item, position_count
-from hatsim.games.not_a_hat.state import EVENT_KINDS, LOG_SIZE
+from hatsim.games.not_a_hat.state import EVENT_KINDS
 from hatsim.memory.catalogue import MemoryChoice
 from hatsim.memory.models import has
 
@@ -28,7 +28,7 @@ HISTORY_WITH_MEMORY = 4
 
 def default_history(options: Options) -> int:
     """Enough events for all but the rarest wait between two decisions of one seat."""
-    return min(LOG_SIZE, 12 * options.players * options.hand)
+    return (options.players**2 + 8) * (options.hand + 1)
 
 
 def slices(options: Options, encoding: Encoding, memory: MemoryChoice) -> list[Slice]:
