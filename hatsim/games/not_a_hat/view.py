@@ -121,7 +121,7 @@ class HatView(View):
         return int(self._table["passes"])
 
     def _event(self, *fields: Any) -> Event:
-        kind, seat, other, card, item, detail = fields
+        kind, seat, other, card, item, detail, _ = fields
         name = self._notation.name(item)
         common = (KINDS[kind], seat, None if other == NONE else other, None if card == NONE else card)
         if kind in (codes.DREW, codes.TURNED):
