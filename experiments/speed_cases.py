@@ -7,6 +7,7 @@ from typing import Any
 
 Case = tuple[Callable[[], int], str]
 TABLES = 4096
+SIMULATIONS = 1000
 STEPS = 200  # at least, between two readings of the clock
 
 
@@ -152,6 +153,44 @@ def open_spiel_state(name: str, whole_history: bool) -> Case:
     return work, sizes(observer.tensor.size, game.num_distinct_actions())
 
 
+def hats_search() -> Case:
+    """From the first decision of a two-player game, one playout each."""
+    import numpy as np
+
+    import hatsim
+
+    game, bot = (
+        hatsim.Game("hats", players=2, seed=0),
+        hatsim.make_bot("hats", f"ismcts(simulations={SIMULATIONS})"),
+    )
+    rng = np.random.default_rng(0)
+
+    def work() -> int:
+        game.reset()
+        bot.act(game.view(), rng)
+        return SIMULATIONS
+
+    return work, ""
+
+
+def open_spiel_search() -> Case:
+    import pyspiel
+
+    game, policy = pyspiel.load_game("hearts"), pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
+    bot = pyspiel.ISMCTSBot(
+        0, pyspiel.RandomRolloutEvaluator(1, 0), 2.0, SIMULATIONS, -1, policy, False, False
+    )
+
+    def work() -> int:
+        state = past_chance(game.new_initial_state())
+        if len(state.legal_actions()) == 1:  # it does not search a forced move
+            return 0
+        bot.step(state)
+        return SIMULATIONS
+
+    return work, ""
+
+
 def rlcard_leduc() -> Case:
     import numpy as np
     import rlcard
@@ -178,13 +217,18 @@ PEERS: dict[str, Callable[[], Case]] = {
     "PettingZoo Leduc": pettingzoo_leduc,
     "OpenSpiel Leduc": partial(open_spiel_state, "leduc_poker", whole_history=True),
     "RLCard Leduc": rlcard_leduc,
+    "OpenSpiel ISMCTS, Hearts": open_spiel_search,
 }
 OURS: list[tuple[str, Callable[[], Case], str]] = [
     ("`batch_env`, That's Not a Hat", partial(batch, "not_a_hat"), "Pgx Leduc"),
     ("`batch_env`, That's Not a Hat, copying", partial(batch, "not_a_hat", copy=True), "Pgx Leduc"),
+    ("`batch_env`, Hats", partial(batch, "hats"), "Pgx Leduc"),
+    ("`batch_env`, Hats, copying", partial(batch, "hats", copy=True), "Pgx Leduc"),
+    ("Hats search, simulations", hats_search, "OpenSpiel ISMCTS, Hearts"),
     ("Tournament of four bluffers", partial(tournament, "bluffer", 100_000), "Pgx Leduc"),
     ("Tournament of Python bots", partial(tournament, PythonBot, 4000), "RLCard Leduc"),
     ("AEC environment, That's Not a Hat", partial(hatsim_aec, "not_a_hat"), "PettingZoo Leduc"),
+    ("AEC environment, Hats", partial(hatsim_aec, "hats"), "PettingZoo Leduc"),
     ("`Game`, That's Not a Hat", readable_game, "OpenSpiel Leduc"),
 ]
 CASES = PEERS | {name: case for name, case, _ in OURS}

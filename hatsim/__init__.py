@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from hatsim.envs.batch import batch_env
     from hatsim.envs.parallel import parallel_env
     from hatsim.game import Game
+    from hatsim.games.hats.sheet import score_hats
     from hatsim.memory.protocol import Memory, Recall
     from hatsim.records import read_records
     from hatsim.tournaments.results import Results
@@ -45,6 +46,7 @@ __all__ = [
     "parallel_env",
     "plots",
     "read_records",
+    "score_hats",
     "tournament",
 ]
 
@@ -64,6 +66,7 @@ _HOMES = {
     "make_bot": "bots.registry",
     "parallel_env": "envs.parallel",
     "read_records": "records",
+    "score_hats": "games.hats.sheet",
     "tournament": "tournaments.run",
 }
 

@@ -37,9 +37,20 @@ SETTINGS = {
         {"arrows": "white", "rounds": 2, "max_passes": 6},
         {"players": 3, "memory": LastSeen},
     ],
+    "hats": [
+        {"players": 2, "first": 1, "encoding": "ids"},
+        {"players": 2, "memory": "slots(capacity=2)"},
+        {"players": 3, "memory": "none", "history": 2},
+        {"players": 3, "memory": "interference(rate=0.2)"},
+        {"players": 4, "first": 3},
+        {"players": 4, "memory": "none", "encoding": "ids"},
+        {"players": 4, "memory": "decay"},
+        {"players": 4, "memory": LastSeen},
+    ],
 }
 BOT_OPTIONS = {
     "not_a_hat": [{"players": 2, "rounds": 2, "passes": "oldest", "max_passes": 40}],
+    "hats": [{"players": 2}, {"players": 4}],
 }
 BOT_SPECS = {
     "not_a_hat": ["bluffer(memory=decay)", "counter(memory=interference)"],

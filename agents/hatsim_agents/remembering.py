@@ -5,15 +5,34 @@ from typing import Any, ClassVar
 from pydantic import Field
 
 from hatsim.bots.compiled import CompiledBot
+from hatsim.compiled.jit import Record, inlined
+from hatsim.compiled.streams import next_word
 from hatsim.errors import InputError
 from hatsim.memory.catalogue import MemoryChoice, choose_memory
+from hatsim.memory.mind import MIND
+from hatsim.memory.models import wipe
 from hatsim.parameters import Parameters
+
+TRACKING = {"mind": MIND, "events_read": "i4"}
+"""The fields of a brain that a memory needs."""
+
+
+@inlined
+def first_unread(view: Record, brain: Record, turn: Record) -> int:
+    """The first of the view's events that the brain has not taken in."""
+    index: int = brain.events_read - view.first_event
+    brain.events_read = view.first_event + view.event_count
+    if view.first_event == 0 or not 0 <= index <= view.event_count or brain.mind.places == 0:
+        # A new game, or a gap in this one: old beliefs may be of cards that are gone.
+        wipe(brain.mind, next_word(turn.stream), view.table.players)
+        return 0
+    return index
 
 
 class MemorySettings(Parameters):
     default_capacity: ClassVar[int] = 3
 
-    memory: Any = Field(None, description="a memory model, by default slots")
+    memory: Any = Field(None, description="a memory model such as decay(d=0.5), by default slots")
     capacity: int | None = Field(None, ge=0, le=1000, description="short for memory=slots(capacity=...)")
 
     def choice(self) -> MemoryChoice:

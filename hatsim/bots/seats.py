@@ -12,6 +12,7 @@ import numpy as np
 from hatsim.bots.protocol import Bot, Decision
 from hatsim.compiled.jit import Array, array_of, entry_point
 from hatsim.compiled.streams import SEAT_STREAM, Key, derive
+from hatsim.engine.definition import GameDefinition
 from hatsim.engine.parts import MAX_SEATS, start_seat_streams
 from hatsim.errors import BotError, HatsimError, IllegalMoveError, quoted
 from hatsim.game import Game
@@ -26,8 +27,8 @@ def _stream_starter() -> Callable[..., None]:
     return entry_point(start, array_of(SEAT_STREAM), numba.uint64, numba.int64, numba.int64)
 
 
-def view_memory_of(bot: Bot) -> MemoryChoice:
-    return choose_memory(getattr(bot, "view_memory", None) or "none")
+def view_memory_of(bot: Bot, game: GameDefinition) -> MemoryChoice:
+    return choose_memory(getattr(bot, "view_memory", None) or game.default_memory)
 
 
 class Seats:

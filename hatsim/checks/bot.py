@@ -70,7 +70,7 @@ def check_bot(
     games, seed = whole_number("games", games, 1, MAX_GAMES), whole_number("seed", seed, 0, MAX_SEED)
     setup = plan(game, ["random"], games, seed, options).setup
     prototype, rng = make_bot(game, bot), np.random.default_rng(seed)
-    view_memory_of(prototype)
+    view_memory_of(prototype, setup.definition)
     start = Game._undealt(setup, seed)
     start._deal()
     with blaming(Fault.COPYING, "copying the bot", start):

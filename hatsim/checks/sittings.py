@@ -51,7 +51,7 @@ def line_up_of(number: int, players: int) -> list[int]:
 
 
 def sit_down(setup: Setup, seats: Seats, seed: int, line_up: Sequence[int]) -> WatchedGame:
-    memories = [view_memory_of(seats._prototypes[number]) for number in line_up]
+    memories = [view_memory_of(seats._prototypes[number], setup.definition) for number in line_up]
     game = WatchedGame._undealt(setup.with_seat_memories(memories), seed)
     game._deal()
     seats.begin(game, line_up)

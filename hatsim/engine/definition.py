@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, SupportsIndex
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, SupportsIndex
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from hatsim.compiled.jit import Array, Record
 from hatsim.games import find_game, game_names
@@ -28,6 +28,13 @@ class GameOptions(Parameters):
     """Options that only cut a game short: a record that leaves them out fits any value."""
 
     players: int
+    first: int
+
+    @model_validator(mode="after")
+    def _first_is_a_seat(self) -> Self:
+        if self.first >= self.players:
+            raise ValueError(f"first must be a seat from 0 to {self.players - 1}, not {self.first}")
+        return self
 
     @property
     def sides(self) -> int:

@@ -6,8 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from hatsim.compiled.jit import Array, inlined, record
+from hatsim.compiled.jit import Array, Record, inlined, record
 from hatsim.engine.parts import NONE
+
+MAX_MISSED = 1000
+"""Where an observation's count of the events that did not fit stops."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,26 @@ def write_ring(out: Array, at: int, values: Array, count: int, start: int, add: 
         source = start + index
         write(out, at + index, values[unsigned(source - count if source >= count else source)] + add)
     return at + count
+
+
+@inlined
+def shown_events(view: Record, offsets: Record) -> tuple[int, int]:
+    """The first of the view's events that fits, and how many since the seat's last decision do not."""
+    first = max(0, view.event_count - offsets.events.rows)
+    return first, min(first + view.missed, MAX_MISSED)
+
+
+@inlined
+def mark(out: Array, part: Record, row: int, column: int) -> None:
+    """Sets one flag, unless the slice is absent or there is nothing to mark."""
+    if part.at != NONE and column != NONE:
+        out[part.at + row * part.width + column] = 1
+
+
+@inlined
+def put(out: Array, part: Record, index: int, value: float) -> None:
+    if part.at != NONE and index != NONE:
+        out[part.at + index] = value
 
 
 def one_hot(indices: Any, size: int) -> Array:

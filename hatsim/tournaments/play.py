@@ -84,12 +84,13 @@ class Referee:
     def __init__(self, schedule: Schedule) -> None:
         self._schedule = schedule
         self._seats = Seats(schedule.field.bots, schedule.field.labels)
-        self._memories = [view_memory_of(bot) for bot in schedule.field.bots]
-        self._tables: dict[tuple[int | None, ...], Game] = {}
+        self._memories = [view_memory_of(bot, schedule.setup.definition) for bot in schedule.field.bots]
+        self._kinds = [self._memories.index(memory) for memory in self._memories]
+        self._tables: dict[tuple[int, ...], Game] = {}
 
     def _table_for(self, line_up: list[int]) -> Game:
         """A game whose seats have the memory models that their bots ask for."""
-        key = tuple(number if self._memories[number].is_on else None for number in line_up)
+        key = tuple(self._kinds[number] for number in line_up)
         if key not in self._tables:
             setup = self._schedule.setup.with_seat_memories([self._memories[number] for number in line_up])
             self._tables[key] = Game._undealt(setup, self._schedule.seed)

@@ -67,10 +67,10 @@ def plan(
     if "memory" in options:
         raise InputError("in a tournament memory belongs to each bot, as in bluffer(memory=decay)")
     definition.options.checked(options, f"{definition.name} option")
-    setup = make_setup(definition, options | {"memory": "none"})
+    setup = make_setup(definition, options)
     field = gather(definition, definition.default_bots if bots is None else bots)
     for bot in field.bots:
-        view_memory_of(bot)
+        view_memory_of(bot, definition)
     deals = -(-whole_number("games", games, 1, MAX_GAMES) // Schedule.rotations_of(setup))
     return Schedule(setup, field, seed_key(seed), deals)
 

@@ -9,14 +9,13 @@ from hatsim.games.not_a_hat.rules import claim_action
 from hatsim.games.not_a_hat.state import ACCEPT, CAUTIOUS, CONFIDENT, REFUSE
 from hatsim_agents.not_a_hat.tracking import (
     CONTRADICTED,
-    TRACKING,
     UNKNOWN,
     belief_about_gift,
     catch_up,
     invent_name,
     weigh_claim,
 )
-from hatsim_agents.remembering import MemorySettings, RememberingBot
+from hatsim_agents.remembering import TRACKING, MemorySettings, RememberingBot
 
 
 @kernel

@@ -10,15 +10,13 @@ from hatsim.memory.models import has, recalled, refresh
 from hatsim_agents.not_a_hat.bluffer import make_claim
 from hatsim_agents.not_a_hat.tracking import (
     CONTRADICTED,
-    TRACKING,
     UNKNOWN,
     belief_about_gift,
-    first_unread,
     recollect,
     take_in,
     weigh_claim,
 )
-from hatsim_agents.remembering import MemorySettings, RememberingBot
+from hatsim_agents.remembering import TRACKING, MemorySettings, RememberingBot, first_unread
 
 TRACK_RECORD = record(checked=("i4", 2), false=("i4", 2))  # by tone
 

@@ -6,7 +6,8 @@ from hatsim.engine.parts import NONE
 from hatsim.games.not_a_hat.state import ACCEPT, REFUSE
 from hatsim.memory.catalogue import MemoryChoice, choose_memory
 from hatsim_agents.not_a_hat.bluffer import make_claim
-from hatsim_agents.not_a_hat.tracking import CONTRADICTED, TRACKING, belief_about_gift, catch_up, weigh_claim
+from hatsim_agents.not_a_hat.tracking import CONTRADICTED, belief_about_gift, catch_up, weigh_claim
+from hatsim_agents.remembering import TRACKING
 
 
 @kernel

@@ -7,25 +7,10 @@ from hatsim.engine.parts import NONE
 from hatsim.games.not_a_hat.perception import perceive
 from hatsim.games.not_a_hat.positions import is_penalty_card, position_count
 from hatsim.games.not_a_hat.state import DEALT
-from hatsim.memory.mind import MIND
 from hatsim.memory.models import copy_recall, recalled, refresh, wipe
-
-TRACKING = {"mind": MIND, "events_read": "i4"}
-"""The fields of a brain that these functions use."""
+from hatsim_agents.remembering import first_unread
 
 UNKNOWN, FITS, CONTRADICTED = range(3)
-
-
-@inlined
-def first_unread(view: Record, brain: Record, turn: Record) -> int:
-    """The first of the view's events that the brain has not taken in."""
-    index: int = brain.events_read - view.first_event
-    brain.events_read = view.first_event + view.event_count
-    if view.first_event == 0 or not 0 <= index <= view.event_count or brain.mind.places == 0:
-        # A new game, or a gap in this one: old beliefs may be of cards that are gone.
-        wipe(brain.mind, next_word(turn.stream), view.table.players)
-        return 0
-    return index
 
 
 @inlined

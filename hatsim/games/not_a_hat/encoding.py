@@ -2,7 +2,18 @@
 
 from hatsim.compiled.intrinsics import write_all
 from hatsim.compiled.jit import Array, Record, inlined, kernel
-from hatsim.engine.layout import Slice, offsets_record, one_hot, unsigned, write, write_ring
+from hatsim.engine.layout import (
+    MAX_MISSED,
+    Slice,
+    mark,
+    offsets_record,
+    one_hot,
+    put,
+    shown_events,
+    unsigned,
+    write,
+    write_ring,
+)
 from hatsim.engine.parts import NONE, PLAYING, relative
 from hatsim.games.not_a_hat.options import Encoding, Options
 from hatsim.games.not_a_hat.positions import card_at, is_penalty_card, known_item, position_count
@@ -22,7 +33,6 @@ ID_COLUMNS = 4
 # The entries of `claim_facts`.
 IS_IN_SIGHT, IS_RECALLED_ELSEWHERE, GIFT_DIFFERS = range(3)
 FACTS = 3
-MAX_MISSED = 1000
 HISTORY_WITH_MEMORY = 4
 
 
@@ -101,13 +111,6 @@ def _feature_slices(options: Options, history: int, memory: MemoryChoice, object
 
 
 @inlined
-def _shown_events(view: Record, offsets: Record) -> tuple[int, int]:
-    """The first of the view's events that fits, and how many since the seat's last decision do not."""
-    first = max(0, view.event_count - offsets.events.rows)
-    return first, min(first + view.missed, MAX_MISSED)
-
-
-@inlined
 def encode_ids(view: Record, offsets: Record, out: Array) -> None:
     """Objects, seats, tones and arrows count from 1, so that 0 is "none".
 
@@ -132,7 +135,7 @@ def encode_ids(view: Record, offsets: Record, out: Array) -> None:
         write(out, at + 2 * positions + position, arrow + 1)
     if view.recall.cards and offsets.recalled.at != NONE:
         _write_recall(view, offsets, out)
-    first, missed = _shown_events(view, offsets)
+    first, missed = shown_events(view, offsets)
     at = write_all(out, offsets.missed_events.at, (missed,))
     for index in range(first, view.event_count):
         event = view.events[unsigned(index)]
@@ -151,50 +154,37 @@ def _write_recall(view: Record, offsets: Record, out: Array) -> None:
             out[offsets.heard.at + position] = has(recall.heard, card)
 
 
-@inlined
-def _mark(out: Array, part: Record, row: int, column: int) -> None:
-    """Sets one flag, unless the slice is absent or there is nothing to mark."""
-    if part.at != NONE and column != NONE:
-        out[part.at + row * part.width + column] = 1
-
-
-@inlined
-def _put(out: Array, part: Record, index: int, value: float) -> None:
-    if part.at != NONE and index != NONE:
-        out[part.at + index] = value
-
-
 @kernel
 def encode_features(view: Record, offsets: Record, out: Array) -> None:
     table, options = view.table, view.table.options
-    _put(out, offsets.to_move, relative(view, table.to_move), table.status == PLAYING)
-    _put(out, offsets.giver, relative(view, table.giver), 1.0)
-    _put(out, offsets.starter, relative(view, table.starter), 1.0)
-    _put(out, offsets.claim, table.claim, 1.0)
-    _put(out, offsets.tone, table.tone, 1.0)
-    _put(out, offsets.shop_top, table.shop_top, 1.0)
+    put(out, offsets.to_move, relative(view, table.to_move), table.status == PLAYING)
+    put(out, offsets.giver, relative(view, table.giver), 1.0)
+    put(out, offsets.starter, relative(view, table.starter), 1.0)
+    put(out, offsets.claim, table.claim, 1.0)
+    put(out, offsets.tone, table.tone, 1.0)
+    put(out, offsets.shop_top, table.shop_top, 1.0)
     out[offsets.shop_size.at] = table.shop_size / options.deck_size
     out[offsets.passes.at] = table.passes / options.max_passes
     if offsets.round.at != NONE:
         out[offsets.round.at] = table.round / options.rounds
     for seat in range(table.players):
         row = relative(view, seat)
-        _put(out, offsets.total_penalties, row, table.totals[seat] / (options.penalties * options.rounds))
+        put(out, offsets.total_penalties, row, table.totals[seat] / (options.penalties * options.rounds))
         for index in range(table.taken[seat]):
-            _mark(out, offsets.penalties, row, index)
-            _mark(out, offsets.penalty_cards, row, table.penalty_items[seat * options.penalties + index])
+            mark(out, offsets.penalties, row, index)
+            mark(out, offsets.penalty_cards, row, table.penalty_items[seat * options.penalties + index])
     _encode_positions(view, offsets, out)
     if table.claim != NONE:
         _encode_claim_relations(view, offsets, out)
-    first, missed = _shown_events(view, offsets)
+    first, missed = shown_events(view, offsets)
     out[offsets.missed_events.at] = missed / MAX_MISSED
     for index in range(first, view.event_count):
         event, row = view.events[index], index - first
-        _mark(out, offsets.events, row, event.kind)
-        _mark(out, offsets.events, row, EVENT_KINDS + relative(view, event.seat))
+        mark(out, offsets.events, row, event.kind)
+        mark(out, offsets.events, row, EVENT_KINDS + relative(view, event.seat))
         if event.detail != NONE:
-            _mark(out, offsets.events, row, EVENT_KINDS + table.players + event.detail)
-        _mark(out, offsets.event_objects, row, event.item)
+            mark(out, offsets.events, row, EVENT_KINDS + table.players + event.detail)
+        mark(out, offsets.event_objects, row, event.item)
 
 
 @kernel
@@ -202,14 +192,14 @@ def _encode_positions(view: Record, offsets: Record, out: Array) -> None:
     table, recall = view.table, view.recall
     for position in range(position_count(table) - (table.gift == NONE)):
         card = card_at(table, view.seat, position)
-        _mark(out, offsets.face, position, table.face[card])
-        _mark(out, offsets.arrow, position, table.arrow[card])
+        mark(out, offsets.face, position, table.face[card])
+        mark(out, offsets.arrow, position, table.arrow[card])
         out[offsets.face_down.at + position] = table.face[card] == NONE
         if has(recall.cards, card):
-            _mark(out, offsets.recalled, position, recall.item[card])
-            _put(out, offsets.is_recalled, position, 1.0)
-            _put(out, offsets.sureness, position, recall.sureness[card])
-            _put(out, offsets.heard, position, has(recall.heard, card))
+            mark(out, offsets.recalled, position, recall.item[card])
+            put(out, offsets.is_recalled, position, 1.0)
+            put(out, offsets.sureness, position, recall.sureness[card])
+            put(out, offsets.heard, position, has(recall.heard, card))
 
 
 @kernel

@@ -27,8 +27,6 @@ class Options(GameOptions):
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
-        if self.first >= self.players:
-            raise ValueError(f"first must be a seat from 0 to {self.players - 1}, not {self.first}")
         if self.players == 2 and self.hand != 2:
             raise ValueError("two players need hand=2")
         # The columns, the first gift, and a new gift for each penalty that does not end the round.

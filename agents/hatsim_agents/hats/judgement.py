@@ -1,0 +1,57 @@
+"""What the bots of Hats share: the favourite to keep, the card to part with, and the margin after a move."""
+
+from hatsim.compiled.intrinsics import lowest_bit
+from hatsim.compiled.jit import Record, inlined, kernel
+from hatsim.games.hats.cards import CARDS, TYPES, of_type, value_of
+from hatsim.games.hats.rules import exchange
+from hatsim.games.hats.scoring import cookie_holder, favourite_points, open_points
+from hatsim.games.hats.state import BLACK
+
+
+@inlined
+def best_favourite(collection: int, hand: int) -> int:
+    """The card that would score most as the last in hand. In each type that is the lowest."""
+    best, most = CARDS, -CARDS
+    for kind in range(TYPES):
+        if of_type(hand, kind):
+            card = lowest_bit(of_type(hand, kind))
+            if favourite_points(collection, card) > most:
+                best, most = card, favourite_points(collection, card)
+    return best
+
+
+@kernel
+def spare_card(table: Record, seat: int, hand: int) -> int:
+    """The card that a seat would miss least: the lowest, which can take least, but not its favourite."""
+    spare = best_favourite(table.collections[seat], hand)
+    cards, lowest = hand ^ (1 << spare), CARDS
+    while cards:
+        if value_of(lowest_bit(cards)) < lowest:
+            spare, lowest = lowest_bit(cards), value_of(lowest_bit(cards))
+        cards &= cards - 1
+    return spare
+
+
+@inlined
+def try_main_action(after: Record, seat: int, group: int, card: int) -> None:
+    """Changes a copy of the table as a main action would."""
+    if group == BLACK:
+        after.black_hats[seat] += 1
+    else:
+        exchange(after, seat, card, group)
+
+
+@kernel
+def open_margin(table: Record, seat: int) -> int:
+    """The points on the table of a seat's side, less those of the best other side."""
+    cookie = cookie_holder(table)
+    own = rival = 0
+    for side in range(table.sides):
+        total = 0
+        for member in range(side, table.players, table.sides):
+            total += open_points(table, member, cookie)
+        if side == seat % table.sides:
+            own = total
+        else:
+            rival = max(rival, total)
+    return own - rival

@@ -1,0 +1,3 @@
+"""Hats, by Gabriele Bubola: hand management with hidden hands for 2 to 4 players."""
+
+VERSION = 0

@@ -1,0 +1,90 @@
+"""The 42 cards. A card is type * 6 + value - 1, and a set of cards is a bit set."""
+
+import numpy as np
+
+from hatsim.compiled.jit import inlined
+from hatsim.errors import InputError, quoted
+from hatsim.text import tidy
+
+TYPES, VALUES = 7, 6
+CARDS = TYPES * VALUES
+TYPE_NAMES = "ABCDEFG"
+NAMES = tuple(f"{letter}{value}" for letter in TYPE_NAMES for value in range(1, VALUES + 1))
+
+ONE_TYPE = (1 << VALUES) - 1
+ONE_VALUE = sum(1 << (kind * VALUES) for kind in range(TYPES))
+"""All the ones; shifted, all the cards of another value."""
+
+_VALUE_SUMS = np.array(
+    [sum(bit + 1 for bit in range(VALUES) if held >> bit & 1) for held in range(ONE_TYPE + 1)]
+)
+_TAKERS = np.array(
+    [
+        sum(
+            1 << other
+            for other in range(CARDS)
+            if other // VALUES == card // VALUES or other % VALUES > card % VALUES
+        )
+        for card in range(CARDS)
+    ]
+)
+
+
+@inlined
+def type_of(card: int) -> int:
+    return card // VALUES
+
+
+@inlined
+def value_of(card: int) -> int:
+    return card % VALUES + 1
+
+
+@inlined
+def of_type(cards: int, kind: int) -> int:
+    return cards & (ONE_TYPE << (kind * VALUES))
+
+
+@inlined
+def value_sum(cards: int, kind: int) -> int:
+    """The face values of the cards of one type, added up."""
+    return int(_VALUE_SUMS[(cards >> (kind * VALUES)) & ONE_TYPE])
+
+
+@inlined
+def takers(card: int) -> int:
+    """The cards that may be exchanged for this one: of the same type, or of a higher value."""
+    return int(_TAKERS[card])
+
+
+@inlined
+def type_count(players: int) -> int:
+    return 5 if players == 2 else TYPES
+
+
+@inlined
+def space_count(players: int) -> int:
+    return 5 if players == 2 else 6
+
+
+@inlined
+def deck(players: int) -> int:
+    return (1 << (type_count(players) * VALUES)) - 1
+
+
+def members(cards: int) -> list[int]:
+    return [card for card in range(CARDS) if cards >> card & 1]
+
+
+def names(cards: int) -> list[str]:
+    return [NAMES[card] for card in members(cards)]
+
+
+def read_card(text: object, players: int) -> int:
+    name = tidy(text).upper() if isinstance(text, str) else ""
+    count = type_count(players) * VALUES
+    if name not in NAMES[:count]:
+        raise InputError(
+            f"{quoted(text)} is no card: with {players} players they run from A1 to {NAMES[count - 1]}"
+        )
+    return NAMES.index(name)

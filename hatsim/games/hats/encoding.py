@@ -1,0 +1,194 @@
+"""A view as a tensor. The encoders write into zeros. `docs/hats.md` explains each slice."""
+
+import numpy as np
+
+from hatsim.compiled.intrinsics import lowest_bit, write_all
+from hatsim.compiled.jit import Array, Record, inlined, kernel
+from hatsim.engine.definition import EncodingOptions
+from hatsim.engine.layout import (
+    MAX_MISSED,
+    Slice,
+    mark,
+    offsets_record,
+    one_hot,
+    put,
+    shown_events,
+    write,
+    write_ring,
+)
+from hatsim.engine.parts import NONE, PLAYING, relative
+from hatsim.games.hats import state as codes
+from hatsim.games.hats.cards import CARDS, TYPES, VALUES, space_count, type_count, type_of, value_of
+from hatsim.games.hats.options import Options
+from hatsim.games.hats.scoring import type_points
+from hatsim.memory.catalogue import MemoryChoice
+
+OFFSETS = offsets_record(
+    *("to_move", "owner", "phase", "main_done", "optional_done", "signal", "turn", "pile_size"),
+    *("hand_sizes", "black_hats", "cards", "hand", "offered", "spaces", "type_points", "collections"),
+    *("favourites", "recalled", "missed_events", "events"),
+)
+
+# Where a card is, in the ids encoding. 0 is unknown.
+IN_HAND, OFFERED, RECALLED = 1, 2, 3
+ON_SPACE = RECALLED + codes.PLACES
+COLLECTED = ON_SPACE + codes.MAX_SPACES
+FAVOURITE = COLLECTED + codes.MAX_PLAYERS
+
+ID_COLUMNS = 5
+"""An event's kind, seat, card, card taken, and space or signal."""
+FACE = TYPES + VALUES
+"""A card as two one-hots."""
+MAX_PILE = 9
+
+
+def slices(options: Options, encoding: EncodingOptions, memory: MemoryChoice) -> list[Slice]:
+    players, teams = options.players, int(options.sides != options.players)
+    cards = type_count(players) * VALUES
+    # A turn has up to three events and a round one reshuffle; with a swap a turn has six.
+    history = (6 * players if teams else 3 * players) if encoding.history is None else encoding.history
+    if encoding.encoding == "ids":
+        return [
+            Slice("to_move", high=players),
+            Slice("owner", high=players),
+            Slice("phase", high=codes.PARTNER_PICKS),
+            Slice("main_done"),
+            Slice("optional_done"),
+            Slice("signal", high=codes.SIGNALS),
+            Slice("turn", high=codes.TURNS_EACH * players),
+            Slice("pile_size", high=MAX_PILE),
+            Slice("hand_sizes", (players,), codes.HAND_SIZE),
+            Slice("black_hats", (players,), codes.TURNS_EACH),
+            Slice("cards", (cards,), FAVOURITE + players - 1),
+            Slice("missed_events", high=MAX_MISSED),
+            Slice("events", (history, ID_COLUMNS), CARDS),
+        ]
+    return [
+        Slice("to_move", (players,)),
+        Slice("owner", (players * teams,)),
+        Slice("phase", (3 * teams,)),
+        Slice("main_done"),
+        Slice("optional_done"),
+        Slice("signal", (codes.SIGNALS * teams,)),
+        Slice("turn"),
+        Slice("pile_size", (1 - teams,)),
+        Slice("hand_sizes", (players,)),
+        Slice("black_hats", (players,)),
+        Slice("hand", (cards,)),
+        Slice("offered", (cards * teams,)),
+        Slice("spaces", (space_count(players), cards)),
+        Slice("type_points", (type_count(players),)),
+        Slice("collections", (players, cards)),
+        Slice("favourites", (players, FACE)),
+        Slice("recalled", (codes.PLACES * memory.is_on, cards)),
+        Slice("missed_events"),
+        Slice("events", (history, codes.EVENT_KINDS + players + 2 * FACE + codes.MAX_SPACES)),
+    ]
+
+
+@inlined
+def _write_cards(out: Array, at: int, cards: int, value: int) -> None:
+    while cards:
+        write(out, at + lowest_bit(cards), value)
+        cards &= cards - 1
+
+
+@inlined
+def encode_ids(view: Record, offsets: Record, out: Array) -> None:
+    """Cards, seats, spaces and signals count from 1, so that 0 is "none"."""
+    table = view.table
+    to_move = (relative(view, table.to_move) + 1) * (table.status == PLAYING)
+    at = write_all(out, 0, (to_move, relative(view, table.owner) + 1, table.phase, table.main_done))
+    at = write_all(out, at, (table.optional_done, table.signal + 1, table.turn, table.pile_size))
+    at = write_ring(out, at, table.hand_sizes, table.players, view.seat, 0)
+    at = write_ring(out, at, table.black_hats, table.players, view.seat, 0)
+    for place in range(codes.PLACES):
+        _write_cards(out, at, view.known[place], RECALLED + place)
+    _write_cards(out, at, view.hand, IN_HAND)
+    if view.offered != NONE:
+        out[at + view.offered] = OFFERED
+    for space in range(space_count(table.players)):
+        write(out, at + table.spaces[space], ON_SPACE + space)
+    for seat in range(table.players):
+        _write_cards(out, at, table.collections[seat], COLLECTED + relative(view, seat))
+        if table.favourites[seat] != NONE:
+            out[at + table.favourites[seat]] = FAVOURITE + relative(view, seat)
+    first, missed = shown_events(view, offsets)
+    at = write_all(out, offsets.missed_events.at, (missed,))
+    for index in range(first, view.event_count):
+        event = view.events[index]
+        seat = relative(view, event.seat)
+        at = write_all(out, at, (event.kind + 1, seat + 1, event.card + 1, event.taken + 1, event.detail + 1))
+
+
+@inlined
+def _mark_face(out: Array, part: Record, row: int, column: int, card: int) -> None:
+    if card != NONE:
+        mark(out, part, row, column + type_of(card))
+        mark(out, part, row, column + TYPES + value_of(card) - 1)
+
+
+@kernel
+def encode_features(view: Record, offsets: Record, out: Array) -> None:
+    table = view.table
+    put(out, offsets.to_move, relative(view, table.to_move), table.status == PLAYING)
+    put(out, offsets.owner, relative(view, table.owner), 1.0)
+    put(out, offsets.phase, table.phase, 1.0)
+    put(out, offsets.main_done, 0, table.main_done)
+    put(out, offsets.optional_done, 0, table.optional_done)
+    put(out, offsets.signal, table.signal, 1.0)
+    put(out, offsets.turn, 0, table.turn / (codes.TURNS_EACH * table.players))
+    put(out, offsets.pile_size, 0, table.pile_size / MAX_PILE)
+    put(out, offsets.offered, view.offered, 1.0)
+    _write_cards(out, offsets.hand.at, view.hand, 1)
+    for space in range(space_count(table.players)):
+        mark(out, offsets.spaces, space, table.spaces[space])
+    for kind in range(type_count(table.players)):
+        put(out, offsets.type_points, kind, type_points(table, kind) / codes.MAX_SPACES)
+    for seat in range(table.players):
+        row = relative(view, seat)
+        put(out, offsets.hand_sizes, row, table.hand_sizes[seat] / codes.HAND_SIZE)
+        put(out, offsets.black_hats, row, table.black_hats[seat] / codes.TURNS_EACH)
+        _write_cards(
+            out, offsets.collections.at + row * offsets.collections.width, table.collections[seat], 1
+        )
+        _mark_face(out, offsets.favourites, row, 0, table.favourites[seat])
+    for place in range(offsets.recalled.rows):
+        _write_cards(out, offsets.recalled.at + place * offsets.recalled.width, view.known[place], 1)
+    first, missed = shown_events(view, offsets)
+    put(out, offsets.missed_events, 0, missed / MAX_MISSED)
+    faces = codes.EVENT_KINDS + table.players
+    for index in range(first, view.event_count):
+        event, row = view.events[index], index - first
+        mark(out, offsets.events, row, event.kind)
+        mark(out, offsets.events, row, codes.EVENT_KINDS + relative(view, event.seat))
+        _mark_face(out, offsets.events, row, faces, event.card)
+        _mark_face(out, offsets.events, row, faces + FACE, event.taken)
+        if event.detail != NONE:
+            mark(out, offsets.events, row, faces + 2 * FACE + event.detail)
+
+
+def truth(state: Record, options: Options) -> dict[str, Array]:
+    """Seats count from seat 0."""
+    table, hidden, players = state["table"], state["hidden"], options.players
+    cards = type_count(players) * VALUES
+
+    def planes(sets: Array) -> Array:
+        return np.asarray(np.asarray(sets)[..., None] >> np.arange(cards) & 1)
+
+    return {
+        "to_move": one_hot(table["to_move"] if table["status"] == PLAYING else NONE, players),
+        "owner": one_hot(table["owner"], players),
+        "phase": one_hot(table["phase"], 3),
+        "main_done": table["main_done"],
+        "optional_done": table["optional_done"],
+        "signal": one_hot(table["signal"], codes.SIGNALS),
+        "turn": table["turn"] / (codes.TURNS_EACH * players),
+        "black_hats": table["black_hats"][:players] / codes.TURNS_EACH,
+        "spaces": one_hot(table["spaces"][: space_count(players)], cards),
+        "collections": planes(table["collections"][:players]),
+        "hands": planes(hidden["hands"][:players]),
+        "offered": one_hot(hidden["offered"], cards),
+        "pile": planes(hidden["pile"]),
+        "discards": planes(hidden["discards"]),
+    }

@@ -1,0 +1,43 @@
+"""What a seat's memory takes from each event. Observations and bots both remember through this."""
+
+from hatsim.compiled.jit import Record, inlined, kernel
+from hatsim.engine.parts import NONE
+from hatsim.games.hats.cards import CARDS, type_of
+from hatsim.games.hats.state import (
+    BLACKED,
+    DISCARDED,
+    EXCHANGED,
+    IN_BLACK_HATS,
+    IN_DISCARDS,
+    IN_RESHUFFLE,
+    PICKED,
+    RESHUFFLED,
+    WITH_PARTNER,
+)
+from hatsim.memory.models import drop, recalled, refresh, see, tick
+
+
+@inlined
+def destination(kind: int) -> int:
+    """Where an event puts a seat's own card; NONE if it brings one into sight."""
+    if kind == BLACKED:
+        return IN_BLACK_HATS
+    if kind == DISCARDED:
+        return IN_DISCARDS
+    return WITH_PARTNER if kind == PICKED else NONE
+
+
+@kernel
+def perceive(mind: Record, seat: int, kind: int, card: int) -> None:
+    """`card` is the one that the seat saw in the event, or NONE. A tick is a main action."""
+    if kind == RESHUFFLED:
+        refresh(mind)
+        for discard in range(CARDS):
+            if recalled(mind.recall, discard) == IN_DISCARDS:
+                see(mind, discard, IN_RESHUFFLE, seat, type_of(discard))
+    elif card != NONE and destination(kind) != NONE:
+        see(mind, card, destination(kind), seat, type_of(card))
+    elif card != NONE:
+        drop(mind, card, NONE)
+    if kind in (EXCHANGED, BLACKED):
+        tick(mind)

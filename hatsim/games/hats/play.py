@@ -1,0 +1,154 @@
+"""A game of Hats as the engine runs it: the deal, and each move with its events."""
+
+from hatsim.compiled.intrinsics import count_bits, fill_bytes, lowest_bit
+from hatsim.compiled.jit import Array, Record, inlined, kernel
+from hatsim.engine.parts import (
+    FINISHED,
+    NONE,
+    begin_deal,
+    mark_decision,
+    next_event,
+    note_draw,
+    scripted_card,
+)
+from hatsim.games.hats import rules, scoring
+from hatsim.games.hats import state as codes
+from hatsim.games.hats.cards import deck, space_count
+from hatsim.games.hats.perception import destination, perceive
+from hatsim.memory.mind import NO_MODEL, PERFECT
+from hatsim.memory.models import refresh
+
+
+@kernel
+def start(state: Record) -> None:
+    table = state.table
+    table.turn = table.discard_count = 0
+    table.owner = table.to_move = table.first
+    table.phase, table.signal = codes.CHOOSING, NONE
+    table.main_done = table.optional_done = False
+    fill_bytes(table.spaces, NONE)
+    fill_bytes(table.favourites, NONE)
+    fill_bytes(table.black_hats, 0)
+    fill_bytes(table.collections, 0)
+    fill_bytes(state.hidden, 0)
+    fill_bytes(state.known, 0)
+    state.hidden.offered = NONE
+
+
+@inlined
+def _deal_card(state: Record) -> int:
+    card = rules.draw(state.hidden, state.books.stream, scripted_card(state))
+    note_draw(state, card)
+    return card
+
+
+@kernel
+def deal(state: Record) -> None:
+    table, hidden = state.table, state.hidden
+    begin_deal(state, 0)
+    hidden.pile = deck(table.players)
+    for space in range(space_count(table.players)):
+        table.spaces[space] = _deal_card(state)
+    for seat in range(table.players):
+        table.hand_sizes[seat] = codes.HAND_SIZE
+        for _ in range(codes.HAND_SIZE):
+            hidden.hands[seat] |= 1 << _deal_card(state)
+    table.pile_size = count_bits(hidden.pile)
+    state.books.needed = state.books.drawn
+
+
+@inlined
+def legal(view: Record, mask: Array) -> None:
+    for group in range(codes.GROUPS):
+        cards = rules.choices(view.table, view.hand, group)
+        while cards:
+            mask[rules.action_of(group, lowest_bit(cards))] = 1
+            cards &= cards - 1
+
+
+@kernel
+def step(state: Record, action: int) -> int:
+    table = state.table
+    group, card = rules.split_action(action)
+    seat, offered = table.to_move, state.hidden.offered
+    taken = table.spaces[group] if group < codes.BLACK else NONE
+    mark_decision(state)
+    drawn = rules.apply(table, state.hidden, action, state.books.stream, scripted_card(state))
+    if group < codes.BLACK:
+        _announce(state, codes.EXCHANGED, seat, card)
+        event = state.log[state.books.logged - 1]
+        event.card, event.taken, event.detail = card, taken, group
+    elif group == codes.BLACK:
+        _announce(state, codes.BLACKED, seat, card)
+    elif group == codes.REDRAW:
+        note_draw(state, drawn)
+        state.books.needed = state.books.drawn
+        _announce(state, codes.DISCARDED, seat, card)
+        _announce(state, codes.DREW, seat, drawn)
+        if table.discard_count == 0:
+            _announce(state, codes.RESHUFFLED, seat, NONE)
+    elif group == codes.GIVE:
+        _announce(state, codes.PICKED, seat, card)
+        if offered != NONE:
+            _announce(state, codes.RECEIVED, rules.partner_of(seat), card)
+            _announce(state, codes.RECEIVED, seat, offered)
+    elif card == codes.END:
+        _announce(state, codes.ENDED, seat, NONE)
+    else:
+        _announce(state, codes.ASKED, seat, NONE)
+        state.log[state.books.logged - 1].detail = card
+    return action
+
+
+@kernel
+def _announce(state: Record, kind: int, actor: int, card: int) -> None:
+    """Logs an event and lets each seat take note. Only the actor sees `card`, unless it is played face up."""
+    number = state.books.logged
+    for seat in range(state.table.players):
+        seen = card if seat == actor or kind == codes.EXCHANGED else NONE
+        state.secrets[seat, number] = NONE if kind == codes.EXCHANGED else seen
+        _update_known(state, seat, kind, seen)
+        if has_fallible_mind(state, seat):
+            perceive(state.minds[seat], seat, kind, seen)
+            refresh(state.minds[seat])
+    event = next_event(state)
+    event.kind, event.seat = kind, actor
+    event.card = event.taken = event.detail = NONE
+
+
+@inlined
+def has_fallible_mind(state: Record, seat: int) -> bool:
+    """A perfect memory is just `state.known`, so its mind is never consulted."""
+    kind = state.minds[seat].model.kind
+    return bool(kind != NO_MODEL and kind != PERFECT)
+
+
+@inlined
+def _update_known(state: Record, seat: int, kind: int, card: int) -> None:
+    if kind == codes.RESHUFFLED:
+        state.known[seat, codes.IN_RESHUFFLE] |= state.known[seat, codes.IN_DISCARDS]
+        state.known[seat, codes.IN_DISCARDS] = 0
+    elif card != NONE:
+        for place in range(codes.PLACES):
+            state.known[seat, place] &= ~(1 << card)
+        if destination(kind) != NONE:
+            state.known[seat, destination(kind)] |= 1 << card
+
+
+@kernel
+def score(state: Record, seat: int) -> int:
+    table = state.table
+    return scoring.final_score(table, seat, scoring.cookie_holder(table)) if table.status == FINISHED else 0
+
+
+@kernel
+def points(state: Record, seat: int) -> int:
+    table = state.table
+    if table.status != FINISHED:
+        return 0
+    return scoring.side_score(table, seat % table.sides, scoring.cookie_holder(table))
+
+
+@kernel
+def winners(state: Record) -> int:
+    return scoring.winning_seats(state.table) if state.table.status == FINISHED else 0

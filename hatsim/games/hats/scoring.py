@@ -1,0 +1,103 @@
+"""How a table of Hats scores."""
+
+from hatsim.compiled.intrinsics import count_bits
+from hatsim.compiled.jit import Record, inlined, kernel, record
+from hatsim.engine.parts import NONE
+from hatsim.games.hats.cards import ONE_VALUE, TYPES, VALUES, of_type, type_of, value_of, value_sum
+from hatsim.games.hats.state import MAX_SPACES
+
+COOKIE_POINTS = 5
+
+SHEET = record(collection="i4", black_hats="i4", favourite="i4", cookie="i4")
+"""One seat's points."""
+
+
+@inlined
+def type_points(table: Record, kind: int) -> int:
+    """What a collected card of this type scores: the number of the lowest space that holds the type."""
+    for space in range(MAX_SPACES):
+        if table.spaces[space] != NONE and type_of(table.spaces[space]) == kind:
+            return space + 1
+    return 0
+
+
+@inlined
+def collection_points(table: Record, seat: int) -> int:
+    points = 0
+    for kind in range(TYPES):
+        points += count_bits(of_type(table.collections[seat], kind)) * type_points(table, kind)
+    return points
+
+
+@inlined
+def favourite_points(collection: int, card: int) -> int:
+    return value_sum(collection, type_of(card)) - value_of(card)
+
+
+@inlined
+def _cookie_rank(table: Record, seat: int) -> int:
+    """Types first. Comparing the lowest values in turn comes to: more ones, then more twos, and so on."""
+    collection = table.collections[seat]
+    rank = 1 if table.black_hats[seat] else 0
+    for kind in range(TYPES):
+        rank += of_type(collection, kind) != 0
+    for value in range(VALUES):
+        rank = rank * (TYPES + 1) + count_bits(collection & (ONE_VALUE << value))
+    return rank
+
+
+@kernel
+def cookie_holder(table: Record) -> int:
+    """NONE if the tie never breaks."""
+    holder, best = NONE, -1
+    for seat in range(table.players):
+        rank = _cookie_rank(table, seat)
+        if rank >= best:
+            holder, best = seat if rank > best else NONE, rank
+    return holder
+
+
+@kernel
+def open_points(table: Record, seat: int, cookie: int) -> int:
+    """All of a seat's points that lie on the table: everything but the favourite."""
+    return int(collection_points(table, seat) + table.black_hats[seat] + COOKIE_POINTS * (seat == cookie))
+
+
+@inlined
+def final_score(table: Record, seat: int, cookie: int) -> int:
+    return open_points(table, seat, cookie) + favourite_points(
+        table.collections[seat], table.favourites[seat]
+    )
+
+
+@kernel
+def side_score(table: Record, side: int, cookie: int) -> int:
+    total = 0
+    for seat in range(side, table.players, table.sides):
+        total += final_score(table, seat, cookie)
+    return total
+
+
+@kernel
+def winning_seats(table: Record) -> int:
+    """Highest score, then most black hats, then the cookie. After that the win is shared."""
+    cookie = cookie_holder(table)
+    best, seats = (-1000, 0, 0), 0
+    for side in range(table.sides):
+        black_hats = members = 0
+        for seat in range(side, table.players, table.sides):
+            black_hats += table.black_hats[seat]
+            members |= 1 << seat
+        rank = (side_score(table, side, cookie), black_hats, 0 if cookie == NONE else members >> cookie & 1)
+        if rank > best:
+            best, seats = rank, 0
+        if rank == best:
+            seats |= members
+    return seats
+
+
+@kernel
+def fill_sheet(table: Record, seat: int, sheet: Record) -> None:
+    sheet.collection, sheet.black_hats = collection_points(table, seat), table.black_hats[seat]
+    sheet.favourite = favourite_points(table.collections[seat], table.favourites[seat])
+    sheet.cookie = COOKIE_POINTS * (seat == cookie_holder(table))
