@@ -80,11 +80,13 @@ def names(cards: int) -> list[str]:
     return [NAMES[card] for card in members(cards)]
 
 
+def no_such_card(text: object, players: int) -> str:
+    last = NAMES[type_count(players) * VALUES - 1]
+    return f"{quoted(text)} is no card: with {players} players they run from A1 to {last}"
+
+
 def read_card(text: object, players: int) -> int:
     name = tidy(text).upper() if isinstance(text, str) else ""
-    count = type_count(players) * VALUES
-    if name not in NAMES[:count]:
-        raise InputError(
-            f"{quoted(text)} is no card: with {players} players they run from A1 to {NAMES[count - 1]}"
-        )
+    if name not in NAMES[: type_count(players) * VALUES]:
+        raise InputError(no_such_card(text, players))
     return NAMES.index(name)

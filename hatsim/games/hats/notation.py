@@ -7,7 +7,7 @@ from hatsim.engine.definition import Notation
 from hatsim.engine.parts import NONE, NOOP
 from hatsim.errors import IllegalMoveError, InputError, RecordError, quoted, unknown
 from hatsim.games.hats import state as codes
-from hatsim.games.hats.cards import NAMES, deck, members, names, read_card, space_count
+from hatsim.games.hats.cards import NAMES, deck, members, names, no_such_card, read_card, space_count
 from hatsim.games.hats.options import Options
 from hatsim.games.hats.rules import action_of, split_action
 from hatsim.games.hats.sheet import sheet_of
@@ -103,8 +103,12 @@ class HatsNotation(Notation):
             return f"seat {seat} has already used this turn's one optional action"
         if group <= codes.BLACK and table["main_done"]:
             return f"seat {seat} has already made this turn's one main action; it may still end the turn"
+        if not deck(self.options.players) >> card & 1:
+            return no_such_card(NAMES[card], self.options.players)
         if not view["hand"] >> card & 1:
-            return f"{NAMES[card]} is not in seat {seat}'s hand"
+            # In a typed record, the next seat's redraw reads as this seat's unless `end` comes between.
+            hint = "; its turn lasts until 'end'" if group == codes.REDRAW and table["main_done"] else ""
+            return f"{NAMES[card]} is not in seat {seat}'s hand{hint}"
         if table["spaces"][group] == NONE:
             return self._no_such_space(group + 1)
         return f"{NAMES[card]} cannot take {NAMES[table['spaces'][group]]}: another type, and not higher"

@@ -97,7 +97,17 @@ def step(state: Record, action: int) -> int:
     else:
         _announce(state, codes.ASKED, seat, NONE)
         state.log[state.books.logged - 1].detail = card
+    if table.status == FINISHED:
+        _show_favourites(state)
     return action
+
+
+@kernel
+def _show_favourites(state: Record) -> None:
+    """A gift or discard that ends as somebody's favourite is out of sight no longer."""
+    for seat in range(state.table.players):
+        for holder in range(state.table.players):
+            _update_known(state, seat, codes.ENDED, state.table.favourites[holder])
 
 
 @kernel

@@ -13,7 +13,7 @@ from hatsim.errors import InputError, quoted
 from hatsim.games.hats.cards import NAMES, read_card, space_count
 from hatsim.games.hats.options import Options
 from hatsim.games.hats.scoring import SHEET, fill_sheet, winning_seats
-from hatsim.games.hats.state import TABLE, TURNS_EACH
+from hatsim.games.hats.state import MAX_PLAYERS, TABLE, TURNS_EACH
 from hatsim.parameters import whole_number
 
 
@@ -67,10 +67,10 @@ def score_hats(
     `favourites` the last card in hand. Cards come as a list or as text: "A2 B5". `black_hats` is by default
     what each collection lacks of its eight cards.
     """
-    if isinstance(collections, str):
-        raise InputError("collections is a list with each seat's cards")
-    options = Options.checked({"players": len(collections)}, "the number of")
-    players = options.players
+    if isinstance(collections, str) or not isinstance(collections, Sequence):
+        raise InputError(f"collections is a list with each seat's cards, not {quoted(collections)}")
+    players = whole_number("the number of collections", len(collections), 2, MAX_PLAYERS)
+    options = Options.checked({"players": players}, "option")
     used: set[int] = set()
 
     def cards(given: str | Sequence[str], what: str, counts: range) -> list[int]:
@@ -92,7 +92,7 @@ def score_hats(
     position["favourites"][:players] = cards(
         favourites, "the list of favourites", range(players, players + 1)
     )
-    if black_hats is not None and len(black_hats) != players:
+    if black_hats is not None and np.array(black_hats, object).shape != (players,):
         raise InputError(f"black_hats needs a number for each of the {players} seats")
     for seat, collection in enumerate(collections):
         collected = cards(collection, "a collection", range(TURNS_EACH + 1))
