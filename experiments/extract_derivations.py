@@ -8,7 +8,6 @@ a link between the two, or a definition of the one that mentions the other.
 
 import argparse
 import gzip
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -18,14 +17,30 @@ from pathlib import Path
 from hatsim.games.hat_game.morphology import PREFIXES, SMALL_WORDS, SUFFIXES, TABLE, without_suffix
 
 FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
-ENDINGS = {
-    *SUFFIXES,
-    *"al ial an ian ist ism ic ous ery ry age en ette ess ling let dom ion ation ant".split(),
-}
-ENDINGS |= {*"ment ity ive or ure ate ary ize ise ify eer ship hood ie ling ly".split()}
+LEARNED_SUFFIXES = """
+age al ally an ant ary ate ation dom eer en ery ess ette hood ial ian ic ie ify ion ise ism ist ity ive ize
+let ling ly ment or ous ry ship ure
+"""
+ENDINGS = {*SUFFIXES, *LEARNED_SUFFIXES.split()}
 
-# Model-labelled corrections, from reading the output for everyday words.
-OPAQUE = set("awful business grateful hapless listless ruthless".split())
+# Model-labelled corrections, from reading the output for everyday words. No player hears a smaller word in
+# the first kind; the second kind are compounds that WordNet gives no sign of.
+OPAQUE = """
+animate armor army automate awful barrack buffer business butter canteen capsize cartoon catkin concord
+consign console cookie copper coward depart discard dizzy doctor even fanfare garland giddy grateful gravity
+gutter hamburger handsome hapless happy jolly justice lappet listless liver mandate massacre petty porter
+proclaim program prolong pronoun propose rafter rampant rampart retire ruthless sirloin sluggish sorry
+support thousand
+"""
+COMPOUNDS = """
+air-bus band-width bell-hop bitter-sweet bob-cat boy-friend bread-winner bull-pen buzz-word chatter-box
+congress-man congress-woman cow-lick data-base deck-hand dinner-time dove-tail fast-ball fly-catcher
+fox-glove frame-work gang-plank glow-worm god-daughter god-mother god-son grand-dad grand-daughter grand-son
+head-lamp head-quarters heart-throb heavy-weight hedge-hog honey-dew honey-moon king-fisher land-lord
+master-mind night-mare night-shirt pea-hen pigeon-hole pole-cat pot-luck quick-silver scare-crow short-cut
+shuffle-board side-kick star-dust step-mother sugar-plum suit-case super-man supper-time sweat-shirt
+week-end wind-shield wood-chuck wood-louse
+"""
 
 
 @dataclass
@@ -70,9 +85,9 @@ def read_senses(folder: Path) -> dict[tuple[str, str], Sense]:
 
 def read_words(folder: Path, senses: dict[tuple[str, str], Sense]) -> dict[str, Word]:
     uses: Counter[tuple[str, str, int]] = Counter()
-    for key, number, count in map(str.split, rows(folder / "cntlist.rev")):
+    for key, rank, count in map(str.split, rows(folder / "cntlist.rev")):
         lemma, _, rest = key.partition("%")
-        uses[lemma, "nvara"[int(rest[0]) - 1], int(number)] += int(count)
+        uses[lemma, "nvara"[int(rest[0]) - 1], int(rank)] += int(count)
     words: defaultdict[str, Word] = defaultdict(Word)
     for (lemma, _, _), times in uses.items():
         words[lemma].uses += times
@@ -92,9 +107,9 @@ def read_words(folder: Path, senses: dict[tuple[str, str], Sense]) -> dict[str, 
 def add_plurals(folder: Path, words: dict[str, Word]) -> None:
     plurals = [line.split() for line in rows(folder / "noun.exc")] + [["people", "person"]]
     for plural, *singulars in plurals:
-        if plural.isalpha() and plural not in SMALL_WORDS:
-            if known := {one for one in singulars if one in words and one != plural and one.isalpha()}:
-                words.setdefault(plural, Word()).singulars |= known
+        known = {one for one in singulars if one in words and one != plural and one.isalpha()}
+        if known and plural.isalpha() and plural not in SMALL_WORDS:
+            words.setdefault(plural, Word()).singulars |= known
 
 
 def add_mentions(words: dict[str, Word], senses: dict[tuple[str, str], Sense]) -> None:
@@ -115,7 +130,7 @@ def add_linked_roots(words: dict[str, Word], senses: dict[tuple[str, str], Sense
                 continue
             ends = [(sense.words[here - 1].lower(), key), (senses[target].words[there - 1].lower(), target)]
             (root, _), (derived, used) = sorted(ends, key=lambda end: (len(end[0]), end[0][-1] != "e", end))
-            shared = len(os.path.commonprefix([root, derived]))  # noqa: RUF071
+            shared = max(size for size in range(len(root) + 1) if derived.startswith(root[:size]))
             # Some links join words that are related in meaning alone, as "dental" is to "tooth".
             alike = shared >= 1 if symbol == "+" else shared >= max(2, len(root) - 2)
             if root != derived and (root + derived).isalpha() and alike:
@@ -128,7 +143,9 @@ def add_affixed_roots(words: dict[str, Word], plain: dict[str, Word]) -> None:
     for lemma, word in plain.items():
         for ending in ENDINGS:
             for root in without_suffix(lemma, ending):
-                certain = ending in ("less", "like", "ful") or (ending == "ish" and word.kinds == {"a"})
+                doubled = lemma == root + root[-1] + "y"  # "sunny"
+                adjective = word.kinds == {"a"} and (ending == "ish" or doubled)
+                certain = adjective or ending in ("less", "like", "ful", "ism")
                 if len(root) > 2 and root in plain and (certain or root in word.mentions):
                     (word.parts if root in word.parts else word.roots).add(root)
         for prefix in PREFIXES:
@@ -150,20 +167,22 @@ def halves(lemma: str, plain: dict[str, Word]) -> Iterator[tuple[str, str]]:
             if root in plain and len(lemma) - len(root) >= len(back) - 1
         )
         if back in plain and back not in ENDINGS and not suffixed:
-            for first in {front, front.removesuffix("s")} & plain.keys():
+            for first in sorted({front, front.removesuffix("s")} & plain.keys()):
                 if all(len(half) > 2 or half in ("ox", "up", "ax") for half in (first, back)):
                     yield first, back
 
 
 def add_compounds(words: dict[str, Word], plain: dict[str, Word]) -> None:
     splits = {lemma: list(halves(lemma, plain)) for lemma in plain}
+    for lemma, pairs in splits.items():  # "lipstick" is lip-stick, so it is not lips-tick
+        splits[lemma] = [pair for pair in pairs if "".join(pair) == lemma] or pairs
     fronts: Counter[str] = Counter()
     backs: Counter[str] = Counter()
     found = set()
     for lemma, word in plain.items():
         for front, back in splits[lemma]:
             apart = f"{front}_{back}" in words or f"{front}-{back}" in words
-            # The "pen" of "penal" is no word of its own, though "al" is one too.
+            # A root says nothing about what follows it, which is a suffix.
             one = (front in word.mentions and front not in word.roots) or back in word.mentions
             if apart or one:
                 word.parts |= {front, back}
@@ -191,12 +210,15 @@ def extract(folder: Path) -> str:
     add_linked_roots(words, senses)
     add_affixed_roots(words, plain)
     add_compounds(words, plain)
+    for compound in COMPOUNDS.split():
+        words[compound.replace("-", "")].parts.update(compound.split("-"))
+    for lemma in OPAQUE.split():
+        words[lemma].roots = words[lemma].parts = set()
     lines = []
     for lemma, word in sorted(words.items()):
         if re.fullmatch("[a-z]+(-[a-z]+)*", lemma):
             flags = ("n" if "n" in word.kinds else "") + ("w" if lemma in plain else "")
-            roots, parts = (set(), set()) if lemma in OPAQUE else (word.roots, word.parts - word.roots)
-            links = [" ".join(sorted(links)) for links in (word.singulars, roots, parts)]
+            links = [" ".join(sorted(to)) for to in (word.singulars, word.roots, word.parts - word.roots)]
             lines.append("\t".join([lemma, flags, *links]).rstrip("\t"))
     return "\n".join(lines) + "\n"
 

@@ -12,13 +12,17 @@ from typing import NamedTuple
 
 TABLE = Path(__file__).parent / "data" / "derivations.tsv.gz"
 
-SMALL_WORDS = frozenset(
-    """a an the and or but nor of in on at to for from by with as into onto
-    i me my you your he him his she her it its we us our they them their this that
-    am is are was were be do so no not if""".split()
-)
+_SMALL_WORDS = """
+a an the and or but nor of in on at to for from by with as into onto am is are was were be do so no not if
+i me my you your he him his she her it its we us our they them their this that
+"""
+SMALL_WORDS = frozenset(_SMALL_WORDS.split())
 PREFIXES = ("anti", "co", "de", "dis", "ex", "mini", "mis", "non", "pre", "re", "semi", "sub", "super", "un")
 SUFFIXES = ("able", "ed", "er", "esque", "est", "ful", "ing", "ish", "less", "like", "ness", "y")
+
+# Where the rules or the libraries go astray among everyday words.
+_NOT_PLURALS = ("corps", "dive", "genus", "news", "opera", "physics", "species")
+_LEMMAS = {"bare": "bare", "don": "don", "gone": "go", "opera": "opera", "spade": "spade", "wan": "wan"}
 
 _LONGEST_COINAGE = 40
 _VOWELS = "aeiouy"
@@ -41,9 +45,9 @@ def is_listed(word: str) -> bool:
 @lru_cache(maxsize=2**15)
 def singulars(word: str) -> frozenset[str]:
     """The word, and whatever it may be the plural of."""
+    if word in SMALL_WORDS or word in _NOT_PLURALS:
+        return frozenset({word})
     forms = {word, *_entry(word).singulars.split()}
-    if word in SMALL_WORDS or word == "news":
-        return frozenset(forms)
     regular = list(without_suffix(word, "s"))
     if word.endswith("men"):
         regular.append(word[:-3] + "man")
@@ -132,7 +136,7 @@ def _is_coinage(word: str) -> bool:
 def _inflects(word: str) -> frozenset[str]:
     import simplemma
 
-    return singulars(word) | {simplemma.lemmatize(word, lang="en").lower()}
+    return singulars(word) | {_LEMMAS.get(word) or simplemma.lemmatize(word, lang="en").lower()}
 
 
 def _lemmas(word: str) -> frozenset[str]:

@@ -65,7 +65,8 @@ def _is_one_word(hyphenated: str) -> bool:
     first, *rest = word.split("-")
     if len(rest) == 1 and (first in morphology.PREFIXES or (len(first) == 1 and first != "a")):
         return True
-    return morphology.is_listed(word) or morphology.is_listed(word.replace("-", ""))
+    spellings = ["-".join([form, *rest]) for form in morphology.singulars(first)]  # "mothers-in-law"
+    return any(map(morphology.is_listed, [*spellings, word.replace("-", "")]))
 
 
 def _unaccented(text: str) -> str:
