@@ -10,6 +10,7 @@ from hatsim import records
 from hatsim.bots.protocol import Decision
 from hatsim.compiled.jit import Array, duplicate
 from hatsim.compiled.streams import STREAM
+from hatsim.engine.definition import Speech
 from hatsim.engine.parts import CAPPED, DEALING, FINISHED, FORFEITED, NONE, NOOP, PLAYING
 from hatsim.engine.setup import Setup, attach_hosts, make_setup
 from hatsim.errors import IllegalMoveError, InputError, quoted
@@ -52,6 +53,8 @@ class Game:
         self._seed, self._number = seed, number
         self._notation = self._setup.notation
         self._actions: list[int] = []
+        self._speeches: dict[int, Speech] = {}  # the moves in free text, by their place in `_actions`
+        self._said: dict[int, str] = {}
         self._scripts: Sequence[Sequence[int]] = ()
         self._past_draws: list[list[int]] = []
         self._deals = 0
@@ -170,11 +173,39 @@ class Game:
         if type(move) is int and 0 <= move < len(self._legal):
             self._play(move, None)
         elif isinstance(move, Decision):
-            self._play(self._action_of(move.move), move.intent)
+            self._make(move.move, move.intent)
             if note := move.annotation():
                 self._annotations[len(self._actions) - 1] = note
         else:
-            self._play(self._action_of(move), None)
+            self._make(move, None)
+
+    def _make(self, move: object, intent: str | None) -> None:
+        if speech := self._speech_of(move):
+            self._speak(speech, intent)
+        else:
+            self._play(self._action_of(move), intent)
+
+    def _speech_of(self, move: object) -> Speech | None:
+        if not isinstance(move, str) or len(move) > records.MAX_MOVE_LENGTH:
+            return None
+        if self.is_over:
+            raise IllegalMoveError(self._objection(NOOP))
+        return self._notation.interpret(self._states[0], move)
+
+    def _speak(self, speech: Speech, intent: str | None) -> None:
+        if speech.heard:
+            self._said[int(self._states[0]["books"]["logged"])] = speech.heard
+        for action in speech.actions:
+            if self._tally:
+                self._tally(action, intent)
+            try:
+                self._status, self._mover = self._calls.force(self._states, action, self._views, self._legal)
+            except HostedMemoryError:
+                raise hosted_failure()  # noqa: B904 - it carries its own cause
+        self._speeches[len(self._actions)] = speech
+        self._actions.append(speech.actions[-1])
+        if self._status == DEALING:
+            self._deal()
 
     def _play(self, action: int, intent: str | None) -> None:
         if self._tally and self._legal[action]:
@@ -225,7 +256,10 @@ class Game:
         seat = self._mover if seat is None else whole_number("seat", seat, 0, setup.players - 1)
         views, legal = setup.new_view(), np.empty(setup.action_count, np.int8)
         self._calls.look(self._states, seat, views, legal)
-        return setup.definition.view(setup, self._notation, seat, views, legal)
+        view = setup.definition.view(setup, self._notation, seat, views, legal)
+        if self._said:
+            view._said = self._notation.audible(views[0], self._said)
+        return view
 
     def observation(self, seat: int | None = None) -> Array:
         """A seat's view as a tensor; by default that of the seat to move."""
@@ -253,7 +287,7 @@ class Game:
         self._calls = self._setup.calls
         for name in ("_states", "_views", "_sampler", "_legal"):
             setattr(self, name, duplicate(state[name]))
-        for name in ("_actions", "_past_draws", "_annotations"):
+        for name in ("_actions", "_speeches", "_said", "_past_draws", "_annotations"):
             setattr(self, name, state[name].copy())
         attach_hosts(self._hosts, self._states)
 
@@ -263,7 +297,7 @@ class Game:
         if not isinstance(view, View):
             raise InputError(f"resample takes a view, such as game.view(0), not {quoted(view)}")
         game = cls._undealt(view._setup, seed_key(seed))
-        game._notation, game._is_resampled = view._notation, True
+        game._notation, game._said, game._is_resampled = view._notation, dict(view._said), True
         try:
             game._calls.resample(view._views, game._states)
         except HostedMemoryError:
@@ -288,13 +322,17 @@ class Game:
             "options": self.options,
             **copy.deepcopy(self._carried),
             "draws": draws if self._setup.options.deals > 1 else draws[0],
-            "moves": list(map(self._notation.action_name, self._actions)),
+            "moves": list(map(self._move_name, range(len(self._actions)))),
         }
         if self._annotations:
             record["annotations"] = [
                 copy.deepcopy(self._annotations.get(index)) for index in range(len(self._actions))
             ]
         return record | {"result": {"scores": self.scores, "winners": self.winners}}
+
+    def _move_name(self, index: int) -> str:
+        speech = self._speeches.get(index)
+        return speech.move if speech else self._notation.action_name(self._actions[index])
 
     def _listed_draws(self) -> Iterator[Sequence[int]]:
         """Each deal's draws, with those that the record it came from listed ahead."""

@@ -18,10 +18,11 @@ def setup_of(record: ParsedRecord, settings: dict[str, Any]) -> Setup:
     """The record's game and options, with the caller's memory and encoding."""
     try:
         definition = find_game(record.game)
-        definition.options.checked(record.options, f"{definition.name} option")
+        options = definition.options.of_record(record.options, record.draws)
+        definition.options.checked(options, f"{definition.name} option")
     except InputError as error:
         raise RecordError(str(error)) from None
-    setup = make_setup(definition, record.options | settings)
+    setup = make_setup(definition, options | settings)
     check_fit(record, setup)
     return setup
 
@@ -33,9 +34,12 @@ def check_fit(record: ParsedRecord, setup: Setup) -> None:
         raise RecordError(f"the record is of {quoted(record.game)}, not of {definition.name}")
     ours = setup.options.model_dump()
     caps = {name: ours[name] for name in setup.options.caps}
-    for name, value in definition.options.checked(caps | record.options, f"{definition.name} option"):
+    options = caps | definition.options.of_record(record.options, record.draws)
+    for name, value in definition.options.checked(options, f"{definition.name} option").model_dump().items():
         if value != ours[name]:
-            raise RecordError(f"the record has {name}={value!r}, but this table has {name}={ours[name]!r}")
+            raise RecordError(
+                f"the record has {name}={quoted(value)}, but this table has {name}={quoted(ours[name])}"
+            )
 
 
 def game_of(kind: type[AnyGame], record: ParsedRecord, seed: int, settings: dict[str, Any]) -> AnyGame:
@@ -64,10 +68,7 @@ def replay_steps(game: Game, record: ParsedRecord) -> Iterator[int]:
         deal = game._deals
         _check_draws(game, where)
         try:
-            action = game.action_number(move)
-            if not game.is_over and (implied := notation.implied_action(game._views[0], action)) is not None:
-                game.play(implied)
-            game.play(action)
+            _play_recorded(game, move)
         except InputError as error:
             raise RecordError(f"{where}: {error}") from None
         if index in record.annotations:
@@ -77,6 +78,16 @@ def replay_steps(game: Game, record: ParsedRecord) -> Iterator[int]:
         yield index + 1
     if not game.is_over and (implied := notation.implied_action(game._views[0], None)) is not None:
         game.play(implied)
+
+
+def _play_recorded(game: Game, move: str) -> None:
+    if speech := game._speech_of(move):
+        game._speak(speech, None)
+        return
+    action = game.action_number(move)
+    if (implied := game._notation.implied_action(game._views[0], action)) is not None:
+        game.play(implied)
+    game.play(action)
 
 
 def _check_draws(game: Game, where: str) -> None:
@@ -116,13 +127,16 @@ def names_in(record: ParsedRecord, players: int) -> list[str]:
 def tell(game: Game, record: ParsedRecord) -> Iterator[str]:
     """Plays a record on an undealt game, and tells it move by move."""
     seats = names_in(record, game.players)
-    told = 0
+    told = mover = 0
     for number in replay_steps(game, record):
         state = game._states[0]
         logged = int(state["books"]["logged"])
         events = state["log"].take(range(told, logged), mode="wrap")
         told = logged
         lines = game._notation.narrate(state, events, seats)
+        if speech := game._speeches.get(len(game._actions) - 1):
+            lines[0] = printable(f"{seats[mover]} {speech.told}")
+        mover = game._mover
         if lines and (note := record.annotations.get(number - 1)):
             lines[0] += printable(f" [{', '.join(f'{key}: {value}' for key, value in note.items())}]")
         for index, line in enumerate(lines):

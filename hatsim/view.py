@@ -1,6 +1,7 @@
 """What one seat may know. Bots, encoders and resampling get this, never the state."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from hatsim.compiled.jit import Array, Record
@@ -20,6 +21,9 @@ class View:
 
     Seats are absolute here; tensors count them from the observer.
     """
+
+    _said: Mapping[int, str] = MappingProxyType({})
+    """Words that were said in free text, by the number of their first event."""
 
     def __init__(self, setup: "Setup", notation: Any, seat: int, views: Array, legal: Array) -> None:
         self._setup, self._notation, self._views, self._legal = setup, notation, views, legal
@@ -81,9 +85,7 @@ class View:
         raise NotImplementedError
 
     def _scene(self, state: Record | None = None, seats: Sequence[str] | None = None) -> Scene:
-        return self._setup.definition.scene(
-            self._record, self._notation, seats or seat_names(self.players), state
-        )
+        return self._setup.definition.scene(self, seats or seat_names(self.players), state)
 
     def __str__(self) -> str:
         return str(self._scene())
@@ -94,4 +96,5 @@ class View:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, View):
             return NotImplemented
-        return self._views.dtype == other._views.dtype and bool(self._views == other._views)
+        is_alike = self._views.dtype == other._views.dtype and bool(self._views == other._views)
+        return is_alike and self._said == other._said

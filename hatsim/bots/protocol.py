@@ -39,7 +39,8 @@ class Bot(Protocol):
 
     Each seat gets a fresh copy for each game. A bot that is costly to copy can define `reset()`, which is
     then called before each game instead. One with the attribute `view_memory`, a memory spec, gets views
-    that hold that model's recall.
+    that hold that model's recall. `prepare(view)`, if it has one, is called once before any play with the
+    view of a sample table, which it may refuse by raising `InputError`.
     """
 
     def act(self, view: "View", rng: np.random.Generator) -> int | str | Decision:

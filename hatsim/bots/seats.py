@@ -14,9 +14,12 @@ from hatsim.compiled.jit import Array, array_of, entry_point
 from hatsim.compiled.streams import SEAT_STREAM, Key, derive
 from hatsim.engine.definition import GameDefinition
 from hatsim.engine.parts import MAX_SEATS, start_seat_streams
+from hatsim.engine.setup import Setup
 from hatsim.errors import BotError, HatsimError, IllegalMoveError, quoted
 from hatsim.game import Game
 from hatsim.memory.catalogue import MemoryChoice, choose_memory
+
+SAMPLE_SEED = 0xA5A5_5A5A_C3C3_3C3C
 
 
 @cache
@@ -29,6 +32,22 @@ def _stream_starter() -> Callable[..., None]:
 
 def view_memory_of(bot: Bot, game: GameDefinition) -> MemoryChoice:
     return choose_memory(getattr(bot, "view_memory", None) or game.default_memory)
+
+
+def prepare(bot: Bot, label: str, setup: Setup) -> None:
+    """Before any play, lets a bot load what it needs and refuse a table that it cannot play at."""
+    memory = view_memory_of(bot, setup.definition)
+    if hasattr(bot, "prepare"):
+        # Not one of the deals to come: a bot would see a hand there that it must not know.
+        game = Game._undealt(setup.with_seat_memories([memory] * setup.players), SAMPLE_SEED)
+        game._deal()
+        try:
+            bot.prepare(game.view())
+        except HatsimError as error:
+            error.args = (f"the bot {quoted(label, 200)}: {error}",)
+            raise
+        except Exception as error:
+            raise BotError(f"the bot {quoted(label, 200)} raised {error!r} in prepare()") from error
 
 
 class Seats:

@@ -17,6 +17,9 @@ def tournament(
             metavar="SPEC", help="A bot, such as 'bluffer(capacity=3)' or my_bot.py:MyBot. Repeatable."
         ),
     ] = None,
+    cross_play: Annotated[
+        bool, typer.Option("--cross-play", help="In a team game, make a team of every pair of bots.")
+    ] = False,
     assignments: Assignments = None,
     games: Annotated[int, typer.Option(metavar="N", help="Rounded up to whole deals.")] = 10_000,
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same rows.")] = 0,
@@ -31,7 +34,8 @@ def tournament(
     from hatsim.tournaments.folder import unused_folder
     from hatsim.tournaments.run import plan, run
 
-    schedule = plan(game, bot or None, games, seed, options_from(assignments, players))
+    options = options_from(assignments, players)
+    schedule = plan(game, bot or None, games, seed, options, "all" if cross_play else None)
     folder = out or unused_folder(Path("runs"), schedule.setup.definition.name)
     results = run(schedule, workers, folder, progress=True)
     console = Console()

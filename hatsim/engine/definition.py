@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, SupportsIndex
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self, SupportsIndex
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -26,6 +26,8 @@ class GameOptions(Parameters):
 
     caps: ClassVar[tuple[str, ...]] = ()
     """Options that only cut a game short: a record that leaves them out fits any value."""
+    files: ClassVar[tuple[str, ...]] = ()
+    """Options that may name a file, which is read anew for each table."""
 
     players: int
     first: int
@@ -35,6 +37,11 @@ class GameOptions(Parameters):
         if self.first >= self.players:
             raise ValueError(f"first must be a seat from 0 to {self.players - 1}, not {self.first}")
         return self
+
+    @classmethod
+    def of_record(cls, options: dict[str, Any], draws: list[list[str]]) -> dict[str, Any]:
+        """The options that a record stands for."""
+        return options
 
     @property
     def sides(self) -> int:
@@ -52,6 +59,19 @@ class EncodingOptions(Parameters):
 
     encoding: Literal["features", "ids"] = "features"
     history: int | None = Field(None, ge=0, le=512, description="how many events an observation holds")
+
+
+class Speech(NamedTuple):
+    """A move in free text, as a game's referee took it."""
+
+    move: str
+    """As a record stores it."""
+    actions: tuple[int, ...]
+    """What the rules are to play for it. They need not be in the mask."""
+    heard: str | None
+    """The words that the table hears, if it does."""
+    told: str
+    """What the seat did, for a replay."""
 
 
 class Notation(ABC):
@@ -82,6 +102,14 @@ class Notation(ABC):
     @abstractmethod
     def narrate(self, state: Record, events: Array, seats: Sequence[str]) -> list[str]:
         """What happened in a move or a deal, with nothing hidden. `state` is the state after it."""
+
+    def interpret(self, state: Record, move: str) -> Speech | None:
+        """A move as it was typed, if it is free text. Raises `IllegalMoveError` if it is not its time."""
+        return None
+
+    def audible(self, view: Record, said: Mapping[int, str]) -> dict[int, str]:
+        """The words that belong in a view, of all that were heard, by the number of their first event."""
+        return {}
 
     def implied_action(self, view: Record, following: int | None) -> int | None:
         """An action that a record may leave out before `following`, or at its end if that is None."""
@@ -117,8 +145,8 @@ class GameDefinition:
     """The observation's parts, from the options, the encoding options and the memory."""
     truth: Callable[[Record, Any], Mapping[str, Array]]
     """A state as named arrays of numbers from 0 to 1, for centralised critics."""
-    scene: Callable[[Record, Any, Sequence[str], Record | None], "Scene"]
-    """The table as a view shows it, with the notation and seat names. Given the state, it hides nothing."""
+    scene: Callable[[Any, Sequence[str], Record | None], "Scene"]
+    """The table as a `View` shows it, with the seats' names. Given the state, it hides nothing."""
     disguise: Callable[[Record, int, np.random.Generator], None]
     """Changes in a state all that a seat cannot see, for `check_game`."""
     statistics: Callable[[Any], "Statistics"]

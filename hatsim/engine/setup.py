@@ -103,7 +103,7 @@ def attach_hosts(hosts: dict[tuple[int, int], Host], states: Array) -> None:
 def make_setup(game: object, settings: dict[str, Any], also_valid: Sequence[str] = ()) -> Setup:
     """Checks a game's name and keyword arguments. `also_valid` are the caller's own, for suggestions."""
     definition = find_game(game)
-    if all(
+    if settings.keys().isdisjoint(definition.options.files) and all(
         type(value) in (int, bool) or (type(value) is str and ":" not in value) for value in settings.values()
     ):
         # The type is part of the key, as True equals 1. Specs with a colon name files, which may change.

@@ -40,6 +40,14 @@ def single_calls(rules: ModuleType) -> EntryPoints:
                 look_at(state, state.table.to_move, views[0], legal)
         return played, state.table.status, state.table.to_move
 
+    def force(states: Array, action: int, views: Array, legal: Array) -> tuple[int, int]:
+        """Plays an action of a `Speech`, which the game's own notation vouches for."""
+        state = states[0]
+        rules.step(state, action)
+        if state.table.status != DEALING:
+            look_at(state, state.table.to_move, views[0], legal)
+        return state.table.status, state.table.to_move
+
     def sample(sampler: Array, legal: Array) -> int:
         return pick_flag(sampler[0], legal)
 
@@ -73,6 +81,7 @@ def single_calls(rules: ModuleType) -> EntryPoints:
         begin=(begin, states, sampler, numba.uint64, number),
         deal=(deal, states, views, legal),
         play=(play, states, number, views, legal),
+        force=(force, states, number, views, legal),
         look=(look, states, number, views, legal),
         sample=(sample, sampler, legal),
         resample=(resample, views, states),

@@ -2,15 +2,17 @@
 
 import copy
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations_with_replacement
 from typing import Any
 
 import cloudpickle
 
 from hatsim.bots.protocol import Bot
 from hatsim.bots.registry import make_bot
-from hatsim.errors import InputError, quoted
+from hatsim.errors import InputError, quoted, unknown
 from hatsim.specs import parse_spec
+from hatsim.text import tidy
 
 MAX_BOTS = 256
 
@@ -50,6 +52,23 @@ def gather(game: Any, bots: Iterable[Any] | Mapping[str, Any]) -> Field:
             descriptions.append(description)
         entrants.append((numbers[identity],))
     return Field(tuple(labels), tuple(made), tuple(descriptions), tuple(entrants))
+
+
+def in_teams(field: Field, partners: object, team_size: int) -> Field:
+    """The same bots in teams of partners, given by label. "all" is every pair, and each bot with itself."""
+    if team_size == 1:
+        raise InputError("partners need a game with teams, such as hats with four players")
+    if isinstance(partners, str) and tidy(partners) == "all":
+        return replace(field, entrants=tuple(combinations_with_replacement(range(len(field.bots)), 2)))
+    if not isinstance(partners, list | tuple) or not partners:
+        raise InputError(f'partners is "all" or a list of teams such as [["a", "b"]], not {quoted(partners)}')
+    for team in partners:
+        if not isinstance(team, list | tuple) or not 1 <= len(team) <= team_size:
+            raise InputError(f"a team is a list of 1 to {team_size} bots' labels, not {quoted(team)}")
+        for label in team:
+            if label not in field.labels:
+                raise InputError(unknown("bot label", label, field.labels))
+    return replace(field, entrants=tuple(tuple(map(field.labels.index, team)) for team in partners))
 
 
 def _fingerprint(bot: Bot) -> object:

@@ -4,7 +4,7 @@ import shutil
 import sys
 import tempfile
 import weakref
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
@@ -13,14 +13,14 @@ from typing import Any
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from hatsim.bots.seats import view_memory_of
+from hatsim.bots.seats import prepare
 from hatsim.engine.setup import make_setup
 from hatsim.errors import BotError, InputError, unknown
 from hatsim.files import write_json
 from hatsim.games import find_game
 from hatsim.parameters import seed_key, whole_number
 from hatsim.tournaments import folder as store
-from hatsim.tournaments.entrants import gather
+from hatsim.tournaments.entrants import gather, in_teams
 from hatsim.tournaments.play import is_compiled
 from hatsim.tournaments.results import Results
 from hatsim.tournaments.schedule import Schedule
@@ -36,6 +36,7 @@ def tournament(
     game: str = "not_a_hat",
     bots: Iterable[Any] | Mapping[str, Any] | None = None,
     *,
+    partners: str | Sequence[Sequence[str]] | None = None,
     games: int = DEFAULT_GAMES,
     seed: int = 0,
     workers: int = 1,
@@ -45,14 +46,17 @@ def tournament(
 ) -> Results:
     """Plays bots against each other, and returns the figures, rows and plots.
 
-    `bots` are specs, instances or classes, or a mapping from names to those. `games` is rounded up to whole
-    deals. `out` is a new or empty folder for the results. `options` are the game's.
+    `bots` are specs, instances or classes, or a mapping from names to those. `partners` mixes them in teams, by
+    label or "all". `games` is rounded up to whole deals. `out` is a new or empty folder for the results.
+    `options` are the game's.
     """
-    known = (*find_game(game).options.model_fields, "bots", "games", "seed", "workers", "out", "progress")
+    own = ("bots", "partners", "games", "seed", "workers", "out", "progress")
+    known = (*find_game(game).options.model_fields, *own)
     for name in options:
         if name not in (*known, "memory"):  # `plan` says where memory belongs
             raise InputError(unknown("tournament option", name, known))
-    return run(plan(game, bots, games, seed, options), workers, None if out is None else Path(out), progress)
+    schedule = plan(game, bots, games, seed, options, partners)
+    return run(schedule, workers, None if out is None else Path(out), progress)
 
 
 def plan(
@@ -61,6 +65,7 @@ def plan(
     games: int,
     seed: int,
     options: dict[str, Any],
+    partners: object = None,
 ) -> Schedule:
     """Checks everything that can be checked before play."""
     definition = find_game(game)
@@ -69,8 +74,10 @@ def plan(
     definition.options.checked(options, f"{definition.name} option")
     setup = make_setup(definition, options)
     field = gather(definition, definition.default_bots if bots is None else bots)
-    for bot in field.bots:
-        view_memory_of(bot, definition)
+    if partners is not None:
+        field = in_teams(field, partners, -(-setup.players // setup.options.sides))
+    for bot, label in zip(field.bots, field.labels, strict=True):
+        prepare(bot, label, setup)
     deals = -(-whole_number("games", games, 1, MAX_GAMES) // Schedule.rotations_of(setup))
     return Schedule(setup, field, seed_key(seed), deals)
 

@@ -8,7 +8,6 @@ from hatsim.engine.parts import NONE, PLAYING
 from hatsim.engine.scene import Card, Place, Row, Scene
 from hatsim.games.hats import state as codes
 from hatsim.games.hats.cards import NAMES, names
-from hatsim.games.hats.notation import HatsNotation
 from hatsim.games.hats.rules import partner_of
 from hatsim.view import View
 
@@ -104,7 +103,8 @@ def _caption(table: Record, seats: Sequence[str]) -> str:
     return f"Turn {turn} of {codes.TURNS_EACH}. {seats[table['to_move']]} {task}."
 
 
-def draw_scene(view: Record, notation: HatsNotation, seats: Sequence[str], state: Record | None) -> Scene:
+def draw_scene(seen: HatsView, seats: Sequence[str], state: Record | None) -> Scene:
+    view = seen._record
     table, known = view["table"], view["known"]
 
     def place(seat: int) -> Place:

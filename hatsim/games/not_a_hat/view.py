@@ -131,9 +131,8 @@ class HatView(View):
         return Event(*common, claim=name, tone=TONES[detail] if kind == codes.CLAIMED else None)
 
 
-def draw_scene(
-    view: Record, notation: HatNotation, seats: Sequence[str], state: Record | None
-) -> scene.Scene:
+def draw_scene(seen: HatView, seats: Sequence[str], state: Record | None) -> scene.Scene:
+    view, notation = seen._record, seen._notation
     table, options = view["table"], notation.options
 
     def drawn(number: int) -> scene.Card:

@@ -1,0 +1,18 @@
+"""Optional dependencies, which are imported only when they are used."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from hatsim.errors import HatsimError
+
+
+@contextmanager
+def needs(extra: str) -> Iterator[None]:
+    """Turns a failed import into one line that says how to install the extra."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise HatsimError(
+            f"this needs {error.name}, from the {extra} extra. "
+            f'In your clone of hatsim, run: pip install ".[{extra}]"'
+        ) from None

@@ -1,0 +1,62 @@
+"""A clue in free text: its words, and its gestures in square brackets."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from hatsim.games.hat_game import lexicon, referee
+from hatsim.text import tidy
+
+_BRACKETED = re.compile(r"\[([^\[\]]*)\]")
+
+
+class Part(NamedTuple):
+    name: str
+    is_gesture: bool
+
+
+class Clue(NamedTuple):
+    text: str
+    """As it was said."""
+    words: tuple[str, ...]
+    gestures: tuple[str, ...]
+
+
+@cache
+def _repertoire() -> frozenset[str]:
+    return frozenset(lexicon.gestures())
+
+
+def parts_of(text: str, is_mime: bool) -> list[Part]:
+    """A clue's words and gestures in order. In a mime, gestures may go without their brackets."""
+    parts: list[Part] = []
+    for index, piece in enumerate(_BRACKETED.split(text)):
+        if index % 2 and tidy(piece) in _repertoire():
+            parts.append(Part(tidy(piece), True))
+        else:
+            words = referee.words_in(piece)
+            parts += (is_mime and _as_gestures(words)) or [Part(word, False) for word in words]
+    return parts
+
+
+def _as_gestures(words: list[str]) -> list[Part]:
+    """Empty unless the words are nothing but names of gestures. Longer names go first."""
+    longest = max(name.count(" ") for name in _repertoire()) + 1
+    readings: dict[int, list[Part]] = {len(words): []}
+    for start in reversed(range(len(words))):
+        for end in range(start + 1, start + longest + 1):
+            if end in readings and (name := " ".join(words[start:end])) in _repertoire():
+                readings[start] = [Part(name, True), *readings[end]]
+    return readings.get(0, [])
+
+
+def clue_of(parts: list[Part], text: str | None = None) -> Clue:
+    return Clue(
+        text or " ".join(f"[{part.name}]" if part.is_gesture else part.name for part in parts),
+        tuple(part.name for part in parts if not part.is_gesture),
+        tuple(part.name for part in parts if part.is_gesture),
+    )
+
+
+def without_gestures(text: str) -> str:
+    return _BRACKETED.sub(lambda match: " " if tidy(match[1]) in _repertoire() else match[0], text)

@@ -1,0 +1,201 @@
+"""A view as a tensor. The encoders write into zeros. `docs/hat_game.md` explains each slice."""
+
+import numpy as np
+
+from hatsim.compiled.jit import Array, Record, inlined, kernel
+from hatsim.engine.definition import EncodingOptions
+from hatsim.engine.layout import MAX_MISSED, Slice, mark, offsets_record, one_hot, put, shown_events
+from hatsim.engine.parts import NONE, PLAYING, relative
+from hatsim.games.hat_game import state as codes
+from hatsim.games.hat_game.options import Options
+from hatsim.games.hat_game.turns import team_of
+from hatsim.games.hat_game.vocabulary import vocabulary_of
+from hatsim.memory.catalogue import MemoryChoice
+from hatsim.memory.mind import MAX_CARDS
+
+OFFSETS = offsets_record(
+    *("to_move", "describer", "teammates", "stage", "phase", "round", "turns", "clock", "hat_size"),
+    *("set_aside", "scores", "slip", "clue", "heard", "wrong_guesses", "recalled", "recalled_won"),
+    *("missed_events", "events"),
+)
+
+ID_COLUMNS = 3
+"""An event's kind, seat and value."""
+LOWEST_SCORE = -30_000
+MAX_HISTORY = 512
+
+
+def default_history(options: Options) -> int:
+    """The other teams' turns at their fastest, four events in three seconds, and the end of one's own."""
+    return min(MAX_HISTORY, (options.teams - 1) * (4 * options.turn_seconds // 3 + 8) + 24)
+
+
+def slices(options: Options, encoding: EncodingOptions, memory: MemoryChoice) -> list[Slice]:
+    vocabulary, players = vocabulary_of(options), options.players
+    words, tokens = len(vocabulary.words), len(vocabulary.tokens)
+    history = default_history(options) if encoding.history is None else encoding.history
+    values = max(words + 1, tokens + 1, options.rounds)
+    most = codes.PHASES * options.slips * options.rounds
+    least = max(LOWEST_SCORE, -codes.MAX_DRAWS * options.rounds) if options.skips == "minus" else 0
+    uneven = players if players % options.teams else 0
+    if encoding.encoding == "ids":
+        return [
+            Slice("to_move", high=players),
+            Slice("describer", high=players),
+            Slice("teammates", (uneven,)),
+            Slice("stage", high=codes.STAGES - 1),
+            Slice("phase", high=codes.PHASES - 1),
+            Slice("round", high=options.rounds),
+            Slice("turns", high=options.max_turns),
+            Slice("clock", high=options.turn_seconds),
+            Slice("hat_size", high=options.slips),
+            Slice("set_aside", high=options.slips),
+            Slice("scores", (options.teams,), most, least),
+            Slice("slip", high=words),
+            Slice("clue", (codes.MAX_CLUE,), tokens + 1),
+            Slice("heard", (codes.MAX_HEARD,), tokens + 1),
+            Slice("wrong_guesses", (codes.MAX_WRONG,), words),
+            Slice("recalled", (options.slips * memory.is_on,), words),
+            Slice("recalled_won", (options.slips * memory.is_on,)),
+            Slice("missed_events", high=MAX_MISSED),
+            Slice("events", (history, ID_COLUMNS), max(values, players, codes.EVENT_KINDS)),
+        ]
+    return [
+        Slice("to_move", (players,)),
+        Slice("describer", (players,)),
+        Slice("teammates", (uneven,)),
+        Slice("stage", (codes.STAGES,)),
+        Slice("phase", (codes.PHASES,)),
+        Slice("round", (int(options.rounds > 1),)),
+        Slice("turns"),
+        Slice("clock"),
+        Slice("hat_size"),
+        Slice("set_aside"),
+        Slice("scores", (options.teams,), low=least // most),
+        Slice("slip", (words,)),
+        Slice("clue", (codes.MAX_CLUE, (tokens + 1).bit_length())),
+        Slice("heard", (tokens + 1,)),
+        Slice("wrong_guesses", (words,)),
+        Slice("recalled", (words * memory.is_on,)),
+        Slice("recalled_won", (words * memory.is_on,)),
+        Slice("missed_events"),
+        Slice("events", (history, codes.EVENT_KINDS + players + values.bit_length())),
+    ]
+
+
+@inlined
+def _score(view: Record, teams_later: int) -> int:
+    """That of the viewer's team, or of one that plays after it."""
+    table = view.table
+    return int(max(LOWEST_SCORE, table.scores[team_of(table, team_of(table, view.seat) + teams_later)]))
+
+
+@inlined
+def _mark_teammates(view: Record, offsets: Record, out: Array) -> None:
+    for seat in range(team_of(view.table, view.seat), view.table.players, view.table.sides):
+        put(out, offsets.teammates, relative(view, seat), 1.0)
+
+
+@kernel
+def encode_ids(view: Record, offsets: Record, out: Array) -> None:
+    """Words, tokens and seats count from 1, so that 0 is "none"."""
+    table = view.table
+    out[offsets.to_move.at] = (relative(view, table.to_move) + 1) * (table.status == PLAYING)
+    out[offsets.describer.at] = relative(view, table.describer) + 1
+    _mark_teammates(view, offsets, out)
+    out[offsets.stage.at], out[offsets.phase.at] = table.stage, table.phase
+    out[offsets.round.at], out[offsets.turns.at], out[offsets.clock.at] = (
+        table.round,
+        table.turns,
+        table.clock,
+    )
+    out[offsets.hat_size.at], out[offsets.set_aside.at] = table.hat_size, table.set_aside
+    for team in range(table.sides):
+        out[offsets.scores.at + team] = _score(view, team)
+    out[offsets.slip.at] = view.word + 1
+    for index in range(min(table.clue_length, codes.MAX_CLUE)):
+        out[offsets.clue.at + index] = table.heard[table.heard_count - table.clue_length + index].token + 1
+    for index in range(table.heard_count):
+        out[offsets.heard.at + index] = table.heard[index].token + 1
+    for index in range(table.wrong_count):
+        out[offsets.wrong_guesses.at + index] = table.wrong[index] + 1
+    place = 0
+    for slip in range(MAX_CARDS if view.remembers else 0):
+        if view.recalled[slip].word != NONE:
+            put(out, offsets.recalled, place, view.recalled[slip].word + 1)
+            put(out, offsets.recalled_won, place, view.recalled[slip].is_won)
+            place += 1
+    first, missed = shown_events(view, offsets)
+    out[offsets.missed_events.at] = missed
+    for index in range(first, view.event_count):
+        event, at = view.events[index], offsets.events.at + (index - first) * ID_COLUMNS
+        out[at], out[at + 1], out[at + 2] = event.kind + 1, relative(view, event.seat) + 1, event.value + 1
+
+
+@inlined
+def _mark_binary(out: Array, part: Record, row: int, column: int, number: int) -> None:
+    """A one-hot for each token of a sequence would make an observation a hundred times as long."""
+    for bit in range(part.width - column):
+        out[part.at + row * part.width + column + bit] = number >> bit & 1
+
+
+@kernel
+def encode_features(view: Record, offsets: Record, out: Array) -> None:
+    table, options = view.table, view.table.options
+    put(out, offsets.to_move, relative(view, table.to_move), table.status == PLAYING)
+    put(out, offsets.describer, relative(view, table.describer), 1.0)
+    _mark_teammates(view, offsets, out)
+    put(out, offsets.stage, table.stage, 1.0)
+    put(out, offsets.phase, table.phase, 1.0)
+    put(out, offsets.round, 0, table.round / options.rounds)
+    out[offsets.turns.at] = table.turns / options.max_turns
+    out[offsets.clock.at] = table.clock / options.turn_seconds
+    out[offsets.hat_size.at] = table.hat_size / options.slips
+    out[offsets.set_aside.at] = table.set_aside / options.slips
+    for team in range(table.sides):
+        out[offsets.scores.at + team] = _score(view, team) / (codes.PHASES * options.slips * options.rounds)
+    put(out, offsets.slip, view.word, 1.0)
+    for index in range(min(table.clue_length, codes.MAX_CLUE)):
+        token = table.heard[table.heard_count - table.clue_length + index].token
+        _mark_binary(out, offsets.clue, index, 0, token + 1)
+    for index in range(table.heard_count):
+        put(out, offsets.heard, table.heard[index].token, 1.0)
+    for index in range(table.wrong_count):
+        put(out, offsets.wrong_guesses, table.wrong[index], 1.0)
+    for slip in range(MAX_CARDS if view.remembers else 0):
+        put(out, offsets.recalled, view.recalled[slip].word, 1.0)
+        put(out, offsets.recalled_won, view.recalled[slip].word, view.recalled[slip].is_won)
+    first, missed = shown_events(view, offsets)
+    out[offsets.missed_events.at] = missed / MAX_MISSED
+    for index in range(first, view.event_count):
+        event, row = view.events[index], index - first
+        mark(out, offsets.events, row, event.kind)
+        mark(out, offsets.events, row, codes.EVENT_KINDS + relative(view, event.seat))
+        _mark_binary(out, offsets.events, row, codes.EVENT_KINDS + table.players, event.value + 1)
+
+
+def truth(state: Record, options: Options) -> dict[str, Array]:
+    """Seats and teams count from 0."""
+    table, slips = state["table"], state["slips"][: options.slips]
+    words, tokens = table["options"]["words"], table["options"]["tokens"]
+    most = codes.PHASES * options.slips * options.rounds
+
+    def bag(members: Array, size: int) -> Array:
+        return np.isin(np.arange(size), members).astype(np.float32)
+
+    return {
+        "to_move": one_hot(table["to_move"] if table["status"] == PLAYING else NONE, options.players),
+        "describer": one_hot(table["describer"], options.players),
+        "stage": one_hot(table["stage"], codes.STAGES),
+        "phase": one_hot(table["phase"], codes.PHASES),
+        "round": table["round"] / options.rounds,
+        "turns": table["turns"] / options.max_turns,
+        "clock": table["clock"] / options.turn_seconds,
+        "scores": np.clip(0.5 + table["scores"][: options.teams] / (2 * most), 0, 1),
+        "slip": one_hot(NONE if state["slip"] == NONE else slips["word"][state["slip"]], words),
+        "in_hat": bag(slips["word"][~slips["is_won"]], words),
+        "set_aside": bag(slips["word"][slips["is_aside"]], words),
+        "won": bag(slips["word"][slips["is_won"]], words),
+        "heard": bag(table["heard"]["token"], tokens + 1),
+        "wrong_guesses": bag(table["wrong"], words),
+    }

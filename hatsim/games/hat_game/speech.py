@@ -1,0 +1,53 @@
+"""Free text as the rules take it: the referee's verdict on a clue or a guess, in actions."""
+
+from hatsim.compiled.jit import Record
+from hatsim.engine.definition import Speech
+from hatsim.errors import IllegalMoveError
+from hatsim.games.hat_game import referee
+from hatsim.games.hat_game import state as codes
+from hatsim.games.hat_game.clues import Part, parts_of, without_gestures
+from hatsim.games.hat_game.vocabulary import Vocabulary
+from hatsim.text import tidy
+
+
+def _slip_word(state: Record) -> int:
+    return int(state["slips"]["word"][state["slip"]])
+
+
+def hear_clue(state: Record, vocabulary: Vocabulary, text: str) -> Speech:
+    table = state["table"]
+    parts = parts_of(text, table["phase"] == codes.GESTURES_ONLY)
+    if not parts:
+        raise IllegalMoveError("a clue has at least one word or gesture: clue a bird [flap arms]")
+    move = f"clue {text}"
+    if reason := _foul(table, parts, text, vocabulary.words[_slip_word(state)]):
+        return Speech(move, (codes.FOUL,), None, f'fouls with "{text}": {reason}.')
+    tokens = (
+        (vocabulary.gesture_tokens if part.is_gesture else vocabulary.clue_word_tokens).get(part.name)
+        for part in parts
+    )
+    actions = [codes.SAY_OTHER if token is None else codes.FIRST_TOKEN + token for token in tokens]
+    return Speech(move, (*actions, codes.DONE), text, f'gives the clue "{text}".')
+
+
+def _foul(table: Record, parts: list[Part], text: str, slip: str) -> str | None:
+    gestures = [part.name for part in parts if part.is_gesture]
+    if table["phase"] == codes.ONE_WORD and (gestures or len(parts) > 1 or table["heard_count"]):
+        return "phase 2 allows one word for a slip"
+    has_words = len(gestures) < len(parts)
+    if table["phase"] == codes.GESTURES_ONLY and has_words:
+        return "phase 3 allows only gestures and noises"
+    said = [without_gestures(text)] if has_words else []
+    return next(filter(None, (referee.foul(piece, slip) for piece in (*said, *gestures))), None)
+
+
+def hear_guess(state: Record, vocabulary: Vocabulary, text: str) -> Speech:
+    if not referee.words_in(text):
+        raise IllegalMoveError("a guess names something: guess duck")
+    slip, word = _slip_word(state), vocabulary.word_numbers.get(tidy(text))
+    if word is None:  # a word of the list stands for itself, as its token does
+        word = slip if referee.matches(text, vocabulary.words[slip]) else vocabulary.guesses.find(text)
+    action = codes.GUESS_OTHER if word is None else codes.FIRST_TOKEN + len(vocabulary.tokens) + word
+    is_token = word is not None and text == vocabulary.words[word]
+    verdict = f"right, it is {vocabulary.words[slip]}" if word == slip else "wrong"
+    return Speech(f"guess {text}", (action,), None if is_token else text, f'guesses "{text}": {verdict}.')

@@ -1,0 +1,175 @@
+"""A seat's view of The Hat Game, in words."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from hatsim.compiled.jit import Record
+from hatsim.engine import scene
+from hatsim.engine.parts import NONE, PLAYING
+from hatsim.games.hat_game import lexicon
+from hatsim.games.hat_game import state as codes
+from hatsim.games.hat_game.clues import Clue, clue_of, parts_of
+from hatsim.games.hat_game.notation import PHASE_RULES, HatGameNotation
+from hatsim.text import printable
+from hatsim.view import View
+
+KINDS = {
+    codes.ROUND: "round",
+    codes.PHASE: "phase",
+    codes.TURN: "turn",
+    codes.DREW: "draw",
+    codes.CLUE_END: "clue",
+    codes.WAITED: "wait",
+    codes.WRONG: "guess",
+    codes.PASSED: "no_idea",
+    codes.RIGHT: "right",
+    codes.SKIPPED: "skip",
+    codes.FOULED: "foul",
+    codes.TIME: "time",
+}
+
+
+class Event(NamedTuple):
+    kind: str
+    seat: int
+    """Who acted; the describer, if nobody did."""
+    word: str | None = None
+    """A wrong guess as it was said, or the slip that a right one won."""
+    clue: Clue | None = None
+    phase: int | None = None
+    """The phase that begins, from 1."""
+
+
+class HatGameView(View):
+    _notation: HatGameNotation
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """Every word that can be on a slip."""
+        return self._notation.vocabulary.words
+
+    @property
+    def gestures(self) -> tuple[str, ...]:
+        """All that a clue in free text may use."""
+        return lexicon.gestures()
+
+    @property
+    def slip(self) -> str | None:
+        """None for all but the describer."""
+        word = int(self._record["word"])
+        return None if word == NONE else self.words[word]
+
+    @property
+    def describer(self) -> int:
+        return int(self._table["describer"])
+
+    @property
+    def phase(self) -> int:
+        """1, 2 or 3."""
+        return int(self._table["phase"]) + 1
+
+    @property
+    def round(self) -> int:
+        """Counted from 0."""
+        return int(self._table["round"])
+
+    @property
+    def clock(self) -> int:
+        """Seconds left in the turn."""
+        return int(self._table["clock"])
+
+    @property
+    def hat_size(self) -> int:
+        """Slips not yet won in this phase, the describer's included."""
+        return int(self._table["hat_size"])
+
+    @property
+    def scores(self) -> list[int]:
+        """By seat, its team's points."""
+        table = self._table
+        return [int(table["scores"][seat % table["sides"]]) for seat in range(self.players)]
+
+    @property
+    def clues(self) -> list[Clue]:
+        """Those heard since the slip was drawn, oldest first; in phase 2, the word that stands for it."""
+        table = self._table
+        heard = table["heard"][: table["heard_count"]].tolist()
+        return [
+            self._clue(number, [token for token, _ in tokens])
+            for number, tokens in groupby(heard, key=lambda entry: entry[1])
+        ]
+
+    @property
+    def wrong_guesses(self) -> list[str]:
+        """The latest words of the list that were guessed since the slip was drawn."""
+        return [self.words[word] for word in self._table["wrong"][: self._table["wrong_count"]].tolist()]
+
+    @property
+    def recalled(self) -> dict[str, bool]:
+        """The slips shown in this round that the memory model recalls, and whether each is out of the hat."""
+        slips = self._record["recalled"].tolist() if self._record["remembers"] else []
+        return {self.words[word]: is_won for word, is_won in slips if word != NONE}
+
+    @property
+    def events(self) -> Sequence[Event]:
+        return list(self._events())
+
+    def _events(self) -> Iterator[Event]:
+        record, tokens = self._record, []
+        logged = record["events"][: record["event_count"]].tolist()
+        for number, (kind, seat, value) in enumerate(logged, int(record["first_event"])):
+            if kind == codes.TOKEN:
+                tokens.append(value)
+            elif kind == codes.CLUE_END:
+                yield Event("clue", seat, clue=self._clue(number - len(tokens), tokens))
+                tokens = []
+            elif kind == codes.WRONG:
+                yield Event("guess", seat, self._said.get(number) or (*self.words, "?")[value])
+            elif kind == codes.RIGHT:
+                yield Event("right", seat, self.words[value])
+            else:
+                yield Event(KINDS[kind], seat, phase=value + 1 if kind == codes.PHASE else None)
+
+    def _clue(self, number: int, tokens: list[int]) -> Clue:
+        parts = list(map(self._notation.part, tokens))
+        if text := self._said.get(number):
+            return clue_of(parts_of(text, is_mime=all(part.is_gesture for part in parts)), text)
+        return clue_of(parts)
+
+
+def draw_scene(view: HatGameView, seats: Sequence[str], state: Record | None) -> scene.Scene:
+    table, options = view._table, view._notation.options
+    is_playing, describer = table["status"] == PLAYING, seats[view.describer]
+    slip = view.slip
+    if state is not None and state["slip"] != NONE:
+        slip = view.words[state["slips"]["word"][state["slip"]]]
+    recalled = (scene.Card(word, note="won" * is_won) for word, is_won in sorted(view.recalled.items()))
+    middle = (
+        scene.Row("slip", (scene.Card(slip or "", view.slip is not None),) * bool(is_playing)),
+        scene.Row("hat", (scene.Card(f"{view.hat_size} to win", False),)),
+        scene.Row("wrong guesses", tuple(map(scene.Card, sorted(set(view.wrong_guesses))))),
+        scene.Row("recalled", tuple(recalled)),
+    )
+
+    def place(seat: int) -> scene.Place:
+        you = " (you)" if state is None and seat == view.seat else ""
+        rows = (
+            scene.Row(f"team {seat % options.teams}", (scene.Card(f"{view.scores[seat]} points"),)),
+            scene.Row("role", (scene.Card("describer"),) * bool(is_playing and seat == view.describer)),
+        )
+        return scene.Place(seats[seat] + you, rows, seat == view.to_move)
+
+    clue = "".join(f' "{printable(clue.text)}"' for clue in view.clues[-1:])
+    if not is_playing:
+        action = "The game is over."
+    elif table["stage"] == codes.ANSWERING:
+        action = f"{seats[table['to_move']]} must answer the clue{clue}"
+    elif table["stage"] == codes.SPEAKING:
+        action = f"{describer} is saying{clue}"
+    else:
+        action = f"{describer} is to describe" + (f" further, after{clue}" if clue else ".")
+    when = f"Round {view.round + 1}, phase {view.phase} ({PHASE_RULES[view.phase - 1]}), {view.clock} s left."
+    return scene.Scene(
+        f"{when} {action}", scene.Place("table", middle), tuple(map(place, range(view.players)))
+    )
