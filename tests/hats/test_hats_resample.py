@@ -12,7 +12,7 @@ SAMPLES = 3000
 
 # Plan, players and viewer.
 POSITIONS = {
-    "no reshuffle": ("x xr  rx x  b x  x x  x x  x x  x b", 2, 0),
+    "no reshuffle": ("x x " * 6 + "rx xr", 2, 0),
     "after a reshuffle": ("rx rx  rx rx  rx x  rx x  rx x  x rx  x rb", 2, 0),
     "a discard seen again": ("rx rx  rx rx  rx x  rx x  rx x  rx rx  x rX", 2, 0),
     "two reshuffles": ("rx rx " * 7, 2, 0),
