@@ -1,0 +1,1 @@
+"""Bots for The Hat Game. They need the `words` extra."""

@@ -1,0 +1,96 @@
+"""Guessing, from public knowledge alone: the word list, the gestures' meanings and what was heard.
+
+Nothing here may read a gloss or a related word. A guesser that did would look clues up, not understand them.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from hatsim.games.hat_game import referee
+from hatsim.games.hat_game.clues import Part
+from hatsim.games.hat_game.lexicon import gestures, meaning, nouns
+from hatsim.games.hat_game.view import HatGameView
+from hatsim_agents.hat_game import embeddings
+from hatsim_agents.hat_game.embeddings import Floats, unit
+from hatsim_agents.hat_game.notes import Notes, parts_in
+
+# All in log odds. The first three multiply a cosine.
+WORD, GESTURE, SENTENCE = 12.0, 9.0, 10.0
+ECHO = 2.5
+"""For each word or gesture that led to the same slip before."""
+RULED_OUT = -1000.0
+
+
+class Listener:
+    """Weighs the words of one list against clues."""
+
+    def __init__(self, embedding: str, words: tuple[str, ...]) -> None:
+        self.words = words
+        self.numbers = {word: number for number, word in enumerate(words)}
+        self._embedding = embeddings.load(embedding)
+        # What all nouns or all gestures have in common says nothing about any one of them.
+        self._centre = self._embedding.matrix(nouns()).mean(0)
+        self._candidates = unit(self._embedding.matrix(words) - self._centre)
+        mimes = self._embedding.matrix(f"{name}: {meaning(name)}" for name in gestures())
+        self._gestures = dict(zip(gestures(), unit(mimes - mimes.mean(0)), strict=True))
+        self.fit = lru_cache(maxsize=2**12)(self._fit)
+        self.fouls = lru_cache(maxsize=2**14)(self._fouls)
+
+    def _fit(self, part: Part) -> Floats:
+        """How well a word or gesture suits each candidate."""
+        if part.is_gesture:
+            return GESTURE * (self._candidates @ self._gestures[part.name])
+        return WORD * (self._candidates @ unit(self._embedding.vector(part.name) - self._centre))
+
+    def _fouls(self, part: Part) -> list[int]:
+        return [number for number, _ in referee.foul_pairs(self.words, [part.name])]
+
+    def sentence_fit(self, text: str) -> Floats:
+        return SENTENCE * (self._candidates @ self._embedding.vector(text))
+
+    def gesture_fit(self, text: str) -> Floats:
+        """How well each gesture suits a text."""
+        return np.array(list(self._gestures.values())) @ unit(self._embedding.vector(text) - self._centre)
+
+    def hints(self, parts: Sequence[Part], notes: Notes | None) -> Floats:
+        """By part and candidate, what its use says apart from its meaning."""
+        hints = np.zeros((len(parts), len(self.words)), np.float32)
+        for row, part in zip(hints, parts, strict=True):
+            row[self.fouls(part)] = RULED_OUT  # a foul would not have been heard
+            for word, slip in notes.slips.items() if notes else ():
+                if part in slip.parts:
+                    row[self.numbers[word]] += ECHO
+        return hints
+
+    def prior(self, view: HatGameView, notes: Notes) -> Floats:
+        """The log chance of each candidate being in the hat."""
+        waiting = [self.numbers[word] for word, slip in notes.slips.items() if slip.won_in < view.phase]
+        # Never quite zero, as a slip may have been won unheard.
+        strangers = max(view.hat_size - len(waiting), 1e-4)
+        prior = np.full(len(self.words), np.log(strangers / max(len(self.words) - len(notes.slips), 1)))
+        prior[[self.numbers[word] for word in notes.slips]] = RULED_OUT
+        prior[waiting] = 0
+        return prior
+
+
+@lru_cache(maxsize=8)
+def listener_for(embedding: str, words: tuple[str, ...]) -> Listener:
+    return Listener(embedding, words)
+
+
+def guess(view: HatGameView, notes: Notes, listener: Listener) -> str:
+    clues = view.clues
+    parts = [part for part in parts_in(clues) if part.name != "?"]  # the view's mark for an unknown word
+    if not parts:
+        return "no idea"
+    odds = listener.prior(view, notes) + listener.hints(parts, notes).sum(0)
+    for is_gesture in (False, True):
+        if fits := [listener.fit(part) for part in parts if part.is_gesture == is_gesture]:
+            odds += np.sum(fits, 0) / np.sqrt(len(fits))  # the parts of a clue overlap in what they say
+    if said := [word for clue in clues for word in clue.words]:
+        odds += listener.sentence_fit(" ".join(said))
+    wrong = {*view.wrong_guesses, *notes.dead_ends.get(clues[0].text, ())}
+    odds[[listener.numbers[word] for word in wrong if word in listener.numbers]] += RULED_OUT / 2
+    return f"guess {listener.words[odds.argmax()]}"

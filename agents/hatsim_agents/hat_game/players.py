@@ -1,0 +1,78 @@
+"""The bots that describe from glosses and guess by embedding."""
+
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from numpy.random import Generator
+from pydantic import Field, field_validator
+
+from hatsim.errors import InputError, unknown
+from hatsim.games.hat_game.view import HatGameView
+from hatsim.games.hat_game.word_lists import read_glosses
+from hatsim.parameters import Parameters
+from hatsim.text import tidy
+from hatsim_agents.hat_game import describing, embeddings, guessing
+from hatsim_agents.hat_game.notes import Notes
+
+
+class WordSettings(Parameters):
+    embedding: str = Field("wordllama", description="wordllama, minilm, or a folder that holds MiniLM")
+    glosses: str | None = Field(None, description="a CSV file of words and descriptions, for your own slips")
+    gestures: int = Field(3, ge=0, le=10, description="gestures that it adds to an opening clue in phase 1")
+
+    @field_validator("embedding", "glosses", mode="before")
+    @classmethod
+    def _path_as_text(cls, given: Any) -> Any:
+        return fspath(given) if isinstance(given, PathLike) else given
+
+    @field_validator("embedding")
+    @classmethod
+    def _name_or_folder(cls, given: str) -> str:
+        if tidy(given) in embeddings.NAMES:
+            return tidy(given)
+        folder = Path(given).expanduser()
+        if not folder.is_dir():
+            raise ValueError(f"{unknown('embedding', given, embeddings.NAMES)} Or give a folder with MiniLM.")
+        embeddings.files_in(folder)
+        return str(folder.resolve())
+
+
+class Perfect:
+    """Describes from glosses and guesses by embedding. Remembers every slip shown in the round, the clues
+    that led to it and whether it is gone."""
+
+    Settings: type[WordSettings] = WordSettings
+    game = "hat_game"
+
+    def __init__(self, **parameters: Any) -> None:
+        self.settings = self.Settings.checked(parameters, f"{type(self).__name__.lower()} parameter")
+        path = self.settings.glosses
+        self._glosses = {} if path is None else read_glosses(Path(path).expanduser())
+        self.reset()
+
+    def reset(self) -> None:
+        self.notes = Notes(getattr(self.settings, "capacity", None))
+
+    def prepare(self, view: HatGameView) -> None:
+        """Loads the model, and raises `InputError` if the list has words that the bot cannot describe."""
+        if view.game != self.game:
+            raise InputError(f"{type(self).__name__} plays {self.game}, not {view.game}")
+        describing.check_describable(view.words, self._glosses)
+        guessing.listener_for(self.settings.embedding, view.words)
+
+    def act(self, view: HatGameView, rng: Generator) -> str:
+        self.notes.catch_up(view, rng)
+        listener, slip = guessing.listener_for(self.settings.embedding, view.words), view.slip
+        if slip is None:
+            return guessing.guess(view, self.notes, listener)
+        describing.check_describable([slip], self._glosses)  # a game driven by hand may skip `prepare`
+        text = describing.description(slip, self._glosses)
+        return describing.describe(view, self.notes, listener, text, self.settings.gestures, rng)
+
+
+class Forgetful(Perfect):
+    """Plays as `perfect` does, but remembers only some slips. A new one takes the place of a random one."""
+
+    class Settings(WordSettings):
+        capacity: int = Field(10, ge=0, le=1000, description="slips that it remembers, with their clues")
