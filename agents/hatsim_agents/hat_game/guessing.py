@@ -17,9 +17,11 @@ from hatsim_agents.hat_game.embeddings import Floats, unit
 from hatsim_agents.hat_game.notes import Notes, parts_in
 
 # All in log odds. The first three multiply a cosine.
-WORD, GESTURE, SENTENCE = 12.0, 9.0, 10.0
+WORD, GESTURE, SENTENCE = 12.0, 9.0, 20.0
 ECHO = 2.5
 """For each word or gesture that led to the same slip before."""
+TRIED = -8.0
+"""For a wrong guess after a like clue, which may have been for another slip."""
 RULED_OUT = -1000.0
 
 
@@ -31,8 +33,13 @@ class Listener:
         self.numbers = {word: number for number, word in enumerate(words)}
         self._embedding = embeddings.load(embedding)
         # What all nouns or all gestures have in common says nothing about any one of them.
-        self._centre = self._embedding.matrix(nouns()).mean(0)
-        self._candidates = unit(self._embedding.matrix(words) - self._centre)
+        everyday = self._embedding.matrix(nouns())
+        self._centre = everyday.mean(0)
+        candidates = unit(self._embedding.matrix(words) - self._centre)
+        # A word that is near to many others would otherwise win too often.
+        cosines = candidates @ unit(everyday - self._centre).T
+        spread = np.where(cosines < 0.999, cosines, 0).std(1, keepdims=True)
+        self._candidates = candidates * (spread.mean() / np.maximum(spread, 1e-6))
         mimes = self._embedding.matrix(f"{name}: {meaning(name)}" for name in gestures())
         self._gestures = dict(zip(gestures(), unit(mimes - mimes.mean(0)), strict=True))
         self.fit = lru_cache(maxsize=2**12)(self._fit)
@@ -85,12 +92,16 @@ def guess(view: HatGameView, notes: Notes, listener: Listener) -> str:
     parts = [part for part in parts_in(clues) if part.name != "?"]  # the view's mark for an unknown word
     if not parts:
         return "no idea"
+    attempts = notes.attempts_like(clues).values()
     odds = listener.prior(view, notes) + listener.hints(parts, notes).sum(0)
+    if view.phase == 1:  # later, one word or a few gestures are too little to tell that it is the same slip
+        parts = sorted(set(parts).union(*(attempt.parts for attempt in attempts)))
     for is_gesture in (False, True):
         if fits := [listener.fit(part) for part in parts if part.is_gesture == is_gesture]:
             odds += np.sum(fits, 0) / np.sqrt(len(fits))  # the parts of a clue overlap in what they say
     if said := [word for clue in clues for word in clue.words]:
         odds += listener.sentence_fit(" ".join(said))
-    wrong = {*view.wrong_guesses, *notes.dead_ends.get(clues[0].text, ())}
-    odds[[listener.numbers[word] for word in wrong if word in listener.numbers]] += RULED_OUT / 2
+    earlier = {word for attempt in attempts for word in attempt.wrong}
+    odds[[listener.numbers[word] for word in earlier if word in listener.numbers]] += TRIED
+    odds[[listener.numbers[word] for word in view.wrong_guesses]] += RULED_OUT
     return f"guess {listener.words[odds.argmax()]}"

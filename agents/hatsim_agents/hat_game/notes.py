@@ -1,6 +1,6 @@
 """What a bot remembers of a round. All of it was said aloud at the table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -28,14 +28,22 @@ class Slip:
     """Of the clues that led to it."""
 
 
+@dataclass
+class Attempt:
+    """Clues that led nowhere, kept for when their slip comes out again."""
+
+    parts: set[Part] = field(default_factory=set)
+    wrong: set[str] = field(default_factory=set)
+
+
 class Notes:
-    """Holds up to `capacity` slips, and as many unsolved clues. None is no limit."""
+    """Holds up to `capacity` slips, and as many failed attempts. None is no limit."""
 
     def __init__(self, capacity: int | None) -> None:
         self.capacity = capacity
         self.slips: dict[str, Slip] = {}
-        self.dead_ends: dict[str, set[str]] = {}
-        """The wrong guesses that followed an opening clue, for when its slip comes out again."""
+        self.attempts: dict[str, Attempt] = {}
+        """Those of this phase, by opening clue."""
         self._round = 0
         self._clues: list[Clue] = []
 
@@ -44,25 +52,36 @@ class Notes:
         if view.missed_events:
             self._clues = []
         if view.round != self._round:
-            self._round, self.slips, self.dead_ends = view.round, {}, {}
+            self._round, self.slips, self.attempts = view.round, {}, {}
         start = max((index for index, event in enumerate(events) if event.kind == "round"), default=0)
         # Counted back from the view, in case the start of a phase was among the missed events.
         phase = next((event.phase - 1 for event in events[start:] if event.phase), view.phase)
         for event in events[start:]:
             if event.phase:
-                phase, self.dead_ends = event.phase, {}
+                phase, self.attempts = event.phase, {}
             elif event.kind == "draw":
                 self._clues = []
             elif event.clue:
                 self._clues.append(event.clue)
             elif event.kind == "guess" and event.word and self._clues:
-                self._keep(self.dead_ends, self._clues[0].text, set(), rng).add(event.word)
+                attempt = self._keep(self.attempts, self._clues[0].text, Attempt(), rng)
+                attempt.parts.update(parts_in(self._clues))
+                attempt.wrong.add(event.word)
             elif event.kind == "right" and event.word:
                 slip = self._keep(self.slips, event.word, Slip(), rng)
                 slip.won_in = phase
                 slip.parts.update(parts_in(self._clues))
-                if self._clues:
-                    self.dead_ends.pop(self._clues[0].text, None)
+                for key in self.attempts_like(self._clues):
+                    del self.attempts[key]
+
+    def attempts_like(self, clues: Sequence[Clue]) -> dict[str, Attempt]:
+        """Those that were probably at the same slip: they used half or more of this opening clue."""
+        opening = set(parts_in(clues[:1]))
+        return {
+            key: attempt
+            for key, attempt in self.attempts.items()
+            if 2 * len(opening & attempt.parts) >= len(opening) > 0
+        }
 
     def _keep(self, store: dict[str, Kept], key: str, blank: Kept, rng: Generator) -> Kept:
         """The entry for `key`. When the store is full, a new one takes the place of one chosen at random."""

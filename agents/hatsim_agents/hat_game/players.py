@@ -8,11 +8,12 @@ from numpy.random import Generator
 from pydantic import Field, field_validator
 
 from hatsim.errors import InputError, unknown
+from hatsim.games.hat_game.state import MAX_WRONG
 from hatsim.games.hat_game.view import HatGameView
 from hatsim.games.hat_game.word_lists import read_glosses
 from hatsim.parameters import Parameters
 from hatsim.text import tidy
-from hatsim_agents.hat_game import describing, embeddings, guessing
+from hatsim_agents.hat_game import describing, embeddings, glossary, guessing
 from hatsim_agents.hat_game.notes import Notes
 
 
@@ -20,6 +21,7 @@ class WordSettings(Parameters):
     embedding: str = Field("wordllama", description="wordllama, minilm, or a folder that holds MiniLM")
     glosses: str | None = Field(None, description="a CSV file of words and descriptions, for your own slips")
     gestures: int = Field(3, ge=0, le=10, description="gestures that it adds to an opening clue in phase 1")
+    patience: int = Field(16, ge=1, le=MAX_WRONG, description="wrong guesses before it takes a free skip")
 
     @field_validator("embedding", "glosses", mode="before")
     @classmethod
@@ -58,7 +60,7 @@ class Perfect:
         """Loads the model, and raises `InputError` if the list has words that the bot cannot describe."""
         if view.game != self.game:
             raise InputError(f"{type(self).__name__} plays {self.game}, not {view.game}")
-        describing.check_describable(view.words, self._glosses)
+        glossary.check_describable(view.words, self._glosses)
         guessing.listener_for(self.settings.embedding, view.words)
 
     def act(self, view: HatGameView, rng: Generator) -> str:
@@ -66,9 +68,11 @@ class Perfect:
         listener, slip = guessing.listener_for(self.settings.embedding, view.words), view.slip
         if slip is None:
             return guessing.guess(view, self.notes, listener)
-        describing.check_describable([slip], self._glosses)  # a game driven by hand may skip `prepare`
-        text = describing.description(slip, self._glosses)
-        return describing.describe(view, self.notes, listener, text, self.settings.gestures, rng)
+        if not view.wrong_guesses:  # a game driven by hand may have gone without `prepare`
+            glossary.check_describable([slip], self._glosses)
+        text = glossary.description(slip, self._glosses)
+        style = describing.Style(self.settings.gestures, self.settings.patience)
+        return describing.describe(view, self.notes, listener, text, style, rng)
 
 
 class Forgetful(Perfect):
