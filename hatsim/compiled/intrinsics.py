@@ -58,16 +58,55 @@ def copy_first_bytes(_: Any, target: Any, source: Any, count: Any) -> Any:
     return types.void(target, source, types.int64), generate
 
 
+def _lanes(context: Any, builder: Any, kind: Any, value: Any, at: Any, count: int) -> Any:
+    """A pointer to `count` elements of an array, from index `at` on, as one vector."""
+    array = context.make_array(kind)(context, builder, value)
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, builder.add(at, _WORD(count - 1)), array.nitems)
+    vector = ir.VectorType(context.get_data_type(kind.dtype), count)
+    return builder.bitcast(builder.gep(array.data, [at]), vector.as_pointer())
+
+
 @_intrinsic
-def load_word(_: Any, flags: Any, index: Any) -> Any:
-    """The eight bytes of an int8 array from `index` on, as one integer. The caller keeps them in range."""
+def load_flags(_: Any, flags: Any, at: Any) -> Any:
+    """Which of the 64 elements of an array from index `at` on are not zero, as a bit set."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address, _ = _span(context, builder, flags, arguments[0])
-        place = builder.gep(address, [arguments[1]])
-        return builder.load(builder.bitcast(place, _WORD.as_pointer()), align=1)
+        array, start = arguments
+        lanes = builder.load(_lanes(context, builder, flags, array, start, _WORD.width), align=1)
+        return builder.bitcast(builder.icmp_signed("!=", lanes, ir.Constant(lanes.type, None)), _WORD)
 
     return types.int64(flags, types.int64), generate
+
+
+def set_writer(count: int) -> Callable[[Any, int, int, int], None]:
+    """Makes `write(out, at, members, value)`, which sets `out[at + i]` for each i of a bit set under `count`.
+
+    A loop over the members would cost a mispredicted branch for each set.
+    """
+
+    @_intrinsic
+    def write(_: Any, out: Any, at: Any, members: Any, value: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+            array, start, bits, number = arguments
+            for first, size in _power_of_two_spans(count):
+                place = _lanes(context, builder, out, array, builder.add(start, _WORD(first)), size)
+                chosen = builder.trunc(builder.lshr(bits, _WORD(first)), ir.IntType(size))
+                old = builder.load(place, align=1)
+                lone = builder.insert_element(old, number, _INT(0))
+                new = builder.shuffle_vector(lone, lone, ir.Constant(ir.VectorType(_INT, size), None))
+                where = builder.bitcast(chosen, ir.VectorType(ir.IntType(1), size))
+                builder.store(builder.select(where, new, old), place, align=1)
+
+        return types.void(out, types.int64, types.int64, out.dtype), generate
+
+    return write
+
+
+def _power_of_two_spans(count: int) -> list[tuple[int, int]]:
+    """Starts and sizes that cover a range, as processors have vectors of no other sizes."""
+    sizes = [1 << bit for bit in reversed(range(count.bit_length())) if count >> bit & 1]
+    return [(sum(sizes[:index]), size) for index, size in enumerate(sizes)]
 
 
 @_intrinsic

@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from hatsim.compiled.intrinsics import count_bits, load_word, lowest_bit
+from hatsim.compiled.intrinsics import count_bits, load_flags
 from hatsim.compiled.jit import Array, Record, inlined, record
 
 Key: TypeAlias = Any
@@ -15,6 +15,7 @@ STREAM = record(counter="u8")
 # What a derived key is for. Streams with different purposes are independent.
 FOR_DEALS, FOR_MEMORY, FOR_SEATING, FOR_BOTS, FOR_SAMPLING = range(5)
 
+_WORD_BITS = 64
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -64,9 +65,15 @@ def shuffle(stream: Record, items: Array) -> None:
 @inlined
 def pick_bit(stream: Record, bits: int) -> int:
     """The position of one of the set bits, each as likely."""
-    for _ in range(below(stream, count_bits(bits))):
-        bits &= bits - 1
-    position: int = lowest_bit(bits)
+    return _nth_bit(bits, below(stream, count_bits(bits)))
+
+
+@inlined
+def _nth_bit(bits: int, earlier: int) -> int:
+    """The position of the set bit with this many below it, by halving."""
+    position = 0
+    for width in (32, 16, 8, 4, 2, 1):
+        position += width * (count_bits(bits & ((1 << (position + width)) - 1)) <= earlier)
     return position
 
 
@@ -76,25 +83,27 @@ def pick_flag(stream: Record, flags: Array) -> int:
     guess = below(stream, len(flags))
     if flags[guess]:  # uniform too, and it spares counting a dense mask
         return guess
-    whole = len(flags) - len(flags) % 8
     count = 0
-    for start in range(0, whole, 8):
-        count += count_bits(load_word(flags, start))
-    for index in range(whole, len(flags)):
-        count += flags[index]
-    skip = below(stream, count)
-    for start in range(0, whole, 8):
-        word = load_word(flags, start)
-        if skip < count_bits(word):
-            for _ in range(skip):
-                word &= word - 1
-            return int(start + lowest_bit(word) // 8)
-        skip -= count_bits(word)
-    for index in range(whole, len(flags)):
-        skip -= flags[index]
-        if skip < 0:
-            return index
-    return -1
+    for start in range(0, len(flags), _WORD_BITS):
+        count += count_bits(_flags_from(flags, start))
+    skip, chosen = below(stream, count), 0
+    for start in range(0, len(flags), _WORD_BITS):  # no early exit, which could not be predicted
+        count = count_bits(_flags_from(flags, start))
+        is_passed = int(chosen == start) & int(skip >= count)
+        skip, chosen = skip - is_passed * count, chosen + is_passed * _WORD_BITS
+    return -1 if chosen >= len(flags) else chosen + _nth_bit(_flags_from(flags, chosen), skip)
+
+
+@inlined
+def _flags_from(flags: Array, start: int) -> int:
+    """Up to 64 flags as a bit set."""
+    if len(flags) < _WORD_BITS:
+        bits = 0
+        for index in range(len(flags)):
+            bits |= int(flags[index]) << index
+        return bits
+    inside = min(start, len(flags) - _WORD_BITS)
+    return int(np.int64(np.uint64(load_flags(flags, inside)) >> np.uint64(start - inside)))
 
 
 # The state of NumPy's SFC64, the generator that Python bots are handed. Compiled loops step the same

@@ -18,6 +18,7 @@ from hatsim.engine.parts import CAPPED, FORFEITED, NONE, PLAYING
 SERIES = record(seed="u8", number="i8", sampler=STREAM, illegal_moves="i8")
 
 CACHE_LINE = 64
+MAX_PREFETCH = 12 * CACHE_LINE
 LOOK_AHEAD = 2
 """States lie too far apart for the processor to guess the next, so each is fetched this much early."""
 
@@ -49,6 +50,7 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
     encode: Any = getattr(rules, f"encode_{encoding}")
     log_start, event_size = rules.STATE.fields["log"][1], rules.STATE["log"].base.itemsize
     log_size = rules.STATE["log"].shape[0]
+    busy_bytes = min(log_start, rules.STATE.fields["draws"][1], MAX_PREFETCH)
 
     @kernel
     def new_game(state: Record, series: Record) -> None:
@@ -67,7 +69,7 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
     @kernel
     def keep(state: Record, copy: Record) -> None:
         """Copies as much of a state as `observe` can read."""
-        if state.table.memory_on or state.books.logged > log_size:
+        if state.books.minded or state.books.logged > log_size:
             copy_bytes(copy, state)
         else:
             copy_first_bytes(copy, state, log_start + state.books.logged * event_size)
@@ -114,7 +116,7 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
         fill_bytes(rewards, 0)
         for table in range(len(states)):
             if table + 2 * LOOK_AHEAD < len(states):
-                for offset in range(0, log_start, CACHE_LINE):
+                for offset in range(0, busy_bytes, CACHE_LINE):
                     prefetch(states[table + 2 * LOOK_AHEAD], offset)
                 soon = states[table + LOOK_AHEAD]
                 prefetch(soon, log_start + (soon.books.logged & (log_size - 1)) * event_size)

@@ -1,7 +1,8 @@
 """The parts that every game's state and view are built from.
 
 A game's STATE has the fields `table` (all that is public, beginning with `HEADER`), `books`, `draws`,
-and last `log`, `script` and `minds`.
+and last `log`, `script` and `minds`. What most moves touch comes before `draws`, and all that `observe`
+reads but the minds before the end of `log`.
 Its VIEW has `table`, the fields of `VIEWER`, and `events`.
 """
 
@@ -10,7 +11,7 @@ import numpy as np
 from hatsim.compiled.intrinsics import call_bot
 from hatsim.compiled.jit import Array, Record, inlined, record
 from hatsim.compiled.streams import FOR_BOTS, FOR_DEALS, FOR_MEMORY, STREAM, Key, derive, start_seat_stream
-from hatsim.memory.mind import NO_MODEL, RECALL
+from hatsim.memory.mind import RECALL
 from hatsim.memory.models import copy_recall, wipe
 
 MAX_SEATS = 12
@@ -37,11 +38,16 @@ BOOKS = record(
     drawn="i2",  # cards in `draws`, in the order they came off the pile
     needed="i2",  # those of them that the moves so far depend on
     logged="i4",  # events so far; `log` is a ring of the latest
+    # Sets of seats. They spare looking into the minds, which lie far away in memory.
+    remembering="i2",
+    limited="i2",
+    minded="i2",  # those whose recall comes from their mind, and not from the game's own books
     decided=("i4", MAX_SEATS),  # `logged` when each seat last decided
 )
 
 VIEWER = {
     "seat": "i1",
+    "is_brief": "?",  # set by a caller that wants only a tensor and a mask: `observe` may leave out the rest
     "remembers": "?",  # a memory model fills `recall`
     "limited": "?",  # and the events hide what it might have forgotten
     "first_event": "i4",  # the number in the game of events[0]
@@ -75,10 +81,14 @@ def begin_deal(state: Record, number: int) -> None:
     books.stream.counter = derive(derive(books.key, FOR_DEALS), number)
     books.drawn = books.needed = 0
     state.table.status = PLAYING
-    if state.table.memory_on:
-        for seat in range(state.table.players):
-            key = derive(derive(books.key, FOR_MEMORY), number * MAX_SEATS + seat)
-            wipe(state.minds[seat], key, state.table.players)
+    for seat in range(state.table.players if books.minded else 0):
+        key = derive(derive(books.key, FOR_MEMORY), number * MAX_SEATS + seat)
+        wipe(state.minds[seat], key, state.table.players)
+
+
+@inlined
+def is_minded(state: Record, seat: int) -> bool:
+    return bool(state.books.minded >> seat & 1)
 
 
 @inlined
@@ -113,13 +123,12 @@ def observe_shared(state: Record, seat: int, view: Record) -> None:
     """Fills the table, the recall and the events. The game then hides in the events what is secret."""
     view.table = state.table
     view.seat = seat
-    view.remembers = state.table.memory_on and state.minds[seat].model.kind != NO_MODEL
-    view.limited = view.remembers and state.minds[seat].model.limited
-    if view.remembers:
+    books = state.books
+    view.remembers, view.limited = books.remembering >> seat & 1, books.limited >> seat & 1
+    if is_minded(state, seat):
         copy_recall(view.recall, state.minds[seat].recall)
     else:
         view.recall.cards = view.recall.heard = 0
-    books = state.books
     first = max(books.decided[seat], books.logged - len(state.log))
     view.first_event, view.event_count, view.missed = first, books.logged - first, first - books.decided[seat]
     for index in range(books.logged - first):

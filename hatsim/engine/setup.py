@@ -42,6 +42,9 @@ class Setup:
         table["players"], table["sides"], table["memory_on"] = self.players, options.sides, self.memory_on
         for seat, choice in enumerate(self.seat_memories):
             choice.configure(blank["minds"][:, seat])
+            blank["books"]["remembering"] |= choice.is_on << seat
+            blank["books"]["limited"] |= choice.is_limited << seat
+        blank["books"]["minded"] = blank["books"]["remembering"]
         definition.configure(blank[0], options)
         self._blank = blank.tobytes()
 

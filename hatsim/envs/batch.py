@@ -61,6 +61,7 @@ class BatchEnv(Adapter):
         self._series = np.zeros(self.num_envs, SERIES)
         self._legal = np.zeros((self.num_envs, self._setup.action_count), np.int8)
         self._views, self._totals = self._setup.new_view(), np.zeros(self.players)
+        self._views["is_brief"] = True
         self._ended_states = _unfilled_like(self._states)
         self._ended = 0
         self._reused = self._new_buffers()

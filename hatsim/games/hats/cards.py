@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from hatsim.compiled.intrinsics import set_writer
 from hatsim.compiled.jit import inlined
 from hatsim.errors import InputError, quoted
 from hatsim.text import tidy
@@ -14,6 +15,8 @@ NAMES = tuple(f"{letter}{value}" for letter in TYPE_NAMES for value in range(1, 
 ONE_TYPE = (1 << VALUES) - 1
 ONE_VALUE = sum(1 << (kind * VALUES) for kind in range(TYPES))
 """All the ones; shifted, all the cards of another value."""
+
+write_cards = set_writer(CARDS)
 
 _VALUE_SUMS = np.array(
     [sum(bit + 1 for bit in range(VALUES) if held >> bit & 1) for held in range(ONE_TYPE + 1)]

@@ -18,7 +18,16 @@ from hatsim.engine.layout import (
 )
 from hatsim.engine.parts import NONE, PLAYING, relative
 from hatsim.games.hats import state as codes
-from hatsim.games.hats.cards import CARDS, TYPES, VALUES, space_count, type_count, type_of, value_of
+from hatsim.games.hats.cards import (
+    CARDS,
+    TYPES,
+    VALUES,
+    space_count,
+    type_count,
+    type_of,
+    value_of,
+    write_cards,
+)
 from hatsim.games.hats.options import Options
 from hatsim.games.hats.scoring import type_points
 from hatsim.memory.catalogue import MemoryChoice
@@ -88,7 +97,10 @@ def slices(options: Options, encoding: EncodingOptions, memory: MemoryChoice) ->
 
 @inlined
 def _write_cards(out: Array, at: int, cards: int, value: int) -> None:
-    while cards:
+    if at + CARDS <= len(out):
+        write_cards(out, at, cards, value)
+        return
+    while cards:  # the two-player deck, at the very end of a tensor
         write(out, at + lowest_bit(cards), value)
         cards &= cards - 1
 

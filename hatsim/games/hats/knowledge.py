@@ -4,12 +4,12 @@ import numpy as np
 
 from hatsim.compiled.intrinsics import copy_bytes, fill_bytes, lowest_bit
 from hatsim.compiled.jit import Record, inlined, kernel
-from hatsim.engine.parts import NONE, PLAYING, observe_shared, restore_shared
+from hatsim.engine.layout import unsigned
+from hatsim.engine.parts import NONE, PLAYING, is_minded, observe_shared, restore_shared
 from hatsim.games.hats import state as codes
 from hatsim.games.hats.cards import CARDS, deck, members, type_of
 from hatsim.games.hats.guessing import event_total, place_other_cards, place_own_cards
 from hatsim.games.hats.perception import destination
-from hatsim.games.hats.play import has_fallible_mind
 from hatsim.memory.models import copy_recall, recalled, refresh, see
 
 
@@ -19,15 +19,17 @@ def observe(state: Record, seat: int, view: Record) -> None:
     logged = state.books.logged
     view.hand = state.hidden.hands[seat]
     view.offered = state.hidden.offered if seat == state.table.owner else NONE
-    copy_bytes(view.past[:logged], state.log)
-    copy_bytes(view.secrets[:logged], state.secrets[seat])
     for place in range(codes.PLACES):
         view.known[place] = state.known[seat, place]
-    if not view.remembers or has_fallible_mind(state, seat):
-        _forget(view)
     for index in range(view.event_count):
-        event = view.events[index]
-        event.card = max(event.card, view.secrets[view.first_event + index])
+        event = view.events[unsigned(index)]
+        event.card = max(event.card, state.secrets[seat, unsigned(view.first_event + index)])
+    forgets = not view.remembers or is_minded(state, seat)
+    if forgets or not view.is_brief:
+        copy_bytes(view.past[:logged], state.log)
+        copy_bytes(view.secrets[:logged], state.secrets[seat])
+    if forgets:
+        _forget(view)
 
 
 @kernel
@@ -49,6 +51,8 @@ def _forget(view: Record) -> None:
         )
         if card != NONE and not is_news and not kept >> card & 1:
             view.secrets[number] = NONE
+            if number >= view.first_event:
+                view.events[number - view.first_event].card = NONE
 
 
 @kernel
@@ -67,9 +71,9 @@ def resample(view: Record, state: Record) -> None:
         if seat != viewer:
             _tell_own_cards(state, seat, codes.BLACKED, guess.black_hats[seat])
             _tell_own_cards(state, seat, codes.DISCARDED, guess.discards[seat])
-        if has_fallible_mind(state, seat):
+        if is_minded(state, seat):
             _fill_mind(state, seat)
-    if has_fallible_mind(state, viewer):
+    if is_minded(state, viewer):
         copy_recall(state.minds[viewer].recall, view.recall)
 
 

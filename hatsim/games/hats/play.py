@@ -1,11 +1,12 @@
 """A game of Hats as the engine runs it: the deal, and each move with its events."""
 
-from hatsim.compiled.intrinsics import count_bits, fill_bytes, lowest_bit
+from hatsim.compiled.intrinsics import count_bits, fill_bytes
 from hatsim.compiled.jit import Array, Record, inlined, kernel
 from hatsim.engine.parts import (
     FINISHED,
     NONE,
     begin_deal,
+    is_minded,
     mark_decision,
     next_event,
     note_draw,
@@ -13,9 +14,8 @@ from hatsim.engine.parts import (
 )
 from hatsim.games.hats import rules, scoring
 from hatsim.games.hats import state as codes
-from hatsim.games.hats.cards import deck, space_count
+from hatsim.games.hats.cards import deck, space_count, write_cards
 from hatsim.games.hats.perception import destination, perceive
-from hatsim.memory.mind import NO_MODEL, PERFECT
 from hatsim.memory.models import refresh
 
 
@@ -32,6 +32,7 @@ def start(state: Record) -> None:
     fill_bytes(table.collections, 0)
     fill_bytes(state.hidden, 0)
     fill_bytes(state.known, 0)
+    fill_bytes(state.secrets, NONE)
     state.hidden.offered = NONE
 
 
@@ -59,14 +60,15 @@ def deal(state: Record) -> None:
 
 @inlined
 def legal(view: Record, mask: Array) -> None:
-    for group in range(codes.GROUPS):
-        cards = rules.choices(view.table, view.hand, group)
-        while cards:
-            mask[rules.action_of(group, lowest_bit(cards))] = 1
-            cards &= cards - 1
+    for group in range(codes.OTHER):
+        write_cards(mask, rules.action_of(group, 0), rules.choices(view.table, view.hand, group), 1)
+    for other in range(codes.END + 1):
+        mask[rules.action_of(codes.OTHER, other)] = (
+            rules.choices(view.table, view.hand, codes.OTHER) >> other & 1
+        )
 
 
-@kernel
+@inlined
 def step(state: Record, action: int) -> int:
     table = state.table
     group, card = rules.split_action(action)
@@ -110,27 +112,30 @@ def _show_favourites(state: Record) -> None:
             _update_known(state, seat, codes.ENDED, state.table.favourites[holder])
 
 
-@kernel
+@inlined
 def _announce(state: Record, kind: int, actor: int, card: int) -> None:
     """Logs an event and lets each seat take note. Only the actor sees `card`, unless it is played face up."""
-    number = state.books.logged
-    for seat in range(state.table.players):
-        seen = card if seat == actor or kind == codes.EXCHANGED else NONE
-        state.secrets[seat, number] = NONE if kind == codes.EXCHANGED else seen
-        _update_known(state, seat, kind, seen)
-        if has_fallible_mind(state, seat):
-            perceive(state.minds[seat], seat, kind, seen)
-            refresh(state.minds[seat])
+    if kind == codes.EXCHANGED or kind == codes.RESHUFFLED:
+        for seat in range(codes.MAX_PLAYERS):
+            _update_known(state, seat, kind, card)
+    else:
+        state.secrets[actor, state.books.logged] = card
+        _update_known(state, actor, kind, card)
+    if state.books.minded:
+        _tell_minds(state, kind, actor, card)
     event = next_event(state)
     event.kind, event.seat = kind, actor
     event.card = event.taken = event.detail = NONE
 
 
-@inlined
-def has_fallible_mind(state: Record, seat: int) -> bool:
-    """A perfect memory is just `state.known`, so its mind is never consulted."""
-    kind = state.minds[seat].model.kind
-    return bool(kind != NO_MODEL and kind != PERFECT)
+@kernel
+def _tell_minds(state: Record, kind: int, actor: int, card: int) -> None:
+    for seat in range(state.table.players):
+        if is_minded(state, seat):
+            perceive(
+                state.minds[seat], seat, kind, card if seat == actor or kind == codes.EXCHANGED else NONE
+            )
+            refresh(state.minds[seat])
 
 
 @inlined

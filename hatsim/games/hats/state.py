@@ -4,7 +4,7 @@ from hatsim.compiled.jit import Record, record
 from hatsim.engine.parts import BOOKS, HEADER, VIEWER
 from hatsim.games.hats.cards import CARDS
 from hatsim.games.hats.options import Options
-from hatsim.memory.mind import MIND
+from hatsim.memory.mind import MIND, PERFECT
 
 MAX_PLAYERS = 4
 MAX_SPACES = 6
@@ -96,6 +96,9 @@ VIEW = record(
 
 def configure(state: Record, options: Options) -> None:
     state["table"]["first"] = options.first
+    for seat in range(options.players):  # a perfect memory is just `known`
+        if state["minds"]["model"]["kind"][seat] == PERFECT:
+            state["books"]["minded"] &= ~(1 << seat)
 
 
 def action_count(options: Options, memory_on: bool) -> int:
