@@ -47,10 +47,17 @@ SETTINGS = {
         {"players": 4, "memory": "decay"},
         {"players": 4, "memory": LastSeen},
     ],
+    "hat_game": [
+        {"players": 5, "first": 4, "vocabulary": 12, "words_per_player": 1, "rounds": 2, "skips": "minus"},
+        {"vocabulary": 8, "words_per_player": 2, "memory": "slots", "skips": "none", "turn_seconds": 12},
+        {"words": ["Crème brûlée", "Hat", "buzz", "New York"], "words_per_player": 1, "encoding": "ids"},
+        {"players": 7, "teams": 3, "vocabulary": 8, "words_per_player": 1, "memory": "interference"},
+    ],
 }
 BOT_OPTIONS = {
     "not_a_hat": [{"players": 2, "rounds": 2, "passes": "oldest", "max_passes": 40}],
     "hats": [{"players": 2}, {"players": 4}],
+    "hat_game": [{"players": 7, "words_per_player": 1, "skips": "none", "max_turns": 2}],
 }
 BOT_SPECS = {
     "not_a_hat": ["bluffer(memory=decay)", "counter(memory=interference)"],

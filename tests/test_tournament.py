@@ -7,6 +7,7 @@ import pytest
 from support import every_game
 
 import hatsim
+from hatsim.bots.compiled import runs_compiled
 from hatsim.games import find_game
 from hatsim_agents.uniform import Random
 
@@ -24,9 +25,9 @@ def in_python(bot):
 
 @every_game
 def test_the_same_rows_on_any_workers_and_on_both_paths(name):
-    specs = find_game(name).default_bots
-    compiled = hatsim.tournament(name, games=12, seed=5)
-    threaded = hatsim.tournament(name, games=12, seed=5, workers=3)
+    specs = [spec for spec in find_game(name).default_bots if runs_compiled(hatsim.make_bot(name, spec))]
+    compiled = hatsim.tournament(name, specs, games=12, seed=5)
+    threaded = hatsim.tournament(name, specs, games=12, seed=5, workers=3)
     python = hatsim.tournament(
         name, {spec: in_python(hatsim.make_bot(name, spec)) for spec in specs}, games=12, seed=5
     )
@@ -34,7 +35,7 @@ def test_the_same_rows_on_any_workers_and_on_both_paths(name):
     for other in (threaded, python):
         assert other.rows.equals(compiled.rows)
         assert other.summary["bots"] == compiled.summary["bots"]
-    assert not hatsim.tournament(name, games=12, seed=6).rows.equals(compiled.rows)
+    assert not hatsim.tournament(name, specs, games=12, seed=6).rows.equals(compiled.rows)
 
 
 def test_worker_processes_give_the_same_rows():

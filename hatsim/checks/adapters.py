@@ -149,6 +149,8 @@ def _check_copies(subject: Subject, driver: Driver, game: Game, following: list[
 def _check_kept_arrays(driver: Driver, game: Game, following: list[int]) -> None:
     for action in following:
         kept = [array for arrays in driver.shown().values() for array in arrays]
+        if not all(array.flags.writeable for array in kept):
+            raise fault(Fault.COPYING, f"{driver.name} overwrites arrays, and so lends them read-only", game)
         with blaming(Fault.COPYING, f"playing on after writing to the arrays of {driver.name}", game):
             for array in kept:
                 array[:] = 0  # they are the caller's, so this must not reach the game

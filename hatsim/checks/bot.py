@@ -12,7 +12,7 @@ import numpy as np
 
 from hatsim.bots.protocol import Bot
 from hatsim.bots.registry import make_bot
-from hatsim.bots.seats import Seats, view_memory_of
+from hatsim.bots.seats import Seats, prepare
 from hatsim.checks.faults import Fault, blaming, fault
 from hatsim.checks.game import MAX_GAMES, MAX_SEED
 from hatsim.checks.playouts import disguised
@@ -37,7 +37,7 @@ class _Sitting:
     seed: int
     line_up: list[int]
     movers: list[int]
-    actions: list[int]
+    moves: list[str]
 
     def begin(self, bot: Bot) -> tuple[Seats, WatchedGame]:
         seats = new_seats(bot)
@@ -46,11 +46,10 @@ class _Sitting:
     def repeat(self, seats: Seats, game: WatchedGame, kind: Fault, what: str, moves: int = 1) -> None:
         """Has the bots play on, and reports a move that differs from the first time."""
         start = len(game._actions)
-        for first in self.actions[start : start + moves]:
+        for first in self.moves[start : start + moves]:
             seat = game._mover
-            if (action := take_turn(seats, game)) != first:
-                names = f"{game.action_name(action)!r} in place of {game.action_name(first)!r}"
-                raise fault(kind, f"{what}: it played {names}", game, seat)
+            if (move := take_turn(seats, game)) != first:
+                raise fault(kind, f"{what}: it played {move!r} in place of {first!r}", game, seat)
 
 
 def check_bot(
@@ -70,7 +69,7 @@ def check_bot(
     games, seed = whole_number("games", games, 1, MAX_GAMES), whole_number("seed", seed, 0, MAX_SEED)
     setup = plan(game, ["random"], games, seed, options).setup
     prototype, rng = make_bot(game, bot), np.random.default_rng(seed)
-    view_memory_of(prototype, setup.definition)
+    prepare(prototype, type(prototype).__name__, setup)
     start = Game._undealt(setup, seed)
     start._deal()
     with blaming(Fault.COPYING, "copying the bot", start):
@@ -97,7 +96,7 @@ def _first_play(setup: Setup, bot: Bot, seed: int, number: int) -> _Sitting:
     streams = _global_streams()
     while not game.is_over:
         sitting.movers.append(game._mover)
-        sitting.actions.append(take_turn(seats, game))
+        sitting.moves.append(take_turn(seats, game))
     if _global_streams() != streams:
         raise fault(
             Fault.SEEDING, "in this game the bot drew from random or numpy.random, not from rng", game
@@ -107,7 +106,7 @@ def _first_play(setup: Setup, bot: Bot, seed: int, number: int) -> _Sitting:
 
 def _check_repeats(sitting: _Sitting, bot: Bot) -> None:
     what = "the bot takes randomness from elsewhere than rng, or keeps state outside its instance"
-    sitting.repeat(*sitting.begin(_reseeded(bot)), Fault.SEEDING, what, len(sitting.actions))
+    sitting.repeat(*sitting.begin(_reseeded(bot)), Fault.SEEDING, what, len(sitting.moves))
 
 
 def _reseeded(bot: Bot) -> Bot:
@@ -130,7 +129,7 @@ def _check_reset(sittings: list[_Sitting], bot: Bot) -> None:
     for sitting in (*sittings, sittings[0]):
         game = sit_down(sitting.setup, seats, sitting.seed, sitting.line_up)
         what = "reset() leaves something of the last game"
-        sitting.repeat(seats, game, Fault.SHARED_STATE, what, len(sitting.actions))
+        sitting.repeat(seats, game, Fault.SHARED_STATE, what, len(sitting.moves))
 
 
 def _own_moves(sitting: _Sitting, rng: np.random.Generator, count: int) -> list[int]:
@@ -142,11 +141,11 @@ def _check_seat_alone(sitting: _Sitting, bot: Bot, rng: np.random.Generator) -> 
     """One seat decides as before when the others' moves are made with no bot asked."""
     for move in _own_moves(sitting, rng, 1):
         seats, game = sitting.begin(bot)
-        for seat, action in zip(sitting.movers, sitting.actions, strict=True):
+        for seat, made in zip(sitting.movers, sitting.moves, strict=True):
             if seat == sitting.movers[move]:
                 sitting.repeat(seats, game, Fault.SHARED_STATE, "the bot's seats share something")
             else:
-                game.play(action)
+                game.play(made)
 
 
 def _check_copies(sitting: _Sitting, bot: Bot, rng: np.random.Generator) -> None:

@@ -58,8 +58,8 @@ def sit_down(setup: Setup, seats: Seats, seed: int, line_up: Sequence[int]) -> W
     return game
 
 
-def take_turn(seats: Seats, game: WatchedGame) -> int:
-    """Has the seat to move play, and returns its action."""
+def take_turn(seats: Seats, game: WatchedGame) -> str:
+    """Has the seat to move play, and returns its move."""
     seat = game._mover
     try:
         seats.play(game)
@@ -69,4 +69,4 @@ def take_turn(seats: Seats, game: WatchedGame) -> int:
     handed, game.handed = game.handed, None
     if handed and _contents(handed[0]) != handed[1]:
         raise fault(Fault.CHANGED_VIEW, "the bot wrote to the view that it was given", game, seat)
-    return game._actions[-1]
+    return game._move_name(len(game._actions) - 1)

@@ -46,9 +46,9 @@ def tournament(
 ) -> Results:
     """Plays bots against each other, and returns the figures, rows and plots.
 
-    `bots` are specs, instances or classes, or a mapping from names to those. `partners` mixes them in teams, by
-    label or "all". `games` is rounded up to whole deals. `out` is a new or empty folder for the results.
-    `options` are the game's.
+    `bots` are specs, instances or classes, or a mapping from names to those. `partners` mixes them in
+    teams, by label or "all". `games` is rounded up to whole deals. `out` is a new or empty folder for the
+    results. `options` are the game's.
     """
     own = ("bots", "partners", "games", "seed", "workers", "out", "progress")
     known = (*find_game(game).options.model_fields, *own)

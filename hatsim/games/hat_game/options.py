@@ -50,7 +50,7 @@ class Options(GameOptions):
     def _fits_together(self) -> Self:
         if self.players < 2 * self.teams:
             raise ValueError(
-                f"a team has two or more players: {self.teams} teams need {2 * self.teams}, not {self.players}"
+                f"{self.teams} teams need {2 * self.teams} players or more, not {self.players}"
             )
         needed, count = self.slips * self.rounds, len(self.word_list)
         if needed > count:

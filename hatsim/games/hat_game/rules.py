@@ -103,7 +103,7 @@ def _finish_clue(state: Record) -> None:
 
 @kernel
 def _ask_from(state: Record, seat: int) -> None:
-    """Gives the word to the first teammate from `seat` on, or back to the describer when all have answered."""
+    """Asks the first teammate from `seat` on, or the describer again when all have answered."""
     table = state.table
     if seat == table.describer:
         seat += table.sides

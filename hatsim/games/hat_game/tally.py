@@ -53,7 +53,7 @@ def close_ledger(state: Record, ledger: Record) -> None:
 
 
 def _columns(offsets: list[int], seats: Array) -> dict[str, Array]:
-    columns = {}
+    columns: dict[str, Array] = {}
     for phase in range(codes.PHASES):
         for name in COUNTS.names or ():
             counts, title = seats[name][:, :, phase], f"{name}_phase{phase + 1}"
