@@ -1,6 +1,6 @@
 """Measures the Hat Game's bots when describer and guesser use different embeddings.
 
-    python experiments/hat_game_cross_play.py [--games N] [--part accuracy|matrix|speed]
+    python experiments/hat_game_cross_play.py [--games N] [--part speed|accuracy|short|matrix]
 
 The bots were tuned on every other noun in alphabetical order. Accuracy counts only slips of the other
 half, though hats are filled from the whole list and the guesser chooses from it. Intervals are 95%.
@@ -47,9 +47,9 @@ class Answer(NamedTuple):
     is_right: bool
 
 
-def first_answers(spec: str, seed: int) -> Iterator[Answer]:
+def first_answers(spec: str, seed: int, **options: Any) -> Iterator[Answer]:
     """Plays a game in which each team has one bot of each embedding."""
-    game, rng = hatsim.Game("hat_game", seed=seed), np.random.default_rng(seed)
+    game, rng = hatsim.Game("hat_game", seed=seed, **options), np.random.default_rng(seed)
     seated = [(seat // 2 + seed) % 2 for seat in range(4)]
     bots = [hatsim.make_bot("hat_game", spec.format(EMBEDDINGS[number])) for number in seated]
     tried, slip = set(), None
@@ -119,6 +119,14 @@ def measure_accuracy(games: int) -> None:
     plot_memory({label: rates[label] for label in MEMORIES}, IMAGES / "hat_game_memory.png")
 
 
+def measure_short_list(games: int) -> None:
+    """The held-out nouns are the whole list, so the guesser has half as many to choose from."""
+    spec, words = MEMORIES["perfect"], sorted(HELD_OUT)
+    played = [list(first_answers(spec, FIRST_SEED + number, words=words)) for number in range(games)]
+    report(f"perfect, {len(words)} candidates, {games} games", counted(played))
+    report("  first tries only", counted(played, only_fresh=True))
+
+
 def plot_matrices(games: int) -> None:
     bots = {name: f"perfect(embedding={name})" for name in EMBEDDINGS}
     results = hatsim.tournament("hat_game", bots, partners="all", games=games, seed=FIRST_SEED)
@@ -141,12 +149,14 @@ def measure_speed() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=200, help="for the main figure; the others get fewer")
-    parser.add_argument("--part", choices=("speed", "accuracy", "matrix"), help="by default all")
+    parser.add_argument("--part", choices=("speed", "accuracy", "short", "matrix"), help="by default all")
     arguments = parser.parse_args()
     if arguments.part in (None, "speed"):  # first, so that it includes loading the model
         measure_speed()
     if arguments.part in (None, "accuracy"):
         measure_accuracy(arguments.games)
+    if arguments.part in (None, "short"):
+        measure_short_list(arguments.games // 2)
     if arguments.part in (None, "matrix"):
         plot_matrices(arguments.games // 2)
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ MAX_TOKENS = 256
 class Embedding:
     def __init__(self, encode: Callable[[str], Floats]) -> None:
         self._encode = encode
-        self.vector = lru_cache(maxsize=2**15)(self._vector)
+        self.vector: Callable[[str], Floats] = lru_cache(maxsize=2**15)(self._vector)
 
     def _vector(self, text: str) -> Floats:
         return unit(self._encode(text).astype(np.float32))
@@ -101,7 +102,7 @@ def _from_hub() -> tuple[Path, Path]:
 
 def _minilm(network: Path, tokenizer: Path) -> Embedding:
     with needs("words"):
-        import onnxruntime
+        onnxruntime = import_module("onnxruntime")  # it has no type hints
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # tournaments use the other cores
 

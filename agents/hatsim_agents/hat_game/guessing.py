@@ -31,17 +31,17 @@ class Listener:
     def __init__(self, embedding: str, words: tuple[str, ...]) -> None:
         self.words = words
         self.numbers = {word: number for number, word in enumerate(words)}
-        self._embedding = embeddings.load(embedding)
+        self._embedding: embeddings.Embedding = embeddings.load(embedding)
         # What all nouns or all gestures have in common says nothing about any one of them.
         everyday = self._embedding.matrix(nouns())
-        self._centre = everyday.mean(0)
+        self._centre: Floats = everyday.mean(0)
         candidates = unit(self._embedding.matrix(words) - self._centre)
         # A word that is near to many others would otherwise win too often.
         cosines = candidates @ unit(everyday - self._centre).T
         spread = np.where(cosines < 0.999, cosines, 0).std(1, keepdims=True)
-        self._candidates = candidates * (spread.mean() / np.maximum(spread, 1e-6))
+        self._candidates: Floats = candidates * (spread.mean() / np.maximum(spread, 1e-6))
         mimes = self._embedding.matrix(f"{name}: {meaning(name)}" for name in gestures())
-        self._gestures = dict(zip(gestures(), unit(mimes - mimes.mean(0)), strict=True))
+        self._gestures: dict[str, Floats] = dict(zip(gestures(), unit(mimes - mimes.mean(0)), strict=True))
         self.fit = lru_cache(maxsize=2**12)(self._fit)
         self.fouls = lru_cache(maxsize=2**14)(self._fouls)
 
@@ -59,7 +59,8 @@ class Listener:
 
     def gesture_fit(self, text: str) -> Floats:
         """How well each gesture suits a text."""
-        return np.array(list(self._gestures.values())) @ unit(self._embedding.vector(text) - self._centre)
+        mimes: Floats = np.array(list(self._gestures.values()))
+        return mimes @ unit(self._embedding.vector(text) - self._centre)
 
     def hints(self, parts: Sequence[Part], notes: Notes | None) -> Floats:
         """By part and candidate, what its use says apart from its meaning."""
