@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hatsim.envs.aec import env
     from hatsim.envs.batch import batch_env
     from hatsim.envs.parallel import parallel_env
+    from hatsim.envs.sb3 import sb3_env
     from hatsim.game import Game
     from hatsim.games.hats.sheet import score_hats
     from hatsim.memory.protocol import Memory, Recall
@@ -46,6 +47,7 @@ __all__ = [
     "parallel_env",
     "plots",
     "read_records",
+    "sb3_env",
     "score_hats",
     "tournament",
 ]
@@ -66,6 +68,7 @@ _HOMES = {
     "make_bot": "bots.registry",
     "parallel_env": "envs.parallel",
     "read_records": "records",
+    "sb3_env": "envs.sb3",
     "score_hats": "games.hats.sheet",
     "tournament": "tournaments.run",
 }

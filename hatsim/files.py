@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from hatsim.errors import HatsimError
+from hatsim.errors import HatsimError, InputError
+
+LOCK = ".lock"
 
 
 @contextmanager
@@ -21,6 +23,33 @@ def atomically(path: Path) -> Iterator[IO[bytes]]:
         raise HatsimError(f"cannot write {path}: {error.strerror or error}") from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def owning(folder: Path, marker: str) -> Iterator[None]:
+    """Keeps other runs out of a folder, which must be new, empty, or hold an earlier run's file `marker`.
+
+    The operating system releases the lock when its process dies, however it dies.
+    """
+    from filelock import FileLock, Timeout
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(not path.name.startswith(".") for path in folder.iterdir()) and not (folder / marker).exists():
+            raise InputError(
+                f"{folder} already holds files, and these are never overwritten; choose another folder"
+            )
+        lock = FileLock(folder / LOCK).acquire(blocking=False)
+    except Timeout:
+        raise InputError(
+            f"another run is writing to {folder}; let it finish, or choose another folder"
+        ) from None
+    except OSError as error:
+        raise InputError(f"cannot use {folder} for results: {error.strerror}") from None
+    with lock:
+        for draft in folder.rglob(".*.[0-9]*.tmp"):  # left by a run that was killed
+            draft.unlink()
+        yield
 
 
 def write_json(path: Path, value: Any) -> None:

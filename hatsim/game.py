@@ -37,6 +37,14 @@ class Game:
         game._open(setup, seed)
         return game
 
+    @classmethod
+    def _holding(cls, setup: Setup, states: Array) -> Self:
+        """A copy of one table of a batch, to look at."""
+        game = cls._undealt(setup, 0)
+        game._states = duplicate(states)
+        game._look_again()
+        return game
+
     def _open(self, setup: Setup, seed: int) -> None:
         self._setup, self._calls = setup, setup.calls
         self._states = setup.new_states(1)
@@ -231,6 +239,12 @@ class Game:
                 f"a move is a name or a whole number from 0 to {len(self._legal) - 1}, not {quoted(move)}"
             )
         return action
+
+    def _why_not(self, move: object) -> str:
+        try:
+            return self._objection(self._action_of(move))
+        except IllegalMoveError as error:
+            return str(error)
 
     def _objection(self, action: int) -> str:
         if self.is_over:

@@ -118,7 +118,7 @@ def _drawable(label: str) -> str:
     )
 
 
-def _as_text(labels: Sequence[str], width: int) -> list[str]:
+def as_text(labels: Sequence[str], width: int) -> list[str]:
     """Users' labels, wrapped, with dollar signs that do not start a formula."""
     lines = (textwrap.wrap(_drawable(label), width, max_lines=4, placeholder="...") for label in labels)
     return ["\n".join(wrapped).replace("$", r"\$") for wrapped in lines]
@@ -134,7 +134,7 @@ def _mark_par(results: "Results", ax: Axes) -> None:
 def _bars(results: "Results", bars: Bars, ax: Axes) -> Axes:
     labels, bots = results.ranking, results.summary["bots"]
     series = {title: [bots[label][name] for label in labels] for title, name in bars.series.items()}
-    _draw_bars(ax, _as_text(labels, 28), series, results._ratios[next(iter(bars.series.values()))].is_share)
+    _draw_bars(ax, as_text(labels, 28), series, results._ratios[next(iter(bars.series.values()))].is_share)
     ax.set_xlabel(f"{bars.axis} ({INTERVALS})")
     ax.set_title(bars.title, pad=24 if len(series) > 1 else None)
     if len(series) > 1:
@@ -196,8 +196,8 @@ def _matrix(results: "Results", matrix: Matrix, ax: Axes) -> Axes:
         ax.text(
             column, row, text, ha="center", va="center", fontsize=8, color="white" if value < 0.55 else INK
         )
-    ax.set_xticks(range(len(labels)), _as_text(labels, 13), fontsize=9)
-    ax.set_yticks(range(len(labels)), _as_text(labels, 20), fontsize=9)
+    ax.set_xticks(range(len(labels)), as_text(labels, 13), fontsize=9)
+    ax.set_yticks(range(len(labels)), as_text(labels, 20), fontsize=9)
     ax.set(title=matrix.title, xlabel=f"{pairing.column_role} ({INTERVALS})", ylabel=pairing.row_role)
     ax.figure.colorbar(image, ax=ax, format=PercentFormatter(1))
     return ax

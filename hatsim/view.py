@@ -69,6 +69,10 @@ class View:
     def legal_moves(self) -> list[str]:
         return list(map(self._notation.action_name, self.legal_actions))
 
+    def observation(self, **encoding: Any) -> Array:
+        """The tensor that an environment with this seat's memory model and these settings would give."""
+        return self._setup.encoder_for(self.seat, encoding).encode(self._views)
+
     @property
     def events(self) -> Sequence[Any]:
         """What happened since this seat last decided, its own move included, oldest first."""

@@ -1,6 +1,6 @@
 """The base of built-in bots: parameters and one compiled function."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from types import ModuleType
 from typing import Any, ClassVar
@@ -13,6 +13,7 @@ from hatsim.compiled.intrinsics import address_of
 from hatsim.compiled.jit import Array, Record, array_of, entry_point, record
 from hatsim.compiled.streams import Key
 from hatsim.engine.parts import NONE, TURN, ask_bot
+from hatsim.engine.setup import Setup
 from hatsim.errors import IllegalMoveError, InputError
 from hatsim.memory.catalogue import MemoryChoice
 from hatsim.memory.hosting import hosted_failure
@@ -90,6 +91,15 @@ def runs_compiled(bot: object) -> bool:
         getattr(getattr(bot, name), "__func__", None) is getattr(CompiledBot, name)
         for name in ("act", "reset")
     )
+
+
+def brains_and_addresses(bots: Sequence[Any], setup: Setup) -> tuple[Array, Array]:
+    """What a compiled loop needs of its bots: a blank brain each, as a row of bytes, and their kernels."""
+    size = max(len(bot.blank_brain) for bot in bots)
+    brains = np.zeros((len(bots), size + -size % 8), np.uint8)  # each row aligned for any field
+    for row, bot in zip(brains, bots, strict=True):
+        row[: len(bot.blank_brain)] = bot.blank_brain
+    return brains, np.array([address_for(type(bot), setup.definition.kernels) for bot in bots], np.int64)
 
 
 def address_for(kind: type[CompiledBot], rules: ModuleType) -> int:

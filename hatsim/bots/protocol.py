@@ -2,7 +2,7 @@
 
 import operator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
 
 import numpy as np
 
@@ -34,6 +34,10 @@ class Decision:
         return {key: str(value) for key, value in declared.items() if value is not None}
 
 
+Question: TypeAlias = tuple[Any, "View", np.random.Generator]
+"""A seat's own copy of a bot, with the arguments for its `act`."""
+
+
 class Bot(Protocol):
     """Any object with this method is a bot.
 
@@ -41,6 +45,9 @@ class Bot(Protocol):
     then called before each game instead. One with the attribute `view_memory`, a memory spec, gets views
     that hold that model's recall. `prepare(view)`, if it has one, is called once before any play with the
     view of a sample table, which it may refuse by raising `InputError`.
+
+    A bot that answers faster in bulk sets `tables`, and has `act_together(questions)`. A tournament then
+    plays that many games at once, and asks for a list of moves, one for each `Question`.
     """
 
     def act(self, view: "View", rng: np.random.Generator) -> int | str | Decision:

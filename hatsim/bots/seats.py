@@ -4,12 +4,12 @@ import copy
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Any
+from typing import Any, NoReturn
 
 import numba
 import numpy as np
 
-from hatsim.bots.protocol import Bot, Decision
+from hatsim.bots.protocol import Bot, Decision, Question
 from hatsim.compiled.jit import Array, array_of, entry_point
 from hatsim.compiled.streams import SEAT_STREAM, Key, derive
 from hatsim.engine.definition import GameDefinition
@@ -50,6 +50,21 @@ def prepare(bot: Bot, label: str, setup: Setup) -> None:
             raise BotError(f"the bot {quoted(label, 200)} raised {error!r} in prepare()") from error
 
 
+class SetupsByLineUp:
+    """For each line-up, a setup whose seats have the memory models that their bots ask for."""
+
+    def __init__(self, setup: Setup, memories: Sequence[MemoryChoice]) -> None:
+        self._setup, self._memories = setup, memories
+        self._kinds = [memories.index(memory) for memory in memories]
+        self._made: dict[tuple[int, ...], Setup] = {}
+
+    def of(self, line_up: Sequence[int]) -> Setup:
+        key = tuple(self._kinds[number] for number in line_up)
+        if key not in self._made:
+            self._made[key] = self._setup.with_seat_memories([self._memories[number] for number in line_up])
+        return self._made[key]
+
+
 class Seats:
     """Plays bots in the seats of one table, game after game."""
 
@@ -82,13 +97,27 @@ class Seats:
 
     def play(self, game: Game) -> None:
         """Asks the bot that is to move, and plays its move."""
+        bot, view, rng = self.question(game)
+        try:
+            move = bot.act(view, rng)
+        except (Exception, SystemExit) as error:
+            self.blame(game, error)
+        self.answer(game, move)
+
+    def question(self, game: Game) -> Question:
         seat = game._mover
-        view = game.view()
         try:
             bot = self._seated[seat] if seat in self._seated else self._seat(seat)
-            move = bot.act(view, self._rngs[seat])
         except (Exception, SystemExit) as error:
-            raise self._fault(game, seat, f"raised {type(error).__name__}: {error}") from error
+            self.blame(game, error)
+        return bot, game.view(), self._rngs[seat]
+
+    def blame(self, game: Game, error: BaseException) -> NoReturn:
+        """Raises an error of the mover's bot as that bot's fault."""
+        raise self._fault(game, game._mover, f"raised {type(error).__name__}: {error}") from error
+
+    def answer(self, game: Game, move: int | str | Decision) -> None:
+        seat = game._mover
         try:
             game.play(move)
         except IllegalMoveError as error:

@@ -36,6 +36,7 @@ class Setup:
         self.action_count = definition.action_count(options, self.memory_on)
         self.calls = single_calls(definition.kernels)
         self.notation = self.new_notation()
+        self._encoders: dict[tuple[int, str], Setup] = {}
 
         blank = np.zeros(1, definition.kernels.STATE)
         table = blank["table"]
@@ -59,6 +60,14 @@ class Setup:
 
     def with_seat_memories(self, memories: Sequence[MemoryChoice]) -> "Setup":
         return Setup(self.definition, self.options, self.encoding, self.memory, memories)
+
+    def encoder_for(self, seat: int, settings: dict[str, Any]) -> "Setup":
+        """One whose tensors have that seat's memory, and these encoding settings in place of its own."""
+        key = (seat, repr(settings))
+        if key not in self._encoders:
+            encoding = type(self.encoding).checked(self.encoding.model_dump() | settings, "encoding setting")
+            self._encoders[key] = Setup(self.definition, self.options, encoding, self.seat_memories[seat])
+        return self._encoders[key]
 
     @cached_property
     def layout(self) -> Layout:

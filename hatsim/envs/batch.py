@@ -140,19 +140,9 @@ class BatchEnv(Adapter):
 
     def _checked(self, given: Any) -> Array:
         self._require_reset()
-        actions = np.asarray(given)
-        if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
-            raise InputError(
-                f"step takes {self.num_envs} whole numbers, "
-                f"not an array of {actions.dtype} with shape {actions.shape}"
-            )
-        actions = np.require(actions, np.int64, ("C", "A"))
+        actions = action_array(given, self.num_envs)
         if self.on_illegal == "raise" and (table := first_illegal()(self._legal, actions)) != NONE:
-            try:
-                game = self._game_at(table)
-                reason = game._objection(game._action_of(actions[table]))
-            except IllegalMoveError as error:
-                reason = str(error)
+            reason = self._game_at(table)._why_not(actions[table])
             raise IllegalMoveError(f"table {table}, action {actions[table]}: {reason}")
         return actions
 
@@ -164,10 +154,7 @@ class BatchEnv(Adapter):
         """A copy of one table, to look at."""
         self._require_reset()
         table = whole_number("table", table, 0, self.num_envs - 1)
-        game = Game._undealt(self._setup, 0)
-        game._states = duplicate(self._states[table : table + 1])
-        game._look_again()
-        return game
+        return Game._holding(self._setup, self._states[table : table + 1])
 
     def sample_actions(self) -> Array:
         """A random legal action per table."""
@@ -192,6 +179,15 @@ class BatchEnv(Adapter):
 
     def close(self) -> None:
         """There is nothing to release."""
+
+
+def action_array(given: Any, tables: int) -> Array:
+    actions = np.asarray(given)
+    if actions.shape != (tables,) or actions.dtype.kind not in "iu":
+        raise InputError(
+            f"step takes {tables} whole numbers, not an array of {actions.dtype} with shape {actions.shape}"
+        )
+    return np.require(actions, np.int64, ("C", "A"))
 
 
 def _unfilled_like(records: Array) -> Array:

@@ -36,7 +36,7 @@ class SimultaneousEnv(MultiAgentAdapter, ParallelEnv[str, dict[str, Array], Any]
                 raise InputError(unknown("agent", agent, self._seats))
         mover = agents[game._mover]
         for agent, seat in self._seats.items():
-            if agent != mover and not _is_wait(actions.get(agent)) and not game.is_over:
+            if agent != mover and not is_wait(actions.get(agent)) and not game.is_over:
                 if self.on_illegal == "raise":
                     raise IllegalMoveError(
                         f"{agent} is waiting and must play noop ({NOOP}), not {quoted(actions[agent])}"
@@ -55,7 +55,7 @@ class SimultaneousEnv(MultiAgentAdapter, ParallelEnv[str, dict[str, Array], Any]
         return {agent: self._observation(seat, may_wait=True) for agent, seat in self._seats.items()}
 
 
-def _is_wait(action: object) -> bool:
+def is_wait(action: object) -> bool:
     return action == "noop" if isinstance(action, str) else action is None or as_integer(action) == NOOP
 
 

@@ -1,6 +1,6 @@
 """What the environments of one table share: resets, illegal moves, rewards and rendering."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from gymnasium import spaces
 from hatsim.bots.protocol import Decision
 from hatsim.compiled.jit import Array
 from hatsim.engine.parts import CAPPED, NOOP, PLAYING
+from hatsim.engine.setup import Setup
 from hatsim.envs.settings import Adapter
 from hatsim.errors import HatsimError, IllegalMoveError, RecordError
 from hatsim.game import Game
@@ -31,7 +32,7 @@ class TableAdapter(Adapter):
         render_from: int | str = "mover",
         **settings: Any,
     ) -> None:
-        self._configure(game, settings, reward, on_illegal, ("render_mode", "render_from"))
+        self._configure(game, settings, reward, on_illegal, self._own_keywords())
         definition, players = self._setup.definition, self._setup.players
         self.render_mode = None if render_mode is None else one_of("render_mode", render_mode, RENDER_MODES)
         self._render_from: int | str = (
@@ -49,6 +50,15 @@ class TableAdapter(Adapter):
         self._paid: Array = np.zeros(players)
         self._illegal_moves = [0] * players
 
+    def _own_keywords(self) -> Sequence[str]:
+        return ("render_mode", "render_from")
+
+    def _setup_for(self, seed: int, number: int) -> Setup:
+        return self._setup
+
+    def _usual_viewer(self) -> int:
+        return self.game._mover
+
     @property
     def game(self) -> Game:
         """The game in progress, with its views and record. It holds the hidden cards: keep it from agents."""
@@ -65,7 +75,8 @@ class TableAdapter(Adapter):
         key, number = (last._seed, last._number + 1) if last and seed is None else (seed_key(seed), 0)
         record = (options or {}).get("record")
         # A record may be refused, and then the last game must still be whole.
-        game = last if last and record is None else Game._undealt(self._setup, key)
+        setup = self._setup_for(key, number)
+        game = last if last and record is None and last._setup is setup else Game._undealt(setup, key)
         game._begin(key, number)
         if record is None:
             game._deal()
@@ -134,7 +145,7 @@ class TableAdapter(Adapter):
         if self.render_mode is None:
             return None
         game, where = self.game, self._render_from
-        view = game.view(where if isinstance(where, int) else None)
+        view = game.view(where if isinstance(where, int) else self._usual_viewer())
         scene = view._scene(game._states[0] if where == "above" else None)
         if self.render_mode == "rgb_array":
             from hatsim.envs.picture import draw

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import hatsim
-from hatsim.tournaments.play import Referee
+from hatsim.tournaments.referee import Table
 from hatsim.tournaments.run import plan
 
 BOTS = ["random", "bluffer(lies=0.2, memory=interference(rate=0.2, trust=0.8))", "bluffer", "counter"]
@@ -70,9 +70,11 @@ def summary():
 @pytest.fixture(scope="module")
 def counts():
     schedule, counts = plan("not_a_hat", BOTS, GAMES, 3, OPTIONS), defaultdict(Counter)
-    referee, ledger = Referee(schedule), np.zeros(1, schedule.setup.definition.kernels.LEDGER)
+    table, ledger = Table(schedule), np.zeros(1, schedule.setup.definition.kernels.LEDGER)
     for number, line_up in enumerate(schedule.line_ups(range(schedule.deals)).tolist()):
-        record = referee.play(number, line_up, ledger).to_record()
+        table.begin(number, line_up, ledger)
+        table.play_on()
+        record = table.game.to_record()
         count_game(record, [BOTS[bot] for bot in line_up], counts)
         counts["lengths"][len(record["moves"])] += 1
         counts["table"]["capped"] += not record["result"]["winners"]

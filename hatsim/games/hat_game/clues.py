@@ -1,7 +1,8 @@
 """A clue in free text: its words, and its gestures in square brackets."""
 
 import re
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from hatsim.games.hat_game import lexicon, referee
@@ -27,7 +28,8 @@ def _repertoire() -> frozenset[str]:
     return frozenset(lexicon.gestures())
 
 
-def parts_of(text: str, is_mime: bool) -> list[Part]:
+@lru_cache(maxsize=4096)  # every seat reads every clue
+def parts_of(text: str, is_mime: bool) -> tuple[Part, ...]:
     """A clue's words and gestures in order. In a mime, gestures may go without their brackets."""
     parts: list[Part] = []
     for index, piece in enumerate(_BRACKETED.split(text)):
@@ -36,7 +38,7 @@ def parts_of(text: str, is_mime: bool) -> list[Part]:
         else:
             words = referee.words_in(piece)
             parts += (is_mime and _as_gestures(words)) or [Part(word, False) for word in words]
-    return parts
+    return tuple(parts)
 
 
 def _as_gestures(words: list[str]) -> list[Part]:
@@ -50,7 +52,7 @@ def _as_gestures(words: list[str]) -> list[Part]:
     return readings.get(0, [])
 
 
-def clue_of(parts: list[Part], text: str | None = None) -> Clue:
+def clue_of(parts: Sequence[Part], text: str | None = None) -> Clue:
     return Clue(
         text or " ".join(f"[{part.name}]" if part.is_gesture else part.name for part in parts),
         tuple(part.name for part in parts if not part.is_gesture),

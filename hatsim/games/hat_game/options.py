@@ -49,9 +49,7 @@ class Options(GameOptions):
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
         if self.players < 2 * self.teams:
-            raise ValueError(
-                f"{self.teams} teams need {2 * self.teams} players or more, not {self.players}"
-            )
+            raise ValueError(f"{self.teams} teams need {2 * self.teams} players or more, not {self.players}")
         needed, count = self.slips * self.rounds, len(self.word_list)
         if needed > count:
             source = f"vocabulary={count} gives" if self.vocabulary and self.words is None else "the list has"

@@ -30,7 +30,7 @@ def hear_clue(state: Record, vocabulary: Vocabulary, text: str) -> Speech:
     return Speech(move, (*actions, codes.DONE), text, f'gives the clue "{text}".')
 
 
-def _foul(table: Record, parts: list[Part], text: str, slip: str) -> str | None:
+def _foul(table: Record, parts: tuple[Part, ...], text: str, slip: str) -> str | None:
     gestures = [part.name for part in parts if part.is_gesture]
     if table["phase"] == codes.ONE_WORD and (gestures or len(parts) > 1 or table["heard_count"]):
         return "phase 2 allows one word for a slip"

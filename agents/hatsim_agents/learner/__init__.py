@@ -1,0 +1,1 @@
+"""Masked PPO for turn-based games. Read `training.py` first."""

@@ -1,0 +1,54 @@
+"""The learner's hyperparameters."""
+
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field, field_validator
+
+from hatsim.parameters import Parameters
+
+Width = Annotated[int, Field(ge=1, le=4096)]
+
+
+class StartingPoint(NamedTuple):
+    """What `hatsim train` uses for a game unless it is told otherwise."""
+
+    judge: str
+    settings: dict[str, Any]
+    tuning: dict[str, Any]
+
+
+STARTING_POINTS = {
+    "not_a_hat": StartingPoint("bluffer", {"memory": "slots(capacity=3)"}, {}),
+    "hats": StartingPoint(
+        "greedy",
+        {"history": 0},
+        {"reward": "margin", "reward_scale": 0.1, "hidden": [256, 128], "discount": 1.0},
+    ),
+    "hat_game": StartingPoint("random", {"history": 0}, {"reward": "score", "discount": 0.7}),
+    "": StartingPoint("random", {}, {}),
+}
+
+
+class Tuning(Parameters):
+    hidden: list[Width] = Field([128, 128], min_length=1, max_length=8, description="the layers' widths")
+    recurrent: bool = Field(False, description="put a GRU after the first layer")
+    reward: Literal["win", "score", "margin"] = Field("win", description="margin is score less the others'")
+    reward_scale: float = Field(1.0, ge=0, le=1000)
+    tables: int = Field(256, ge=1, le=65_536)
+    horizon: int = Field(32, ge=1, le=4096, description="steps of all tables between two updates")
+    batch: int = Field(1024, ge=2, le=2**20, description="decisions in a gradient step")
+    epochs: int = Field(3, ge=1, le=100)
+    learning_rate: float = Field(1e-3, ge=0, le=1, description="at the start; it falls to zero")
+    discount: float = Field(0.99, ge=0, le=1, description="per decision of the same seat")
+    gae_lambda: float = Field(0.9, ge=0, le=1)
+    clip: float = Field(0.2, ge=0, le=10)
+    entropy: float = Field(0.01, ge=0, le=10)
+    unroll: int = Field(32, ge=1, le=4096, description="decisions that a recurrent gradient flows through")
+    past_share: float = Field(0.25, ge=0, le=1, description="of self-play's tables that face a past self")
+    pool_size: int = Field(8, ge=1, le=100)
+    pool_every: int = Field(10, ge=1, le=10**6, description="updates between two past selves")
+
+    @field_validator("hidden", mode="before")
+    @classmethod
+    def _one_layer(cls, widths: Any) -> Any:
+        return [widths] if isinstance(widths, int) else widths

@@ -1,0 +1,165 @@
+"""`hatsim train`: learn, evaluate in real tournaments, save, and resume."""
+
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+import hatsim
+from hatsim.errors import InputError, quoted
+from hatsim.extras import needs
+from hatsim.files import owning, write_json
+from hatsim.parameters import whole_number
+from hatsim_agents.learner.curve import save_curve
+from hatsim_agents.learner.settings import Tuning
+from hatsim_agents.learner.tables import make_tables
+from hatsim_agents.policies import checkpoint
+from hatsim_agents.policies.policy import POLICY_FILE, Policy
+
+with needs("train"):
+    from torch.utils.tensorboard import SummaryWriter
+
+    from hatsim_agents.learner.learner import Learner, usable_device
+
+CHECKPOINT_FILE, CURVE_FILE = "checkpoint.npz", "curve"
+SAVE_SECONDS = 30
+EVALUATION_SEED = 2**63
+"""Training draws its deals' seeds below this, and users seldom go above."""
+
+
+@dataclass(frozen=True)
+class Course:
+    """What is to be learned, and how."""
+
+    game: str
+    settings: dict[str, Any]
+    against: list[str]
+    judges: list[str]
+    tuning: Tuning
+    steps: int
+    seed: int
+    evaluations: int
+    evaluation_games: int
+    start: Path | None
+    command: str
+
+
+class Training:
+    def __init__(self, course: Course, folder: Path, device: str) -> None:
+        """Checks all that can be checked before anything is written."""
+        self._course, self._folder, self._device = course, folder, usable_device(device)
+        whole_number("steps", course.steps, 1, 10**12)
+        whole_number("seed", course.seed, 0, 2**62)
+        whole_number("evaluations", course.evaluations, 1, 10_000)
+        whole_number("evaluation games", course.evaluation_games, 1, 10**9)
+        self._tables = make_tables(course.game, course.against, course.settings, course.tuning)
+        self._setup = setup = self._tables._setup
+        if setup.memory.is_hosted:
+            raise InputError("train takes the built-in memory models only, as a checkpoint holds no code")
+        for judge in course.judges:
+            hatsim.make_bot(course.game, judge)
+        self._identity = {"against": course.against, "seed": course.seed, **course.tuning.model_dump()}
+        self.progress: dict[str, Any] = {"steps": 0, "updates": 0, "seconds": 0.0, "evaluations": []}
+
+    def run(self) -> None:
+        course = self._course
+        with owning(self._folder, CHECKPOINT_FILE):
+            self._learner = learner = self._resumed_or_new()
+            progress = self.progress
+            self._save()
+            log = SummaryWriter(self._folder / "tensorboard", purge_step=progress["steps"] + 1)
+            columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+            with log, Progress(*columns, console=Console(file=sys.stderr)) as bar:
+                task, saved = bar.add_task("Training", total=course.steps), time.monotonic()
+                while (before := progress["steps"]) < course.steps:
+                    start = time.perf_counter()
+                    decisions, measures = learner.learn(remaining=1 - before / course.steps)
+                    progress["seconds"] += time.perf_counter() - start
+                    steps = progress["steps"] = before + decisions
+                    for name, value in measures.items():
+                        log.add_scalar(f"training/{name}", value, steps)
+                    is_due = self._stage(steps) > self._stage(before)
+                    if is_due:
+                        bar.console.print(self._evaluate(log), markup=False, highlight=False)
+                    if is_due or time.monotonic() > saved + SAVE_SECONDS:
+                        self._save()
+                        saved = time.monotonic()
+                    bar.update(task, completed=min(steps, course.steps))
+
+    def _stage(self, steps: int) -> int:
+        return steps * self._course.evaluations // self._course.steps
+
+    def _resumed_or_new(self) -> Learner:
+        course, own = self._course, self._folder / CHECKPOINT_FILE
+        path = own if own.exists() else course.start
+        if path is None:
+            return Learner(self._tables, course.tuning, course.seed, self._device)
+        path = path / CHECKPOINT_FILE if path.is_dir() else path
+        about, arrays = checkpoint.load(path)
+        try:
+            checkpoint.check_fit(about, self._setup)
+            if path == own:
+                self._check_same_course(about.get("training", {}))
+                self.progress = about["progress"]
+            learner = Learner(
+                self._tables, course.tuning, course.seed, self._device, self.progress["updates"]
+            )
+            (learner.restore if path == own else learner.start_from)(arrays)
+        except InputError as error:
+            raise InputError(f"cannot go on from {path}: {error}") from None
+        return learner
+
+    def _check_same_course(self, stored: dict[str, Any]) -> None:
+        for name, value in self._identity.items():
+            if stored.get(name) != value:
+                raise InputError(
+                    f"it was trained with {name}={quoted(stored.get(name))}, not {quoted(value)}. "
+                    "To train it differently, give it as --start and choose another folder"
+                )
+
+    def _save(self, only_policy: bool = False) -> None:
+        self.progress["updates"] = self._learner.updates
+        about = checkpoint.describe(self._setup) | {
+            "training": self._identity,
+            "command": self._course.command,
+            "progress": self.progress,
+        }
+        arrays = self._learner.arrays()
+        if not only_policy:
+            checkpoint.save(self._folder / CHECKPOINT_FILE, checkpoint.Checkpoint(about, arrays))
+        actor = {name: array for name, array in arrays.items() if "/" not in name and "critic" not in name}
+        checkpoint.save(self._folder / POLICY_FILE, checkpoint.Checkpoint(about, actor))
+
+    def _evaluate(self, log: SummaryWriter) -> str:
+        """Plays the policy file on one side against each judge on all the others."""
+        self._save(only_policy=True)
+        course, options, steps = self._course, self._setup.options, self.progress["steps"]
+        figures, policy = {}, Policy(path=self._folder)
+        for judge in course.judges:
+            results = hatsim.tournament(
+                course.game,
+                [policy, *[judge] * (options.sides - 1)],
+                games=course.evaluation_games,
+                seed=EVALUATION_SEED + course.seed,
+                **options.model_dump(),
+            )
+            own = next(iter(results.summary["bots"].values()))
+            figures[judge] = {name: own[name] for name in ("win_rate", "mean_score")}
+            for name, figure in figures[judge].items():
+                log.add_scalar(f"{name}/{judge}", figure["value"], steps)
+        earlier = [
+            entry for entry in self.progress["evaluations"] if entry["against"].keys() == figures.keys()
+        ]
+        self.progress["evaluations"].append({"steps": steps, "against": figures})
+        write_json(self._folder / f"{CURVE_FILE}.json", {"format": "hatsim-curve/1", **self.progress})
+        points, score_name = [*earlier, self.progress["evaluations"][-1]], self._setup.definition.score_name
+        save_curve(self._folder / f"{CURVE_FILE}.png", points, 1 / options.sides, score_name)
+        rates = (
+            "{value:.1%} ({low:.1%} to {high:.1%}) against ".format(**own["win_rate"]) + judge
+            for judge, own in figures.items()
+        )
+        return f"{steps:>12,} decisions: wins {', '.join(rates)}"

@@ -1,0 +1,1 @@
+"""Trained policies as bots. They play with NumPy alone."""

@@ -1,0 +1,103 @@
+"""The checkpoint format, `hatsim-policy/1`: named arrays and a JSON description in an npz, with no pickle."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hatsim.compiled.jit import Array
+from hatsim.engine.setup import Setup
+from hatsim.errors import InputError, quoted
+from hatsim.files import atomically
+
+FORMAT = "hatsim-policy/1"
+MAX_BYTES = 2**30
+_KINDS = {
+    "game": str,
+    "game_version": int,
+    "options": dict,
+    "memory": str,
+    "encoding": dict,
+    "layout": dict,
+    "actions": int,
+}
+
+
+class Checkpoint(NamedTuple):
+    about: dict[str, Any]
+    arrays: dict[str, Array]
+
+
+def describe(setup: Setup) -> dict[str, Any]:
+    """What a network's inputs and outputs mean."""
+    layout = setup.layout
+    return {
+        "format": FORMAT,
+        "game": setup.definition.name,
+        "game_version": setup.definition.version,
+        "options": setup.options.model_dump(),
+        "memory": setup.memory.label,
+        "encoding": setup.encoding.model_dump(),
+        "layout": {name: [layout.slices[name].start, *shape] for name, shape in layout.shapes.items()},
+        "actions": setup.action_count,
+    }
+
+
+def check_fit(about: Mapping[str, Any], setup: Setup, parts: tuple[str, ...] = tuple(_KINDS)) -> None:
+    """Refuses a table other than the one that a network was trained at, naming the first difference."""
+    here = describe(setup)
+    for part in parts:
+        theirs, ours = about[part], here[part]
+        if not isinstance(ours, dict):
+            theirs, ours = {part: theirs}, {part: ours}
+        for name in theirs | ours if part == "layout" else theirs:  # an option added since has its default
+            if theirs.get(name) != ours.get(name):
+                what = f"the observation slice {name} at " if part == "layout" else f"{name}="
+                raise InputError(
+                    f"it was trained with {what}{quoted(theirs.get(name))}, "
+                    f"but this table has {what}{quoted(ours.get(name))}"
+                )
+
+
+def save(path: Path, checkpoint: Checkpoint) -> None:
+    about = np.frombuffer(json.dumps(checkpoint.about).encode(), np.uint8)
+    with atomically(path) as file:
+        np.savez(file, allow_pickle=False, about=about, **checkpoint.arrays)
+
+
+def load(path: Path) -> Checkpoint:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+                raise ValueError(f"it unpacks to more than the limit of {MAX_BYTES >> 20} MiB")
+        with np.load(path, allow_pickle=False) as stored:
+            arrays = {name: np.asarray(stored[name]) for name in stored.files}
+        about = json.loads(arrays.pop("about").tobytes())
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        KeyError,
+        MemoryError,
+        RecursionError,
+        ValueError,
+    ) as error:
+        raise InputError(f"{path} is no hatsim checkpoint, or is damaged: {error}") from None
+    found = about.get("format") if isinstance(about, dict) else None
+    if found != FORMAT:
+        raise InputError(f"{path} has the format {quoted(found)}; this version reads {FORMAT!r}")
+    for key, kind in _KINDS.items():
+        if not isinstance(about.get(key), kind):
+            raise InputError(f"{path} is damaged: its description lacks {key}")
+    if ":" in about["memory"]:
+        raise InputError(f"{path} names a memory model in a file or module, and a checkpoint runs no code")
+    for name, array in arrays.items():
+        if array.dtype != np.float32 or not np.isfinite(array).all():
+            raise InputError(f"{path} is damaged: {name} is not all finite float32 numbers")
+    return Checkpoint(about, arrays)

@@ -1,0 +1,73 @@
+"""A model of sb3-contrib's MaskablePPO as a bot."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from hatsim.compiled.jit import Array
+from hatsim.errors import InputError
+from hatsim.extras import needs
+from hatsim.parameters import Parameters
+from hatsim.view import View
+from hatsim_agents.policies.policy import NetworkBot, Sampling
+
+
+class ModelSettings(Sampling):
+    path: Path = Field(description="the model's zip file, which holds pickles: load only your own")
+    memory: str | None = Field(None, description="as in the environment that it was trained in")
+    encoding: str = Field("features", description="likewise")
+    history: int | None = Field(None, description="likewise")
+    objects: bool | None = Field(None, description="likewise")
+
+
+class _Shared:
+    def __init__(self, policy: Any) -> None:
+        self.policy = policy
+
+    def __deepcopy__(self, memo: object) -> "_Shared":
+        return self
+
+
+class MaskablePpo(NetworkBot):
+    """Plays a MaskablePPO model that was trained in one of hatsim's environments."""
+
+    Settings: ClassVar[type[Parameters]] = ModelSettings
+
+    def __init__(self, **parameters: Any) -> None:
+        super().__init__(**parameters)
+        with needs("sb3"):
+            from sb3_contrib import MaskablePPO
+        path = self.settings.path.expanduser()
+        try:
+            self._model = _Shared(MaskablePPO.load(path, device="cpu").policy.eval())
+        except (OSError, ValueError, AssertionError) as error:
+            raise InputError(f"cannot read {path} as a MaskablePPO model: {error}") from None
+        self.view_memory = self.settings.memory
+        self._encoding = self.settings.model_dump(
+            include={"encoding", "history", "objects"}, exclude_none=True
+        )
+
+    def prepare(self, view: View) -> None:
+        policy, encoder = self._model.policy, view._setup.encoder_for(view.seat, self._encoding)
+        space = policy.observation_space
+        theirs = (space["observation"] if space.shape is None else space).shape[0], int(policy.action_space.n)
+        if theirs != (encoder.layout.size, encoder.action_count):
+            raise InputError(
+                f"{self.settings.path} takes {theirs[0]} values and has {theirs[1]} actions, but this table "
+                f"gives {encoder.layout.size} and has {encoder.action_count}. Use the game options of its "
+                "training, and give the bot the same memory, encoding and history"
+            )
+
+    def logits(self, bots: Sequence[Any], views: Sequence[View]) -> Array:
+        import torch
+
+        policy = self._model.policy
+        seen: Any = np.stack([view.observation(**self._encoding) for view in views])
+        if policy.observation_space.shape is None:
+            masks = np.stack([view._legal[: policy.action_space.n] for view in views])
+            seen = {"observation": seen, "action_mask": masks}
+        with torch.no_grad():
+            return np.asarray(policy.get_distribution(policy.obs_to_tensor(seen)[0]).distribution.logits)

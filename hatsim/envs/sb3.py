@@ -1,0 +1,75 @@
+"""Stable-Baselines3's own vector API over single-seat tables."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from hatsim.envs.seat_tables import SeatTables
+from hatsim.envs.single_seat import SeatEnv
+from hatsim.errors import InputError
+from hatsim.extras import needs
+
+with needs("sb3"):
+    from stable_baselines3.common.vec_env import VecEnv
+    from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
+
+
+class SeatVecEnv(VecEnv):
+    def __init__(self, tables: SeatTables) -> None:
+        self._tables = tables
+        super().__init__(tables.count, tables.model.observation_space, tables.model.action_space)
+
+    def reset(self) -> Any:
+        self._tables.reset(list(self._seeds))
+        self._reset_seeds()
+        return self._tables.seen()
+
+    def step_async(self, actions: Any) -> None:
+        self._actions = actions
+
+    def step_wait(self) -> VecEnvStepReturn:
+        tables = self._tables
+        tables.step(self._actions)
+        rewards, ended = tables.own_rewards().astype(np.float32), tables.ended
+        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        for table in np.flatnonzero(ended).tolist():
+            infos[table] = tables.info(table) | {
+                "terminal_observation": tables.seen(table),
+                "TimeLimit.truncated": bool(tables.solos["truncated"][table]),
+            }
+        if ended.any():
+            tables.restart(ended)
+        return tables.seen(), rewards, ended, infos
+
+    def action_masks(self) -> Any:
+        return self._tables.masks.astype(np.bool_)
+
+    def env_method(
+        self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
+    ) -> list[Any]:
+        if method_name == "action_masks":
+            return list(self.action_masks()[list(self._get_indices(indices))])
+        return [method(*args, **kwargs) for method in self.get_attr(method_name, indices)]
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        envs = self._tables.envs or [self._tables.model] * self.num_envs
+        return [getattr(envs[table], attr_name) for table in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        raise InputError(f"cannot set {attr_name}: the tables' settings are fixed when they are made")
+
+    def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
+        return [False for _ in self._get_indices(indices)]
+
+    def get_images(self) -> Sequence[Any]:
+        return self.env_method("render")
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+
+def sb3_env(game: str = "not_a_hat", num_envs: int = 64, **settings: Any) -> SeatVecEnv:
+    """A `VecEnv` for MaskablePPO. It takes the Gymnasium environments' settings, and is flat by default."""
+    settings = {"flat": True, "on_illegal": "substitute", **settings}
+    return SeatVecEnv(SeatTables(SeatEnv(game, **settings), num_envs))

@@ -1,0 +1,72 @@
+"""Gymnasium's vector API over single-seat tables."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from hatsim.compiled.jit import Array
+from hatsim.envs.seat_tables import SeatTables
+from hatsim.envs.single_seat import SeatEnv
+from hatsim.errors import InputError, quoted
+
+_MODES = (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)
+
+
+class SeatVectorEnv(VectorEnv[Any, Any, Any]):
+    metadata = SeatEnv.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self,
+        game: str = "not_a_hat",
+        num_envs: int = 1,
+        *,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **settings: Any,
+    ) -> None:
+        mode = next((mode for mode in _MODES if autoreset_mode in (mode, mode.value)), None)
+        if mode is None:
+            raise InputError(f"autoreset_mode is 'NextStep' or 'SameStep', not {quoted(autoreset_mode)}")
+        model = SeatEnv(game, **settings)
+        self._tables = SeatTables(model, num_envs)
+        self.num_envs, self.render_mode = self._tables.count, model.render_mode
+        self.metadata = model.metadata | {"autoreset_mode": mode}
+        self.single_observation_space, self.single_action_space = model.observation_space, model.action_space
+        self.observation_space = batch_space(model.observation_space, self.num_envs)
+        self.action_space = batch_space(model.action_space, self.num_envs)
+        self.options, self.observation_layout = model.options, model.observation_layout
+        self.observation_shapes = model.observation_shapes
+        self.action_name, self.action_number = model.action_name, model.action_number
+
+    def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        chosen = (options or {}).get("reset_mask")
+        if chosen is not None and np.shape(chosen) != (self.num_envs,):
+            raise InputError(f"reset_mask has a flag for each of the {self.num_envs} tables")
+        self._tables.reset(seed, chosen)
+        super().reset(seed=seed if isinstance(seed, int) else None)
+        return self._tables.seen(), self._infos(np.ones(self.num_envs, np.bool_))
+
+    def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
+        tables = self._tables
+        tables.step(actions)
+        outcome = tables.own_rewards(), tables.solos["terminated"].copy(), tables.solos["truncated"].copy()
+        finals: dict[str, Any] = {}
+        if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP and (ended := tables.ended).any():
+            last = np.full(self.num_envs, None, object)
+            for table in np.flatnonzero(ended).tolist():
+                last[table] = tables.seen(table)
+            finals = {"final_obs": last, "final_info": self._infos(ended)}
+            finals |= {f"_{name}": ended.copy() for name in finals}
+            tables.restart(ended)
+        return tables.seen(), *outcome, self._infos(np.ones(self.num_envs, np.bool_)) | finals
+
+    def _infos(self, present: Array) -> dict[str, Any]:
+        info = self._tables.info()
+        return info | {f"_{name}": present.copy() for name in info}
+
+    def action_masks(self) -> Array:
+        return self._tables.masks.astype(np.bool_)
+
+    def render(self) -> Any:
+        return tuple(env.render() for env in self._tables.envs) if self.render_mode else None
