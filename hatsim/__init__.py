@@ -19,8 +19,10 @@ if TYPE_CHECKING:
     from hatsim.games.hats.sheet import score_hats
     from hatsim.memory.protocol import Memory, Recall
     from hatsim.records import read_records
+    from hatsim.studies.results import StudyResults
+    from hatsim.studies.run import study
     from hatsim.tournaments.results import Results
-    from hatsim.tournaments.run import tournament
+    from hatsim.tournaments.tournament import tournament
     from hatsim.view import View
 
 __version__ = "0.1.0"
@@ -38,6 +40,7 @@ __all__ = [
     "Recall",
     "RecordError",
     "Results",
+    "StudyResults",
     "View",
     "batch_env",
     "check_bot",
@@ -49,6 +52,7 @@ __all__ = [
     "read_records",
     "sb3_env",
     "score_hats",
+    "study",
     "tournament",
 ]
 
@@ -60,6 +64,7 @@ _HOMES = {
     "Memory": "memory.protocol",
     "Recall": "memory.protocol",
     "Results": "tournaments.results",
+    "StudyResults": "studies.results",
     "View": "view",
     "batch_env": "envs.batch",
     "check_bot": "checks",
@@ -70,7 +75,8 @@ _HOMES = {
     "read_records": "records",
     "sb3_env": "envs.sb3",
     "score_hats": "games.hats.sheet",
-    "tournament": "tournaments.run",
+    "study": "studies.run",
+    "tournament": "tournaments.tournament",
 }
 
 if not TYPE_CHECKING:

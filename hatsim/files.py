@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,13 +16,15 @@ LOCK = ".lock"
 def atomically(path: Path) -> Iterator[IO[bytes]]:
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
             yield file
         draft.replace(path)
     except OSError as error:
         raise HatsimError(f"cannot write {path}: {error.strerror or error}") from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 @contextmanager
@@ -52,6 +54,18 @@ def owning(folder: Path, marker: str) -> Iterator[None]:
         yield
 
 
+def is_in_use(folder: Path) -> bool:
+    from filelock import FileLock
+
+    try:
+        with FileLock(folder / LOCK, blocking=False):
+            return False
+    except OSError:
+        return True
+
+
 def write_json(path: Path, value: Any) -> None:
     with atomically(path) as file:
         file.write(json.dumps(value, indent=1, allow_nan=False).encode() + b"\n")
+        file.flush()
+        os.fsync(file.fileno())  # or a power cut could leave the name with no content

@@ -53,3 +53,8 @@ class Bot(Protocol):
     def act(self, view: "View", rng: np.random.Generator) -> int | str | Decision:
         """A legal move, by number or by name. Take all randomness from `rng`."""
         ...
+
+
+def tables_wanted(bot: Any) -> int:
+    """0 for a bot that answers one question at a time."""
+    return int(bot.tables) if hasattr(bot, "act_together") else 0

@@ -22,7 +22,7 @@ from hatsim.engine.definition import GameDefinition
 from hatsim.engine.setup import Setup
 from hatsim.game import Game
 from hatsim.parameters import whole_number
-from hatsim.tournaments.run import plan
+from hatsim.tournaments.planning import plan
 
 COPIED_POSITIONS, DISGUISED_POSITIONS = 2, 8
 FOLLOWED_MOVES = 16

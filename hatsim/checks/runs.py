@@ -9,10 +9,10 @@ import polars as pl
 from hatsim.bots.protocol import Bot, Decision
 from hatsim.checks.faults import Fault
 from hatsim.errors import CheckError, HatsimError
+from hatsim.tournaments.planning import plan
 from hatsim.tournaments.play import is_compiled
-from hatsim.tournaments.run import plan
 from hatsim.tournaments.schedule import Schedule
-from hatsim.tournaments.workers import play_chunks
+from hatsim.tournaments.workers import Workers
 from hatsim.view import View
 
 DEALS = 2
@@ -47,13 +47,14 @@ def check_runs(game: object, bot: Bot | str, seed: int, options: dict[str, Any],
 
 def _rows(kind: Fault, schedule: Schedule, workers: int) -> pl.DataFrame:
     try:
-        chunks = sorted(play_chunks(schedule, schedule.chunks(), workers), key=lambda part: part.deals.start)
+        with Workers(workers) as crew:
+            chunks = sorted(crew.play(schedule, schedule.chunks()), key=lambda part: part.deals.start)
         for chunk in chunks:
             if chunk.failure:
                 raise chunk.failure
     except HatsimError as error:
         raise CheckError(f"{kind}: on {workers} worker(s), {error} ({_place(schedule)})") from error
-    return pl.concat(chunk.rows for chunk in chunks)
+    return pl.concat(pl.read_parquet(chunk.parquet) for chunk in chunks)
 
 
 def _compare(kind: Fault, how: str, schedule: Schedule, rows: pl.DataFrame, others: pl.DataFrame) -> None:

@@ -20,8 +20,16 @@ def options_from(assignments: list[str] | None, players: int | None, flag: str =
     for assignment in assignments or ():
         key, equals, text = assignment.partition("=")
         if not equals:
-            raise InputError(f"{flag} takes NAME=VALUE, such as hand=2, not {quoted(assignment)}")
+            raise InputError(f"{flag} takes OPTION=VALUE, such as hand=2, not {quoted(assignment)}")
         name, value = tidy(key).replace("-", "_"), parse_value(text)
         if options.setdefault(name, value) != value:
             raise InputError(f"{name} is given twice: as {quoted(options[name])} and as {quoted(value)}")
     return options
+
+
+def show(results: object) -> None:
+    """Prints standings, as wide as the terminal if there is one."""
+    from rich.console import Console
+
+    console = Console()
+    (console if console.is_terminal else Console(width=120)).print(results)

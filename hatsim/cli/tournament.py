@@ -1,15 +1,21 @@
 """`hatsim tournament`."""
 
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from hatsim.cli.arguments import Assignments, GameName, Players, options_from
+from hatsim.cli.arguments import Assignments, Players, options_from, show
+
+RUNS = Path("runs")
 
 
 def tournament(
-    game: GameName = "not_a_hat",
+    config: Annotated[
+        Path | None, typer.Argument(metavar="[CONFIG.toml]", help="A study. Flags override it.")
+    ] = None,
+    game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="By default not_a_hat.")] = None,
     players: Players = None,
     bot: Annotated[
         list[str] | None,
@@ -21,23 +27,52 @@ def tournament(
         bool, typer.Option("--cross-play", help="In a team game, make a team of every pair of bots.")
     ] = False,
     assignments: Assignments = None,
-    games: Annotated[int, typer.Option(metavar="N", help="Rounded up to whole deals.")] = 10_000,
-    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same rows.")] = 0,
-    workers: Annotated[int, typer.Option(metavar="W", help="Cores to use.")] = 1,
+    games: Annotated[
+        int | None, typer.Option(metavar="N", help="By default 10,000. Rounded up to whole deals.")
+    ] = None,
+    precision: Annotated[
+        float | None,
+        typer.Option(metavar="P", help="Play enough games for win rates to within P, such as 0.01."),
+    ] = None,
+    seed: Annotated[int | None, typer.Option(metavar="S", help="The same seed gives the same rows.")] = None,
+    workers: Annotated[int | None, typer.Option(metavar="W", help="Cores to use.")] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on a running Dask cluster.")
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="By default a new folder under runs/.")
     ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print the plan and its size, and stop.")
+    ] = False,
 ) -> None:
-    """Play bots against each other; print the standings and write rows, figures and plots."""
-    from rich.console import Console
+    """Play bots against each other; print the standings and write rows, figures, plots and a report.
 
-    from hatsim.tournaments.folder import unused_folder
-    from hatsim.tournaments.run import plan, run
+    If a run is cut short, the same command resumes it.
+    """
+    from hatsim.studies.config import Study, read_study
+    from hatsim.studies.run import Planned, overridden
+    from hatsim.text import printable
+    from hatsim.tournaments import folder as store
+    from hatsim.tournaments.workers import Workers, dask_client
 
-    options = options_from(assignments, players)
-    schedule = plan(game, bot or None, games, seed, options, "all" if cross_play else None)
-    folder = out or unused_folder(Path("runs"), schedule.setup.definition.name)
-    results = run(schedule, workers, folder, progress=True)
-    console = Console()
-    (console if console.is_terminal else Console(width=120)).print(results)
-    print(f"Rows, summary.json and plots are in {folder}")
+    flags: dict[str, Any] = {"game": game, "bots": bot or None, "teams": "all" if cross_play else None}
+    flags |= {"games": games, "precision": precision, "seed": seed, "workers": workers}
+    given = {name: value for name, value in flags.items() if value is not None}
+    study = read_study(config) if config else Study()
+    planned = Planned(overridden(study, given | {"options": options_from(assignments, players)}))
+    if dry_run:
+        print("\n".join(map(printable, planned.outline())))
+        return
+    with (
+        dask_client(scheduler) if scheduler else nullcontext() as client,
+        Workers(planned.study.workers, client) as crew,
+    ):
+        planned.size(crew, progress=True)
+        folder = out or store.unfinished_folder(RUNS, planned.description())
+        if folder and (folder / store.RUN).exists():
+            store.check_same_run(folder, planned.description())
+            print(f"Resuming the run in {folder}: games that it holds are kept.")
+        folder = folder or store.unused_folder(RUNS, planned.game.name)
+        show(planned.run(crew, folder, progress=True))
+    print(f"Rows, summary.json, plots and report.html are in {folder}")

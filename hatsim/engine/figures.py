@@ -1,7 +1,8 @@
 """How a game declares its statistics and plots. The tournament computes and draws them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from hatsim.compiled.jit import Array
 
@@ -52,3 +53,7 @@ class Statistics:
     plots: Mapping[str, Bars | Matrix]
     headline: Mapping[str, str]
     """The figures that the standings show, by their headings."""
+    lower_is_better: bool = False
+    """Of the scores, for ranking the sides that did not win."""
+    claims: Callable[[dict[str, Any]], Iterable[dict[str, Any]]] | None = None
+    """A row for each claim in a record, if the game has claims."""

@@ -13,6 +13,7 @@ from hatsim.bots.registry import make_bot
 from hatsim.errors import InputError, quoted, unknown
 from hatsim.specs import parse_spec
 from hatsim.text import tidy
+from hatsim.tournaments.identity import fingerprint
 
 MAX_BOTS = 256
 
@@ -23,6 +24,9 @@ class Field:
     bots: tuple[Bot, ...]
     descriptions: tuple[str, ...]
     """Each bot's spec, or its class."""
+    fingerprints: tuple[str, ...]
+    instances: tuple[str, ...]
+    """The labels of the bots that were given as no spec."""
     entrants: tuple[tuple[int, ...], ...]
     """By number in `bots`. An entrant's members take the seats of a side in turn."""
 
@@ -36,13 +40,13 @@ def gather(game: Any, bots: Iterable[Any] | Mapping[str, Any]) -> Field:
         raise InputError(f"a tournament takes from 1 to {MAX_BOTS} bots, not {len(named)}")
     numbers: dict[object, int] = {}
     labels: list[str] = []
-    made, descriptions, entrants = [], [], []
+    made, descriptions, fingerprints, instances, entrants = [], [], [], [], []
     for name, given in named:
         if name is not None and (not isinstance(name, str) or not name.strip()):
             raise InputError(f"a bot's name is text, not {quoted(name)}")
         bot = make_bot(game, given)
         description = str(parse_spec(given)) if isinstance(given, str) else type(bot).__qualname__
-        identity = name or (description if isinstance(given, str) else _fingerprint(bot))
+        identity = name or (description if isinstance(given, str) else _likeness(bot))
         if identity not in numbers:
             numbers[identity] = len(labels)
             labels.append(
@@ -50,8 +54,19 @@ def gather(game: Any, bots: Iterable[Any] | Mapping[str, Any]) -> Field:
             )
             made.append(_copied(bot, labels[-1]))
             descriptions.append(description)
+            fingerprints.append(
+                fingerprint(bot, parse_spec(given).arguments if isinstance(given, str) else None)
+            )
+            instances += [] if isinstance(given, str) else labels[-1:]
         entrants.append((numbers[identity],))
-    return Field(tuple(labels), tuple(made), tuple(descriptions), tuple(entrants))
+    return Field(
+        tuple(labels),
+        tuple(made),
+        tuple(descriptions),
+        tuple(fingerprints),
+        tuple(instances),
+        tuple(entrants),
+    )
 
 
 def in_teams(field: Field, partners: object, team_size: int) -> Field:
@@ -71,7 +86,7 @@ def in_teams(field: Field, partners: object, team_size: int) -> Field:
     return replace(field, entrants=tuple(tuple(map(field.labels.index, team)) for team in partners))
 
 
-def _fingerprint(bot: Bot) -> object:
+def _likeness(bot: Bot) -> object:
     try:
         return type(bot), cloudpickle.dumps(bot.__getstate__())
     except Exception:

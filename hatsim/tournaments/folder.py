@@ -2,16 +2,22 @@
 
 import io
 import itertools
+import json
+from collections.abc import Callable, Mapping
 from datetime import datetime
+from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
-from hatsim.errors import InputError
-from hatsim.files import atomically
+from hatsim.errors import InputError, quoted
+from hatsim.files import atomically, is_in_use
 
 FORMAT = "hatsim-results/1"
 RUN, SUMMARY, FAILURE, ROWS = "run.json", "summary.json", "failure.json", "rows"
+_INCIDENTAL = ("title", "config", "compiled", "versions")
+"""What may differ in a run that is resumed."""
 
 
 def unused_folder(parent: Path, game: str) -> Path:
@@ -20,34 +26,114 @@ def unused_folder(parent: Path, game: str) -> Path:
     return next(parent / name for name in names if not (parent / name).exists())
 
 
-def claim(folder: Path) -> None:
-    """Makes a folder this run's own. One that holds anything is refused."""
-    taken = InputError(
-        f"{folder} already holds files, and results are never overwritten; choose another folder"
-    )
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if any(folder.iterdir()):
-            raise taken
-    except OSError as error:
-        raise InputError(f"cannot use {folder} for results: {error.strerror}") from None
-    try:
-        (folder / ROWS).mkdir()  # fails for all but one of several runs that start at once
-    except FileExistsError:
-        raise taken from None
-    except OSError as error:
-        raise InputError(f"cannot use {folder} for results: {error.strerror}") from None
+def unfinished_folder(parent: Path, description: Mapping[str, Any]) -> Path | None:
+    """One that this very run was started in and left."""
+    for path in sorted(parent.glob(f"*/{RUN}"), reverse=True):
+        folder = path.parent
+        try:
+            if not (folder / "report.html").exists() and not is_in_use(folder):
+                check_same_run(folder, description)
+                return folder
+        except InputError:
+            continue
+    return None
 
 
-def write_rows(folder: Path, first_deal: int, rows: pl.DataFrame) -> None:
+def read_json(path: Path, *formats: str) -> dict[str, Any]:
+    try:
+        stored = json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+    found = stored.get("format") if isinstance(stored, dict) else None
+    if found not in formats:
+        raise InputError(f"{path} has the format {quoted(found)}, not {' or '.join(map(repr, formats))}")
+    return dict(stored)
+
+
+def check_same_run(folder: Path, description: Mapping[str, Any]) -> None:
+    """Refuses a folder that holds another run, and names the difference."""
+    try:
+        stored = read_json(folder / RUN, description["format"])
+    except InputError as error:
+        raise InputError(f"{folder} holds something else ({error}); choose another folder") from None
+    if difference := _difference(stored, json.loads(json.dumps(description)), ""):
+        raise InputError(
+            f"{folder} holds another study, which is never overwritten: {difference}; choose another folder"
+        )
+
+
+def _difference(stored: Any, wanted: Any, name: str) -> str | None:
+    if isinstance(stored, dict) and isinstance(wanted, dict) and (not name or stored.keys() == wanted.keys()):
+        keys = [key for key in wanted if name or key not in _INCIDENTAL]
+        return next(
+            filter(None, (_difference(stored.get(key), wanted[key], f"{name}.{key}") for key in keys)), None
+        )
+    if stored == wanted:
+        return None
+    if ".fingerprints." in name:
+        return (
+            f"the code, files or values of the bot {quoted(name.partition('.fingerprints.')[2])} have changed"
+        )
+    return f"its {name[1:]} is {quoted(stored)}, not {quoted(wanted)}"
+
+
+def as_parquet(rows: pl.DataFrame) -> bytes:
     data = io.BytesIO()
     rows.write_parquet(data, compression="lz4", statistics=False)
-    with atomically(folder / ROWS / f"deals-{first_deal:010d}.parquet") as file:
-        file.write(data.getbuffer())
+    return data.getvalue()
 
 
-def scan_rows(folder: Path) -> pl.LazyFrame:
-    files = sorted((folder / ROWS).glob("deals-*.parquet"))
+def _chunk_name(first_deal: int, parquet: bytes) -> str:
+    """Parquet does not notice a flipped bit, so the name carries a checksum."""
+    return f"deals-{first_deal:010d}-{sha256(parquet).hexdigest()[:12]}.parquet"
+
+
+def _first_deal(path: Path) -> int:
+    return int(path.name.split("-")[1])
+
+
+def chunk_files(folder: Path) -> list[Path]:
+    return sorted((folder / ROWS).glob(f"deals-{'[0-9]' * 10}-*.parquet"))
+
+
+def write_chunk(folder: Path, first_deal: int, parquet: bytes) -> None:
+    with atomically(folder / ROWS / _chunk_name(first_deal, parquet)) as file:
+        file.write(parquet)
+
+
+def read_chunk(path: Path) -> pl.DataFrame | None:
+    """None if it is damaged."""
+    try:
+        parquet = path.read_bytes()
+    except OSError:
+        return None
+    return pl.read_parquet(parquet) if path.name == _chunk_name(_first_deal(path), parquet) else None
+
+
+def recover(folder: Path, sizes: Mapping[int, int], take: Callable[[pl.DataFrame], None]) -> set[int]:
+    """Hands over the whole chunks, and removes the rest. `sizes` and the result go by their first deals."""
+    found = set()
+    for path in chunk_files(folder):
+        rows, first = read_chunk(path), _first_deal(path)
+        if rows is not None and len(rows) == sizes.get(first) and first not in found:
+            found.add(first)
+            take(rows)
+        else:
+            path.unlink()
+    return found
+
+
+def sound_chunk(path: Path) -> pl.DataFrame:
+    if (rows := read_chunk(path)) is None:
+        raise InputError(f"{path} is damaged; repeat the run's command, which plays that part again")
+    return rows
+
+
+def read_rows(folder: Path, at_least: int) -> pl.DataFrame:
+    files = chunk_files(folder)
     if not files:
         raise InputError(f"the rows in {folder} are gone; a tournament keeps them if it is given out=FOLDER")
-    return pl.scan_parquet(files, glob=False)
+    rows = pl.concat(map(sound_chunk, files))
+    if len(rows) < at_least:
+        raise InputError(f"rows are missing from {folder}; repeat the run's command, which plays them again")
+    return rows

@@ -1,9 +1,9 @@
 """Playing a chunk of a schedule, in the compiled loop or from Python, with identical rows."""
 
+import time
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from hatsim.bots.compiled import brains_and_addresses, runs_compiled
 from hatsim.compiled.jit import Array
@@ -11,22 +11,36 @@ from hatsim.compiled.streams import SEAT_STREAM
 from hatsim.engine.matches import OUTCOME, match_player
 from hatsim.engine.parts import TURN
 from hatsim.errors import BotError
+from hatsim.tournaments.folder import as_parquet
 from hatsim.tournaments.referee import play_in_python
 from hatsim.tournaments.rows import rows_of
 from hatsim.tournaments.schedule import Schedule
+from hatsim.tournaments.statistics import Tally
+
+SHORT_CALL_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
 class Played:
-    """A chunk's rows. If a bot failed, they are those of the games before."""
+    """A chunk's rows, ready to be stored and counted. If a bot failed, they are those of the games before."""
 
     deals: range
-    rows: pl.DataFrame
+    games: int
+    parquet: bytes
+    tally: Tally
+    """Of the whole deals among them."""
     failure: BotError | None = None
 
 
 def is_compiled(schedule: Schedule) -> bool:
     return all(map(runs_compiled, schedule.field.bots))
+
+
+def new_tally(schedule: Schedule) -> Tally:
+    setup = schedule.setup
+    return Tally(
+        setup.definition.statistics(setup.options), schedule.field.labels, setup.players, setup.options.sides
+    )
 
 
 def play_chunk(schedule: Schedule, deals: range) -> Played:
@@ -41,9 +55,12 @@ def play_chunk(schedule: Schedule, deals: range) -> Played:
             schedule, first_game + done, line_ups[done:], outcomes[done:], ledgers[done:]
         )
         done += finished
-    return Played(
-        deals, rows_of(schedule, first_game, line_ups[:done], outcomes[:done], ledgers[:done]), failure
+    rows, tally = (
+        rows_of(schedule, first_game, line_ups[:done], outcomes[:done], ledgers[:done]),
+        new_tally(schedule),
     )
+    tally.add(rows.head((done - done % schedule.rotations) * schedule.setup.players))
+    return Played(deals, done, as_parquet(rows), tally, failure)
 
 
 def _play_compiled(
@@ -51,10 +68,16 @@ def _play_compiled(
 ) -> int:
     setup, rules = schedule.setup, schedule.setup.definition.kernels
     blank_brains, addresses = brains_and_addresses(schedule.field.bots, setup)
-    return match_player(rules)(
-        *(setup.new_states(1), setup.new_view(), np.zeros(setup.action_count, np.int8)),
-        *(schedule.seed, first_game, schedule.rotations, line_ups),
-        addresses,
-        *(blank_brains, np.zeros((setup.players, blank_brains.shape[1]), np.uint8)),
-        *(np.zeros(setup.players, SEAT_STREAM), np.zeros(1, TURN), outcomes, ledgers),
-    )
+    table = (setup.new_states(1), setup.new_view(), np.zeros(setup.action_count, np.int8))
+    brains = np.zeros((setup.players, blank_brains.shape[1]), np.uint8)
+    bots = (addresses, blank_brains, brains, np.zeros(setup.players, SEAT_STREAM), np.zeros(1, TURN))
+    done, count = 0, 8
+    while done < len(line_ups):  # in short calls, as Ctrl-C is only noticed between them
+        part, start = slice(done, done + count), time.monotonic()
+        games = (schedule.seed, first_game + done, schedule.rotations, line_ups[part])
+        played = match_player(rules)(*table, *games, *bots, outcomes[part], ledgers[part])
+        done += played
+        if played < len(line_ups[part]):
+            break
+        count *= 8 if time.monotonic() < start + SHORT_CALL_SECONDS else 1
+    return done

@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Sequence
 from typing import Any
 
-from hatsim.bots.protocol import INTENTS
+from hatsim.bots.protocol import INTENTS, tables_wanted
 from hatsim.bots.seats import Seats, SetupsByLineUp, view_memory_of
 from hatsim.compiled.jit import Array
 from hatsim.errors import BotError
@@ -14,20 +14,19 @@ from hatsim.tournaments.schedule import Schedule
 _INTENT_NUMBERS = {None: 0} | {intent: number for number, intent in enumerate(INTENTS)}
 
 
-def tables_wanted(bot: Any) -> int:
-    return int(bot.tables) if hasattr(bot, "act_together") else 0
-
-
 class Table:
     """Plays one game after another. `game` is reused by the next."""
 
     game: Game
 
-    def __init__(self, schedule: Schedule, setups: SetupsByLineUp | None = None) -> None:
+    def __init__(
+        self, schedule: Schedule, setups: SetupsByLineUp | None = None, is_alone: bool = False
+    ) -> None:
+        """At a table that is alone, no bot waits for others."""
         self._schedule, self._setups = schedule, setups or setups_of(schedule)
         self.seats = Seats(schedule.field.bots, schedule.field.labels)
         self._games: dict[int, Game] = {}
-        self._waits = [bool(tables_wanted(bot)) for bot in schedule.field.bots]
+        self._waits = [not is_alone and bool(tables_wanted(bot)) for bot in schedule.field.bots]
 
     def begin(self, number: int, line_up: list[int], ledgers: Array) -> None:
         """Starts game `number` of the schedule, which is counted in the one ledger given."""

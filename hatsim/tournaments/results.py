@@ -1,25 +1,26 @@
 """A tournament's outcome: figures, rows and plots."""
 
 import io
-import json
+from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
 from rich import box
-from rich.console import Console
+from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
 from hatsim.engine.definition import GameDefinition, GameOptions
 from hatsim.engine.figures import Ratio, Statistics
-from hatsim.errors import InputError, quoted
+from hatsim.errors import InputError
 from hatsim.files import atomically
 from hatsim.games import find_game
 from hatsim.text import printable
 from hatsim.tournaments import folder as store
 from hatsim.tournaments.intervals import Figure
+from hatsim.tournaments.schedule import Schedule
 from hatsim.tournaments.statistics import COMMON_FIGURES
 
 if TYPE_CHECKING:
@@ -27,34 +28,34 @@ if TYPE_CHECKING:
 
 
 class Results:
-    def __init__(
-        self,
-        summary: dict[str, Any],
-        folder: Path,
-        definition: GameDefinition | None = None,
-        owner: object = None,
-    ) -> None:
+    def __init__(self, summary: dict[str, Any], folder: Path, schedule: Schedule | None = None) -> None:
         self.summary = summary
         """What `summary.json` holds."""
-        self._folder, self._own_definition = folder.resolve(), definition
-        self._owner = owner  # of a temporary folder
+        self._folder, self._schedule = folder.resolve(), schedule
+        self._own_definition = schedule.setup.definition if schedule else None
+        self._owner: object = None  # of a temporary folder
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_schedule": None}  # its bots need not pickle
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> "Results":
         """Opens a results folder."""
         path = Path(folder) / store.SUMMARY
-        try:
-            summary = json.loads(path.read_bytes())
-        except (OSError, ValueError) as error:
-            raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
-        found = summary.get("format") if isinstance(summary, dict) else None
-        if found != store.FORMAT:
-            raise InputError(f"{path} has the format {quoted(found)}; this version reads {store.FORMAT!r}")
+        summary = store.read_json(path, store.FORMAT)
+        for key in ("game", "options", "bots", "games"):
+            if key not in summary:
+                raise InputError(f"{path} is damaged: it has no {key}")
         return cls(summary, Path(folder))
 
     @property
     def _definition(self) -> GameDefinition:
         return self._own_definition or find_game(self.summary["game"])
+
+    @property
+    def title(self) -> str:
+        summary = self.summary
+        return str(summary["title"] or f"{self._definition.title}, {summary['options']['players']} players")
 
     @property
     def _options(self) -> GameOptions:
@@ -88,11 +89,37 @@ class Results:
     @property
     def rows(self) -> pl.DataFrame:
         """A row per seat and game, read into memory. For a long run, scan the Parquet files instead."""
-        return store.scan_rows(self._folder).collect()
+        return store.read_rows(self._folder, self.summary["games"] * self.summary["options"]["players"])
+
+    def record(self, game: int, bots: Mapping[str, Any] | None = None) -> dict[str, Any]:
+        """The record of a game, by its number in the rows. A loaded run needs your own `bots`, by label."""
+        return next(self._records([game], bots))
+
+    def claims(
+        self, games: Iterable[int] | None = None, bots: Mapping[str, Any] | None = None
+    ) -> pl.DataFrame:
+        """A row for each claim in these games, by default all. They are played again, from Python."""
+        if (rows_of := self._statistics.claims) is None:
+            raise InputError(f"{self._definition.title} has no claims")
+        numbers = list(range(self.summary["games"]) if games is None else games)
+        rows = [
+            {"game": number, "deal": record["deal"], **row}
+            for number, record in zip(numbers, self._records(numbers, bots), strict=True)
+            for row in rows_of(record)
+        ]
+        return pl.DataFrame(rows, infer_schema_length=None).cast({pl.Null: pl.String})
+
+    def _records(self, games: Iterable[int], bots: Mapping[str, Any] | None) -> Iterator[dict[str, Any]]:
+        from hatsim.tournaments.retelling import records_of, schedule_of
+
+        if self._schedule is None or bots:
+            self._schedule = schedule_of(self.summary, bots or {})
+        return records_of(self._schedule, games)
 
     @property
     def plot_names(self) -> list[str]:
-        return ["win_rates", "seats", "game_length", *self._statistics.plots]
+        compared = ["head_to_head", "ratings"] if len(self.summary["bots"]) > 1 else []
+        return ["win_rates", "seats", "game_length", *compared, *self._statistics.plots]
 
     def plot(self, name: str = "win_rates", ax: "Axes | None" = None) -> "Axes":
         """Draws one of `plot_names`, on a new figure unless an Axes is given."""
@@ -109,10 +136,16 @@ class Results:
             with atomically(Path(folder) / f"{name}.png") as file:
                 plots.figure_of(self, name).savefig(file, format="png", pil_kwargs={"compress_level": 3})
 
-    def __rich__(self) -> Table:
+    def save_report(self, folder: str | PathLike[str]) -> None:
+        """Writes `report.html` and the plots."""
+        from hatsim.reports import write_report
+
+        write_report(self, Path(folder), redraw=True)
+
+    def __rich__(self) -> Group:
         summary, statistics, ratios = self.summary, self._statistics, self._ratios
         headline = {"Win rate": "win_rate", **statistics.headline}
-        title = f"{self._definition.title}, {summary['options']['players']} players, seed {summary['seed']}"
+        title = printable(f"{self.title}, seed {summary['seed']}")
         counts = f"{summary['games']:,} games on {summary['deals']:,} deals, {summary['capped']:,} capped"
         table = Table(
             title=Text(title),
@@ -128,9 +161,9 @@ class Results:
             figures = summary["bots"][label]
             table.add_row(
                 Text(printable(label)),
-                *(_cell(figures[name], ratios[name].is_share) for name in headline.values()),
+                *(figure_cell(figures[name], ratios[name].is_share) for name in headline.values()),
             )
-        return table
+        return Group(table, *(Text(printable(f"Warning: {warning}")) for warning in summary["warnings"]))
 
     def __str__(self) -> str:
         """The standings."""
@@ -141,7 +174,7 @@ class Results:
     __repr__ = __str__
 
 
-def _cell(figure: Figure | None, is_share: bool) -> Text:
+def figure_cell(figure: Figure | None, is_share: bool) -> Text:
     if figure is None:
         return Text("-")
     scale, digits, unit = (100, 1, "%") if is_share else (1, 2, "")

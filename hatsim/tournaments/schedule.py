@@ -10,6 +10,7 @@ from functools import cache
 import numba
 import numpy as np
 
+from hatsim.bots.protocol import tables_wanted
 from hatsim.compiled.jit import Array, array_of, entry_point
 from hatsim.compiled.streams import FOR_SEATING, STREAM, Key, derive, shuffle
 from hatsim.engine.setup import Setup
@@ -64,7 +65,8 @@ class Schedule:
 
     def chunks(self) -> list[range]:
         """The deals in units of work. They do not depend on the number of workers."""
-        size = min(MAX_CHUNK_DEALS, -(-self.deals // MIN_CHUNKS))
+        at_once = -(-max(map(tables_wanted, self.field.bots)) // self.rotations)
+        size = min(MAX_CHUNK_DEALS, max(at_once, -(-self.deals // MIN_CHUNKS)))
         return [range(start, min(start + size, self.deals)) for start in range(0, self.deals, size)]
 
     def line_ups(self, deals: range) -> Array:

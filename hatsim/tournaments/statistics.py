@@ -9,7 +9,10 @@ import polars as pl
 
 from hatsim.compiled.jit import Array
 from hatsim.engine.figures import SEATS, Ratio, Statistics
+from hatsim.tournaments.differences import CrossMoments
+from hatsim.tournaments.duels import Duels, cycles, head_to_head
 from hatsim.tournaments.intervals import Figure, Moments, estimate, moments_of
+from hatsim.tournaments.ratings import ratings
 
 WIN_UNIT = 27720
 """Every number of seats divides it, so a share of a win is a whole number of these."""
@@ -27,6 +30,9 @@ class _Ratios:
     def __init__(self, groups: int, ratios: Sequence[Ratio]) -> None:
         self._groups, self._ratios = groups, ratios
         self._moments = np.zeros((groups, len(ratios), len(Moments._fields)), object)
+
+    def merge(self, other: "_Ratios") -> None:
+        self._moments += other._moments
 
     def add(self, deal: Array, group: Array, columns: dict[str, Array]) -> None:
         """`deal` counts from 0 in each chunk."""
@@ -52,7 +58,9 @@ class _Ratios:
 class Tally:
     """Takes rows in chunks of whole deals, in any order."""
 
-    def __init__(self, statistics: Statistics, labels: Sequence[str], players: int) -> None:
+    def __init__(
+        self, statistics: Statistics, labels: Sequence[str], players: int, sides: int | None = None
+    ) -> None:
         self._statistics, self._labels, self._players = statistics, labels, players
         self._figures = COMMON_FIGURES | dict(statistics.figures)
         self._by_bot = _Ratios(len(labels), list(self._figures.values()))
@@ -61,6 +69,8 @@ class Tally:
         self._pairs = {
             name: _Ratios(len(labels) ** 2, [Ratio(("y",), ("x",))]) for name in statistics.pairings
         }
+        self._paired = {name: CrossMoments(len(labels)) for name in COMMON_FIGURES}
+        self._duels = Duels(len(labels), sides or players)
         self._seats_played = np.zeros(len(labels), np.int64)
         self._lengths: Counter[int] = Counter()
         self.games = self.deals = self.capped = 0
@@ -91,12 +101,50 @@ class Tally:
             }
             pairs = np.concatenate([bot * len(self._labels) + other for other in others])
             self._pairs[name].add(np.tile(deal, len(others)), pairs, parts)
+        self._compare(deal, bot, columns)
         self._seats_played += np.bincount(bot, minlength=len(self._labels))
         lengths, counts = np.unique(columns["moves"][::players], return_counts=True)
         self._lengths.update(dict(zip(lengths.tolist(), counts.tolist(), strict=True)))
         self.games += len(rows) // players
         self.deals += int(deal[-1]) + 1
         self.capped += int(columns["capped"][::players].sum())
+
+    def _compare(self, deal: Array, bot: Array, columns: dict[str, Array]) -> None:
+        count, players = len(self._labels), self._players
+        cell, cells = deal * count + bot, (int(deal[-1]) + 1) * count
+        for name, ratio in COMMON_FIGURES.items():
+            sums = (
+                np.bincount(cell, columns[part[0]], cells) for part in (ratio.numerator, ratio.denominator)
+            )
+            self._paired[name].add(*(part.astype(np.int64).reshape(-1, count) for part in sums))
+        merit = columns["score"] * (-1 if self._statistics.lower_is_better else 1)
+        by_game = (column.reshape(-1, players) for column in (bot, columns["win"], merit))
+        self._duels.add(columns["deal"][::players], *by_game)
+
+    def merge(self, other: "Tally") -> None:
+        for own, theirs in zip(self._parts(), other._parts(), strict=True):
+            own.merge(theirs)
+        self._seats_played += other._seats_played
+        self._lengths.update(other._lengths)
+        self.games, self.deals = self.games + other.games, self.deals + other.deals
+        self.capped += other.capped
+
+    def _parts(self) -> list[Any]:
+        return [
+            self._by_bot,
+            self._by_seat,
+            self._table,
+            self._duels,
+            *self._pairs.values(),
+            *self._paired.values(),
+        ]
+
+    def _warnings(self) -> list[str]:
+        return [
+            f"The results are cyclic, so one ranking misleads: {', '.join(self._labels[bot] for bot in cycle)} "
+            "beat each other in a circle. See the head-to-head matrix."
+            for cycle in cycles(self._duels)
+        ]
 
     def summary(self) -> dict[str, Any]:
         labels = self._labels
@@ -112,6 +160,13 @@ class Tally:
             "win_rate_by_seat": [self._by_seat.figures(seat)[0] for seat in range(self._players)],
             "game_length": self._table.figures(0)[0],
             "games_by_length": {str(length): count for length, count in sorted(self._lengths.items())},
+            "differences": {
+                name: moments.all_pairs(labels, COMMON_FIGURES[name].is_share)
+                for name, moments in self._paired.items()
+            },
+            "head_to_head": head_to_head(self._duels, labels),
+            "ratings": ratings(self._duels, labels),
+            "warnings": self._warnings(),
             "pairings": {
                 name: {
                     label: {

@@ -1,59 +1,171 @@
-"""Spreading a schedule's chunks over workers."""
+"""Spreading a schedule's chunks over threads, processes or a cluster."""
 
-from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+import pickle
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from itertools import islice
+from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 import cloudpickle
 
-from hatsim.errors import HatsimError, InputError
+from hatsim.errors import HatsimError, InputError, quoted
+from hatsim.extras import needs
+from hatsim.parameters import whole_number
+from hatsim.tournaments.identity import OUR_PACKAGES, installation
 from hatsim.tournaments.play import Played, is_compiled, play_chunk
 from hatsim.tournaments.schedule import Schedule
 
+MAX_WORKERS = 1024
+CONNECT_SECONDS = 15
+_ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
-def play_chunks(schedule: Schedule, chunks: list[range], workers: int) -> Iterator[Played]:
-    """Yields chunks as they finish. After a bot's failure no more are started."""
-    if workers == 1:
-        for deals in chunks:
-            played = play_chunk(schedule, deals)
-            yield played
-            if played.failure:
-                return
-        return
-    waiting = iter(chunks)
-    with _executor(schedule, min(workers, len(chunks))) as executor:
-        running: set[Future[Played]] = set()
-        # Only a few are handed out ahead, so that finished rows cannot pile up in memory.
-        while running := running | {
-            executor.submit(play_chunk, schedule, deals)
-            for deals in islice(waiting, workers + 1 - len(running))
-        }:
-            finished, running = wait(running, return_when=FIRST_COMPLETED)
-            for future in finished:
-                try:
-                    played = future.result()
-                except BrokenExecutor as error:
-                    raise HatsimError("a worker process died; the finished games are kept") from error
-                yield played
+
+class Workers(ExitStack):
+    """Where chunks are played. What it starts lasts until the block ends; a caller's executor is left running."""
+
+    def __init__(self, count: int = 1, executor: Any = None) -> None:
+        super().__init__()
+        self._count, self._client = whole_number("workers", count, 1, MAX_WORKERS), None
+        self._processes: Any = None
+        if hasattr(executor, "get_executor"):  # a Dask client
+            self._client, executor = executor, executor.get_executor(pure=False)
+        if executor is not None and not hasattr(executor, "submit"):
+            raise InputError(
+                f"an executor has a method submit, as in concurrent.futures; {quoted(executor)} has not"
+            )
+        self._executor = executor
+
+    def _room(self) -> int:
+        """How many chunks to hand out ahead: few, so that finished ones cannot pile up in memory."""
+        if self._client:
+            return 2 * max(1, int(sum(self._client.nthreads().values())))
+        return 1 + max(self._count, int(getattr(self._executor, "_max_workers", 1)))
+
+    def play(self, schedule: Schedule, chunks: list[range]) -> Iterator[Played]:
+        """Yields chunks as they finish. After a bot's failure no more are started."""
+        if not chunks or (self._count == 1 and self._executor is None):
+            for deals in chunks:
+                yield (played := play_chunk(schedule, deals))
                 if played.failure:
-                    waiting = iter(())
+                    return
+            return
+        submit, waiting = self._submitter(schedule), iter(chunks)
+        running: set[Future[Any]] = set()
+        try:
+            while running := running | set(map(submit, islice(waiting, max(0, self._room() - len(running))))):
+                finished, running = wait(running, return_when=FIRST_COMPLETED)
+                for future in sorted(
+                    finished, key=lambda future: future.cancelled() or bool(future.exception())
+                ):
+                    yield (played := _outcome(future))
+                    if played.failure:
+                        waiting = iter(())
+        except BrokenExecutor as error:
+            raise HatsimError("a worker process died") from error
+        finally:
+            for future in running:
+                future.cancel()
+
+    def _submitter(self, schedule: Schedule) -> Callable[[range], Future[Any]]:
+        if self._executor is None and is_compiled(schedule):
+            # The loop releases the interpreter's lock, and threads start at once.
+            threads = ThreadPoolExecutor(self._count)
+            self.callback(threads.shutdown, cancel_futures=True)
+            return lambda deals: threads.submit(play_chunk, schedule, deals)
+        packed = _packed(schedule)
+        if self._executor is None and self._processes is None:
+            import loky  # unlike multiprocessing it neither forks nor runs the user's script again
+
+            self._processes = loky.ProcessPoolExecutor(self._count, env=_ONE_THREAD)
+            self.callback(self._processes.shutdown, kill_workers=True)
+        # Local workers start from this very installation, even if it is being edited.
+        executor, wanted = (
+            (self._processes, {}) if self._executor is None else (self._executor, installation())
+        )
+        return lambda deals: executor.submit(play_packed, wanted, packed, deals)
+
+
+def _outcome(future: Future[Any]) -> Played:
+    try:
+        result = future.result()
+    except (HatsimError, BrokenExecutor):
+        raise
+    except (Exception, CancelledError) as error:
+        raise HatsimError(f"a worker failed: {type(error).__name__}: {error}") from error
+    played: Played = pickle.loads(result) if isinstance(result, bytes) else result
+    return played
+
+
+def play_packed(wanted: dict[str, str], packed: bytes, deals: range) -> bytes:
+    """What a worker in another process runs. Bytes pass through any executor, whatever it pickles with."""
+    for name, version in wanted.items():
+        if (own := installation().get(name)) != version:
+            raise InputError(
+                f"a worker has {name} {own}, but this run has {version}; install the same on all"
+            )
+    return bytes(cloudpickle.dumps(play_chunk(_unpacked(packed), deals)))
+
+
+@lru_cache(maxsize=2)
+def _unpacked(packed: bytes) -> Schedule:
+    schedule: Schedule = pickle.loads(packed)
+    return schedule
+
+
+def _packed(schedule: Schedule) -> bytes:
+    """With the code of the user's own modules, which workers may have no way to import."""
+    modules = [
+        module
+        for module in _own_modules(schedule)
+        if module.__name__ not in cloudpickle.list_registry_pickle_by_value()
+    ]
+    with ExitStack() as stack:
+        for module in modules:
+            cloudpickle.register_pickle_by_value(module)
+            stack.callback(cloudpickle.unregister_pickle_by_value, module)
+        try:
+            return bytes(cloudpickle.dumps(schedule))
+        except Exception as error:
+            raise InputError(f"the bots cannot be sent to workers ({error}); use one worker") from error
+
+
+def _own_modules(schedule: Schedule) -> list[ModuleType]:
+    """Those that are not installed, and lie in or below the folder of a bot's own."""
+    files = {
+        name: Path(file)
+        for name, module in list(sys.modules.items())
+        if isinstance(file := getattr(module, "__dict__", {}).get("__file__"), str)
+        and module.__name__ == name
+        and "-packages" not in file
+        and name.partition(".")[0] not in (*OUR_PACKAGES, *sys.stdlib_module_names)
+    }
+    homes = {files[name].parent for bot in schedule.field.bots if (name := type(bot).__module__) in files}
+    return [
+        sys.modules[name] for name, file in files.items() if name != "__main__" and homes & set(file.parents)
+    ]
 
 
 @contextmanager
-def _executor(schedule: Schedule, workers: int) -> Iterator[Executor]:
-    if is_compiled(schedule):  # the loop releases the interpreter's lock, and threads start at once
-        with ThreadPoolExecutor(workers) as threads:
-            yield threads
-        return
+def dask_client(address: str) -> Iterator[Any]:
+    with needs("cluster"):
+        from distributed import Client
     try:
-        cloudpickle.dumps(schedule)
-    except Exception as error:
-        raise InputError(f"the bots cannot be sent to workers ({error}); use one worker") from error
-    import loky  # unlike multiprocessing it neither forks nor runs the user's script again
-
-    processes = loky.ProcessPoolExecutor(workers, env={"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1"})
-    try:
-        yield processes
-    finally:
-        processes.shutdown(kill_workers=True)
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {quoted(address)}: {error}") from None
+    with client:
+        if not client.nthreads():  # type: ignore[no-untyped-call]
+            print("hatsim: the cluster has no workers yet; waiting for one...", file=sys.stderr)
+        yield client

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import hatsim
+from hatsim.tournaments.planning import plan
 from hatsim.tournaments.referee import Table
-from hatsim.tournaments.run import plan
 
 BOTS = ["random", "bluffer(lies=0.2, memory=interference(rate=0.2, trust=0.8))", "bluffer", "counter"]
 CAUSES = {None: "undeclared", "sincere": "misremembered", "guess": "forced_guess", "lie": "deliberate_lie"}

@@ -86,6 +86,8 @@ def _bluff_figures(suffix: str, tones: tuple[str, ...], causes: tuple[str, ...])
 
 
 def statistics(options: Options) -> Statistics:
+    from hatsim.games.not_a_hat.claims import claim_rows  # the compiled code does not depend on it
+
     figures = {
         "mean_penalties": Ratio(("score",), is_share=False),
         "penalties_caught": Ratio(("caught",), is_share=False),
@@ -121,4 +123,6 @@ def statistics(options: Options) -> Statistics:
             "Call precision": "call_precision",
             "Call recall": "call_recall",
         },
+        lower_is_better=True,
+        claims=claim_rows,
     )

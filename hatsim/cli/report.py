@@ -1,0 +1,70 @@
+"""`hatsim report`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hatsim.errors import InputError
+
+if TYPE_CHECKING:
+    from hatsim.tournaments.results import Results
+
+CLAIM_GAMES = 2000
+"""To a file."""
+
+
+def report(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The results of a run.")],
+    figures: Annotated[
+        list[str] | None, typer.Option(metavar="KIND", help="Also write the plots as svg or pdf. Repeatable.")
+    ] = None,
+    tables: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KIND", help="Also write the tables as csv, md or tex. Repeatable."),
+    ] = None,
+    record: Annotated[
+        list[int] | None, typer.Option(metavar="N", help="Also write this game's record. Repeatable.")
+    ] = None,
+    claims: Annotated[bool, typer.Option("--claims", help="Also write a row for each claim.")] = False,
+    bot: Annotated[
+        list[str] | None, typer.Option(metavar="SPEC", help="A bot of your own, for --record and --claims.")
+    ] = None,
+) -> None:
+    """Rebuild a run's report.html, and export its plots, tables and games."""
+    from hatsim.reports import export_figures, export_tables
+    from hatsim.studies.results import StudyResults, load_results
+
+    results, written = load_results(folder), [folder / "report.html"]
+    if record or claims:
+        if isinstance(results, StudyResults):
+            raise InputError(
+                f"games belong to one cell of a study; name its folder, such as {folder / 'cells/000'}"
+            )
+        written += _export_games(results, folder, record or [], claims, bot or [])
+    for kind in figures or ():
+        written += export_figures(results, folder, kind)
+    for kind in tables or ():
+        written += export_tables(results, folder, kind)
+    results.save_report(folder)
+    print("\n".join(f"Wrote {path}" for path in written))
+
+
+def _export_games(
+    results: "Results", folder: Path, games: list[int], claims: bool, specs: list[str]
+) -> list[Path]:
+    from hatsim.files import atomically, write_json
+    from hatsim.specs import parse_spec
+    from hatsim.tournaments.folder import as_parquet
+
+    named = {str(parse_spec(spec)) for spec in specs}
+    bots = {label: spec for label, spec in results.summary["specs"].items() if spec in named}
+    written = []
+    for game in games:
+        written.append(folder / "games" / f"game-{game}.json")
+        write_json(written[-1], results.record(game, bots))
+    for start in range(0, results.summary["games"] * claims, CLAIM_GAMES):
+        rows = results.claims(range(start, min(start + CLAIM_GAMES, results.summary["games"])), bots)
+        with atomically(folder / "claims" / f"games-{start:010d}.parquet") as file:
+            file.write(as_parquet(rows))
+    return written + [folder / "claims"] * claims

@@ -1,0 +1,34 @@
+"""A game of That's Not a Hat as one row per answered claim."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from hatsim.game import Game
+from hatsim.records import parse_record
+from hatsim.replay import replay_steps, setup_of
+
+
+def claim_rows(stored: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    record = parse_record(stored)
+    game = Game._undealt(setup_of(record, {}), 0)
+    for number in replay_steps(game, record):
+        view: Any = game.view()
+        if view.claim is None or number == len(record.moves):
+            continue
+        truth = view.objects[game._states[0]["item"][view.gift.id]]
+        declared, names = record.annotations.get(number - 1, {}), record.carried["players"]
+        yield {
+            "move": number,
+            "round": view.round,
+            "giver": view.giver,
+            "receiver": view.seat,
+            "giver_bot": names[view.giver],
+            "receiver_bot": names[view.seat],
+            "claim": view.claim,
+            "truth": truth,
+            "is_true": view.claim == truth,
+            "tone": view.tone,
+            "accepted": record.moves[number] == "accept",
+            "intent": declared.get("intent"),
+            "believed": declared.get("believed"),
+        }

@@ -1,0 +1,1 @@
+"""Studies: a file that describes a tournament, or a grid of them."""

@@ -1,0 +1,110 @@
+"""A study's grid as one schedule per cell."""
+
+import math
+import re
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hatsim.errors import InputError, quoted, unknown
+from hatsim.games import find_game
+from hatsim.specs import Spec, parse_spec, parse_value
+from hatsim.studies.config import REST, Entry, Study, key_of
+from hatsim.tournaments.planning import DEFAULT_GAMES, plan
+from hatsim.tournaments.schedule import Schedule
+
+MAX_CELLS = 1000
+
+
+class Cell(NamedTuple):
+    settings: dict[str, Any]
+    schedule: Schedule
+
+
+def cells_of(study: Study) -> list[Cell]:
+    """All share the study's seed, and so its deals."""
+    if (count := math.prod(map(len, study.grid.values()))) > MAX_CELLS:
+        raise InputError(f"the grid has {count:,} cells, more than the limit of {MAX_CELLS:,}")
+    cells = []
+    for values in product(*study.grid.values()):
+        settings = dict(zip(study.grid, values, strict=True))
+        try:
+            cells.append(Cell(settings, _schedule(study, settings)))
+        except InputError as error:
+            raise InputError(
+                f"in the cell {name_of(settings)}: {error}" if settings else str(error)
+            ) from None
+    return cells
+
+
+def name_of(settings: dict[str, Any]) -> str:
+    return ", ".join(f"{axis}={value}" for axis, value in settings.items())
+
+
+def _schedule(study: Study, settings: dict[str, Any]) -> Schedule:
+    definition = find_game(study.game)
+    options, given = dict(study.options), definition.default_bots if study.bots is None else study.bots
+    is_named = isinstance(given, dict)
+    entries = dict(given) if isinstance(given, dict) else {spec: Entry(spec) for spec in given}
+    for axis, value in settings.items():
+        label = max((name for name in entries if axis.startswith(f"{name}.")), key=len, default=None)
+        if label is not None:
+            spec = _with_value(entries[label].spec, axis.removeprefix(f"{label}.").split("."), value)
+            entries[label] = replace(entries[label], spec=spec)
+        elif "." in axis:
+            raise InputError(f"grid.{axis}: {unknown('bot', axis.partition('.')[0], entries)}")
+        else:
+            options[axis] = value
+    for name in definition.options.files:
+        if isinstance(options.get(name), str):
+            options[name] = _beside(study.home, options[name])
+    specs = {label: _with_files_beside(study.home, entry.spec) for label, entry in entries.items()}
+    are_as_given = not is_named and all(label == spec for label, spec in specs.items())
+    games = DEFAULT_GAMES if study.games is None else study.games
+    schedule = plan(
+        definition, list(given) if are_as_given else specs, games, study.seed, options, study.teams
+    )
+    if are_as_given or study.teams is not None:
+        if any(entry.copies != 1 for entry in entries.values()):
+            raise InputError("copies and teams do not go together; list a team again to seat it more often")
+        return schedule
+    copies = [entry.copies if is_named else list(given).count(label) for label, entry in entries.items()]
+    if copies.count(REST) > 1:
+        raise InputError(f'only one bot can have copies="{REST}"')
+    left = max(1, schedule.setup.options.sides - sum(count for count in copies if isinstance(count, int)))
+    entrants = [
+        (bot,) for bot, count in enumerate(copies) for _ in range(count if isinstance(count, int) else left)
+    ]
+    return replace(schedule, field=replace(schedule.field, entrants=tuple(entrants)))
+
+
+def _with_value(text: str, path: list[str], value: Any) -> str:
+    """A spec with one argument set. A longer path leads into the specs among its arguments."""
+    spec, key = parse_spec(text), key_of(path[0])
+    if len(path) > 1:
+        if not isinstance(spec.arguments.get(key), str):
+            raise InputError(f"to vary {'.'.join(path)}, name a {key} in the spec {quoted(text)}")
+        value = _with_value(spec.arguments[key], path[1:], value)
+    nested = parse_value(value) if isinstance(value, str) and value.endswith(")") else value
+    return str(Spec(spec.name, spec.arguments | {key: nested}))
+
+
+def _beside(home: Path, name: str) -> str:
+    try:
+        return str(home / name) if (home / name).exists() else name
+    except (OSError, ValueError):  # the name is refused where it is used
+        return name
+
+
+def _with_files_beside(home: Path, text: str) -> str:
+    spec = parse_spec(text)
+    file = re.fullmatch(r"(.*\.py)\s*(:.*)", spec.name)
+    name = _beside(home, file[1]) + file[2] if file else spec.name
+    paths = {
+        key: _beside(home, value)
+        for key, value in spec.arguments.items()
+        if key in ("path", "glosses") and isinstance(value, str)
+    }
+    moved = Spec(name, spec.arguments | paths)
+    return text if moved == spec else str(moved)

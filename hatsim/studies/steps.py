@@ -1,0 +1,58 @@
+"""What one step along an axis of the grid changes, paired by deal."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from hatsim.compiled.jit import Array
+from hatsim.tournaments import folder as store
+from hatsim.tournaments.differences import Difference, corrected
+from hatsim.tournaments.results import Results
+
+
+def steps_of(grid: dict[str, list[Any]], cells: Sequence[Results]) -> list[dict[str, Any]]:
+    """The change in each bot's win rate between neighbouring cells, corrected for all of them together."""
+    influences = lru_cache(maxsize=2)(_influences)
+    numbers = np.arange(len(cells)).reshape([len(values) for values in grid.values()])
+    places, differences = [], []
+    for dimension, axis in enumerate(grid):
+        for line in np.moveaxis(numbers, dimension, -1).reshape(-1, len(grid[axis])).tolist():
+            for before, after in zip(line, line[1:], strict=False):
+                old, new = influences(cells[before]), influences(cells[after])
+                for label in (label for label in old if label in new):
+                    places.append({"axis": axis, "bot": label, "from": before, "to": after})
+                    differences.append(_difference(*new[label], *old[label]))
+    return [
+        place | figure for place, figure in zip(places, corrected(differences, is_share=True), strict=True)
+    ]
+
+
+def _influences(cell: Results) -> dict[str, tuple[float, Array, int]]:
+    """By bot: its win rate, how far each deal moves it, and in how many it played."""
+    summary = cell.summary
+    rates = {
+        label: figures["win_rate"]["value"]
+        for label, figures in summary["bots"].items()
+        if figures["win_rate"]
+    }
+    moved, deals = {label: np.zeros(summary["deals"]) for label in rates}, dict.fromkeys(rates, 0)
+    for path in store.chunk_files(cell._folder):
+        sums = store.sound_chunk(path).group_by("bot", "deal").agg(pl.sum("win"), pl.len())
+        for (label,), own in sums.partition_by("bot", as_dict=True).items():
+            residuals = (own["win"] - rates[label] * own["len"]).round(9).to_numpy()
+            moved[label][own["deal"].to_numpy()] = residuals / summary["seats_played"][label]
+            deals[label] += len(own)
+    return {label: (rates[label], moved[label], deals[label]) for label in rates}
+
+
+def _difference(
+    new: float, new_moved: Array, new_deals: int, old: float, old_moved: Array, old_deals: int
+) -> Difference:
+    moved = np.zeros(max(len(new_moved), len(old_moved)))
+    moved[: len(new_moved)] += new_moved
+    moved[: len(old_moved)] -= old_moved
+    deals = min(new_deals, old_deals)
+    return Difference(new - old, float(np.square(moved).sum()) * deals / max(1, deals - 1), deals)

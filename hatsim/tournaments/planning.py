@@ -1,0 +1,82 @@
+"""From what a user asks for to a schedule."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from hatsim.bots.seats import prepare
+from hatsim.engine.setup import make_setup
+from hatsim.errors import InputError, quoted
+from hatsim.games import find_game
+from hatsim.parameters import seed_key, whole_number
+from hatsim.tournaments.entrants import gather, in_teams
+from hatsim.tournaments.play import new_tally
+from hatsim.tournaments.run import progress_bar
+from hatsim.tournaments.schedule import Schedule
+from hatsim.tournaments.workers import Workers
+
+DEFAULT_GAMES = 10_000
+MAX_GAMES = 10**9
+PILOT_DEALS = 300
+PILOT_MARGIN = 1.25
+"""For the error of the pilot's own variance."""
+
+
+def plan(
+    game: object,
+    bots: Iterable[Any] | Mapping[str, Any] | None,
+    games: int,
+    seed: int,
+    options: dict[str, Any],
+    partners: object = None,
+) -> Schedule:
+    """Checks everything that can be checked before play."""
+    definition = find_game(game)
+    if "memory" in options:
+        raise InputError("in a tournament memory belongs to each bot, as in bluffer(memory=decay)")
+    definition.options.checked(options, f"{definition.name} option")
+    setup = make_setup(definition, options)
+    deals = -(-whole_number("games", games, 1, MAX_GAMES) // Schedule.rotations_of(setup))
+    field = gather(definition, definition.default_bots if bots is None else bots)
+    if partners is not None:
+        field = in_teams(field, partners, -(-setup.players // setup.options.sides))
+    for bot, label in zip(field.bots, field.labels, strict=True):
+        prepare(bot, label, setup)
+    return Schedule(setup, field, seed_key(seed), deals)
+
+
+def check_precision(precision: object) -> float:
+    if isinstance(precision, bool) or not isinstance(precision, int | float) or not 0 < precision < 0.5:
+        raise InputError(f"precision is half an interval's width, between 0 and 0.5, not {quoted(precision)}")
+    return precision
+
+
+def sized(
+    schedules: Sequence[Schedule], precision: float, workers: Workers, progress: bool
+) -> list[Schedule]:
+    """The same schedules with enough deals, and equally many, for every win rate to be this precise.
+
+    The pilot has other deals than the run, so that the run's length does not depend on its own results.
+    """
+    pilots = [
+        replace(one, seed=one.seed ^ 2**63, deals=max(PILOT_DEALS, 30 * len(one.field.entrants)))
+        for one in schedules
+    ]
+    deals = 2
+    with progress_bar(sum(pilot.games for pilot in pilots), progress, "Pilot") as advance:
+        for pilot in pilots:
+            tally = new_tally(pilot)
+            for played in workers.play(pilot, pilot.chunks()):
+                if played.failure:
+                    raise played.failure
+                tally.merge(played.tally)
+                advance(played.games)
+            rates = filter(None, (figures["win_rate"] for figures in tally.summary()["bots"].values()))
+            widest = max(rate["high"] - rate["low"] for rate in rates) / 2
+            # The width of an interval around 0 or 1 falls with the deals, and not with their root.
+            growth = max((widest / precision) ** 2, widest / precision)
+            deals = max(deals, math.ceil(pilot.deals * PILOT_MARGIN * growth))
+    if deals * max(one.rotations for one in schedules) > MAX_GAMES:
+        raise InputError(f"precision={precision} would take more than the limit of {MAX_GAMES:,} games")
+    return [replace(one, deals=deals) for one in schedules]

@@ -1,0 +1,97 @@
+"""`hatsim.tournament`."""
+
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from hatsim.errors import BotError, InputError, unknown
+from hatsim.games import find_game
+from hatsim.tournaments import folder as store
+from hatsim.tournaments.planning import DEFAULT_GAMES, check_precision, plan, sized
+from hatsim.tournaments.results import Results
+from hatsim.tournaments.run import claiming, describe, play_into, progress_bar
+from hatsim.tournaments.schedule import Schedule
+from hatsim.tournaments.workers import Workers
+
+
+def tournament(
+    game: str = "not_a_hat",
+    bots: Iterable[Any] | Mapping[str, Any] | None = None,
+    *,
+    partners: str | Sequence[Sequence[str]] | None = None,
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int = 0,
+    workers: int = 1,
+    executor: Any = None,
+    out: str | PathLike[str] | None = None,
+    progress: bool = False,
+    **options: Any,
+) -> Results:
+    """Plays bots against each other, and returns the figures, rows and plots.
+
+    `bots` are specs, instances or classes, or a mapping from names to those. `partners` mixes them in
+    teams, by label or "all". `games` is rounded up to whole deals; `precision` lets a pilot choose it. `out`
+    is a folder for the results: a new one, or that of a run to resume. `options` are the game's.
+    """
+    own = ("bots", "partners", "games", "precision", "seed", "workers", "executor", "out", "progress")
+    known = (*find_game(game).options.model_fields, *own)
+    for name in options:
+        if name not in (*known, "memory"):  # `plan` says where memory belongs
+            raise InputError(unknown("tournament option", name, known))
+    if games is not None and precision is not None:
+        raise InputError("give games or precision, not both")
+    schedule = plan(game, bots, DEFAULT_GAMES if games is None else games, seed, options, partners)
+    with Workers(workers, executor) as crew:
+        if precision is not None:
+            [schedule] = sized([schedule], check_precision(precision), crew, progress)
+        return run_tournament(schedule, describe(schedule), crew, out, progress)
+
+
+def run_tournament(
+    schedule: Schedule,
+    description: dict[str, Any],
+    workers: Workers,
+    out: str | PathLike[str] | None,
+    progress: bool,
+) -> Results:
+    with results_folder(out) as place, claiming(place.path, description):
+        with progress_bar(schedule.games, progress) as advance:
+            results = play_into(place.path, schedule, description, workers, advance)
+        results._owner = place
+        if out is not None:
+            results.save_report(place.path)
+    return results
+
+
+class Place:
+    """Where a run writes. With no folder given the rows still go to disk, for as long as the results live."""
+
+    def __init__(self, out: str | PathLike[str] | None) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="hatsim-") if out is None else out)
+        if out is None:
+            weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+
+@contextmanager
+def results_folder(out: str | PathLike[str] | None) -> Iterator[Place]:
+    """Adds to a bot's failure where to find what was kept."""
+    place = Place(out)
+    try:
+        yield place
+    except BotError as failure:
+        if failure.results is not None:
+            failure.results._owner = place
+            where = "The error's `record` reproduces it, and its `results` hold the finished games."
+            if out is not None:
+                record = failure.results._folder / store.FAILURE
+                where = (
+                    f"The record {record} reproduces it; the finished games are kept in {out}, to be resumed."
+                )
+            failure.args = (f"{failure}\n{where}",)
+        raise
