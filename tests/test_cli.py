@@ -35,7 +35,7 @@ def run(tmp_path, monkeypatch, capsys):
 
 @pytest.fixture
 def no_plots(monkeypatch):
-    monkeypatch.setattr(hatsim.Results, "save_plots", lambda *_: None)
+    monkeypatch.setattr(hatsim.Results, "save_report", lambda *_: None)
 
 
 def write_records(*records):

@@ -70,9 +70,6 @@ def tournament(
     ):
         planned.size(crew, progress=True)
         folder = out or store.unfinished_folder(RUNS, planned.description())
-        if folder and (folder / store.RUN).exists():
-            store.check_same_run(folder, planned.description())
-            print(f"Resuming the run in {folder}: games that it holds are kept.")
         folder = folder or store.unused_folder(RUNS, planned.game.name)
         show(planned.run(crew, folder, progress=True))
     print(f"Rows, summary.json, plots and report.html are in {folder}")

@@ -90,7 +90,8 @@ class Planned:
         for settings, schedule in self.cells:
             field, options = schedule.field, schedule.setup.options.model_dump(exclude_defaults=True)
             size = f"{schedule.games:,} games on {schedule.deals:,} deals" if is_sized else "sized by a pilot"
-            yield f"{name_of(settings) or 'One tournament'}: {size}, {'compiled' if is_compiled(schedule) else 'in Python'}"
+            path = "compiled" if is_compiled(schedule) else "in Python"
+            yield f"{name_of(settings) or 'One tournament'}: {size}, {path}"
             yield f"  options: {name_of(options)[:200] or 'the defaults'}"
             for number, (label, spec) in enumerate(zip(field.labels, field.descriptions, strict=True)):
                 entries = sum(number in entrant for entrant in field.entrants)

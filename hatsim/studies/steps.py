@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ def steps_of(grid: dict[str, list[Any]], cells: Sequence[Results]) -> list[dict[
     places, differences = [], []
     for dimension, axis in enumerate(grid):
         for line in np.moveaxis(numbers, dimension, -1).reshape(-1, len(grid[axis])).tolist():
-            for before, after in zip(line, line[1:], strict=False):
+            for before, after in pairwise(line):
                 old, new = influences(cells[before]), influences(cells[after])
                 for label in (label for label in old if label in new):
                     places.append({"axis": axis, "bot": label, "from": before, "to": after})

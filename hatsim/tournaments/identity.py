@@ -8,12 +8,14 @@ from hashlib import file_digest, sha256
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 from pydantic import BaseModel
 
 OUR_PACKAGES = ("hatsim", "hatsim_agents")
+MAX_DEPTH = 24
 
 
 @cache
@@ -37,7 +39,7 @@ def installation() -> dict[str, str]:
 
 
 def fingerprint(bot: Any, arguments: dict[str, Any] | None) -> str:
-    """Changes with a user's class, and with the files that a spec names or the plain values of an instance."""
+    """Changes with a user's class, the files that its arguments name, and the values in an instance."""
     digest, kind = sha256(), type(bot)
     if kind.__module__.partition(".")[0] not in OUR_PACKAGES:
         with suppress(OSError, TypeError):  # typed at a prompt
@@ -46,14 +48,14 @@ def fingerprint(bot: Any, arguments: dict[str, Any] | None) -> str:
             digest.update(inspect.getsource(owner).encode())
     values = getattr(bot, "__dict__", {}) if arguments is None else arguments
     if isinstance(settings := values.get("settings"), BaseModel):
-        values = dict(settings)
+        values = dict(settings) | {name: value for name, value in values.items() if name[0] != "_"}
     for name, value in sorted(values.items()):
         if isinstance(value, str | Path):
             for path in _files_at(Path(value), with_folders=name == "path"):
                 with path.open("rb") as file:
                     digest.update(file_digest(file, "sha256").digest())
-        if arguments is None and (plain := _plain(value)) is not None:
-            digest.update(f"{name}={plain};".encode(errors="replace"))
+    if arguments is None:
+        digest.update(_digest(values, 0, set()).encode())
     return digest.hexdigest()[:16]
 
 
@@ -65,11 +67,19 @@ def _files_at(path: Path, with_folders: bool) -> list[Path]:
         return []
 
 
-def _plain(value: Any) -> str | None:
-    if isinstance(value, np.ndarray) and value.dtype != object:
-        return sha256(value.tobytes()).hexdigest()
-    if isinstance(value, list | tuple):
-        return str(list(map(_plain, value)))
-    if isinstance(value, dict):
-        return str([(_plain(key), _plain(item)) for key, item in value.items()])
-    return repr(value) if isinstance(value, str | int | float | Path | np.generic) else None
+def _digest(value: Any, depth: int, seen: set[int]) -> str:
+    """Of the numbers, texts and arrays that a value holds. A pickle would differ from process to process."""
+    if isinstance(value, str | bytes | int | float | Path | np.generic | None):
+        return repr(value)
+    if id(value) in seen or depth > MAX_DEPTH or isinstance(value, type | ModuleType):
+        return ""
+    if hasattr(value, "__array__"):
+        with suppress(Exception):
+            array = np.asarray(value.detach().cpu() if hasattr(value, "detach") else value)
+            return "" if array.dtype == object else sha256(array.tobytes()).hexdigest()
+    if isinstance(value, list | tuple | set | frozenset):
+        parts = list(value) if isinstance(value, list | tuple) else sorted(value, key=repr)
+    else:
+        parts = [*(value if isinstance(value, dict) else getattr(value, "__dict__", {})).items()]
+    inner = seen | {id(value)}
+    return sha256(ascii([_digest(part, depth + 1, inner) for part in parts]).encode()).hexdigest()

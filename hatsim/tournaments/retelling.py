@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from hatsim.errors import InputError, quoted
+from hatsim.games import find_game
 from hatsim.parameters import whole_number
 from hatsim.specs import parse_spec
 from hatsim.tournaments.planning import plan
@@ -16,9 +17,7 @@ from hatsim.tournaments.schedule import Schedule
 
 def schedule_of(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Schedule:
     """The schedule of a stored run. `bots` gives by label those that its specs cannot or may not."""
-    if summary["game_version"] != (
-        version := plan(summary["game"], ["random"], 1, 0, summary["options"]).setup.definition.version
-    ):
+    if summary["game_version"] != (version := find_game(summary["game"]).version):
         raise InputError(
             f"the run is of version {summary['game_version']} of its game, and this is {version}"
         )
@@ -29,8 +28,8 @@ def schedule_of(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Schedule
         )
         if not is_safe and label not in bots:
             raise InputError(
-                f"the bot {quoted(label)} is not built in, so name it yourself: bots={{LABEL: BOT}} in Python, "
-                f"or --bot {quoted(spec, 200)}"
+                f"the bot {quoted(label)} is not built in, so name it yourself: "
+                f"bots={{LABEL: BOT}} in Python, or --bot {quoted(spec, 200)}"
             )
     given = {label: bots.get(label, spec) for label, spec in summary["specs"].items()}
     schedule = plan(summary["game"], given, summary["planned_games"], summary["seed"], summary["options"])

@@ -69,6 +69,10 @@ def play_into(
     players, tally, chunks = schedule.setup.players, new_tally(schedule), schedule.chunks()
     sizes = {deals.start: len(deals) * schedule.rotations * players for deals in chunks}
     kept = store.recover(folder, sizes, tally.add)
+    if kept:
+        print(
+            f"hatsim: {folder} already holds {tally.games:,} of these games, which are kept.", file=sys.stderr
+        )
     advance(tally.games)
     failures: dict[int, BotError] = {}
     try:

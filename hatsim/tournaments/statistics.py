@@ -141,8 +141,8 @@ class Tally:
 
     def _warnings(self) -> list[str]:
         return [
-            f"The results are cyclic, so one ranking misleads: {', '.join(self._labels[bot] for bot in cycle)} "
-            "beat each other in a circle. See the head-to-head matrix."
+            f"The results are cyclic, so one ranking misleads: "
+            f"{', '.join(self._labels[bot] for bot in cycle)} beat each other in a circle."
             for cycle in cycles(self._duels)
         ]
 

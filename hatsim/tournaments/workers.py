@@ -33,7 +33,7 @@ _ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_
 
 
 class Workers(ExitStack):
-    """Where chunks are played. What it starts lasts until the block ends; a caller's executor is left running."""
+    """Where chunks are played. What it starts ends with the block; a caller's executor runs on."""
 
     def __init__(self, count: int = 1, executor: Any = None) -> None:
         super().__init__()

@@ -1,0 +1,127 @@
+import polars as pl
+import pytest
+from scipy import stats
+
+import hatsim
+from hatsim.studies.config import read_study
+from hatsim.studies.run import Planned
+
+STUDY = """
+format = "hatsim-study/1"
+title = "Mémoire"
+games = 120
+seed = 3
+
+[options]
+hand = 2
+
+[bots]
+subject = "bluffer(memory=slots(evict=oldest))"
+others = { spec = "bluffer", copies = "rest" }
+
+[grid]
+players = [3, 4]
+subject.memory.capacity = [2, 6]
+"""
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "study.toml").write_text(STUDY, "utf-8")
+    return tmp_path / "study.toml"
+
+
+def test_each_cell_is_the_tournament_that_it_names(path):
+    results = hatsim.study(path)
+    settings = [tuple(cell["settings"].values()) for cell in results.summary["cells"]]
+    assert settings == [(3, 2), (3, 6), (4, 2), (4, 6)]
+    for (players, capacity), cell in zip(settings, results.cells, strict=True):
+        bots = [f"bluffer(memory=slots(evict=oldest, capacity={capacity}))", *["bluffer"] * (players - 1)]
+        alone = hatsim.tournament(bots=bots, games=120, seed=3, hand=2, players=players)
+        assert cell.rows.drop("bot").equals(alone.rows.drop("bot"))
+    rates = results.figures.filter(bot="subject", figure="win_rate")
+    assert rates.select("players", "subject.memory.capacity").rows() == settings
+
+
+def test_a_step_along_the_grid_is_a_paired_test_over_shared_deals():
+    study = {"games": 400, "bots": {"a": "bluffer", "b": "counter"}, "grid": {"a.capacity": [2, 3]}}
+    results = hatsim.study(study)
+    old, new = (
+        cell.rows.filter(bot="a").group_by("deal").agg(pl.mean("win")).sort("deal")["win"]
+        for cell in results.cells
+    )
+    step, test = results.summary["steps"][0], stats.ttest_rel(new, old)
+    assert (step["bot"], step["from"], step["to"]) == ("a", 0, 1)
+    assert (step["low"], step["high"]) == pytest.approx(tuple(test.confidence_interval(1 - 0.05 / 2)))
+
+
+def test_overrides_win_and_pin_an_axis(path):
+    results = hatsim.study(path, games=10, players=5, options={"hand": 1})
+    assert list(results.summary["grid"]) == ["subject.memory.capacity"]
+    summary = results.cells[0].summary
+    assert (summary["games"], summary["seed"], summary["options"]["hand"]) == (10, 3, 1)
+
+
+def test_a_study_resumes_and_reopens(path, tmp_path):
+    first = hatsim.study(path, out=tmp_path / "run")
+    (tmp_path / "run/summary.json").unlink()
+    next(tmp_path.glob("run/cells/002/rows/*")).write_bytes(b"")
+    hatsim.study(path, out=tmp_path / "run")
+    loaded = hatsim.StudyResults.load(tmp_path / "run")
+    assert (loaded.summary, str(loaded)) == (first.summary, str(first))
+    assert loaded.figures.equals(first.figures)
+    assert loaded.summary["config"] == STUDY
+    with pytest.raises(hatsim.InputError, match="another study"):
+        hatsim.study(path, out=tmp_path / "run", seed=4)
+
+
+def test_mixed_teams_and_files_beside_the_study(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "class Last:\n    def act(self, view, rng): return view.legal_actions[-1]"
+    )
+    (tmp_path / "s.toml").write_text(
+        'game = "hats"\nplayers = 4\ngames = 8\nteams = [["a", "b"], ["b"]]\n[bots]\na = "bot.py:Last"\nb = "greedy"'
+    )
+    for game in hatsim.study(tmp_path / "s.toml").rows.partition_by("game"):
+        assert sorted("".join(sorted(game["bot"][side::2])) for side in (0, 1)) == ["ab", "bb"]
+
+
+def test_a_dry_run_gives_the_size(path):
+    *_, last = lines = list(Planned(read_study(path)).outline())
+    assert "4 cell(s), 480 games, 1,680 rows" in last
+    assert "  others: bluffer, entered 3 times" in lines
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_reads_the_same_however_it_was_saved(path, encoding):
+    expected = Planned(read_study(path)).description() | {"config": None}
+    path.write_bytes(STUDY.replace("games =", "Games\xa0=").replace("\n", " \r\n").encode(encoding))
+    assert Planned(read_study(path)).description() | {"config": None} == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("games =", "gmaes =", "unknown key 'gmaes'. Did you mean 'games'"),
+        ("hand =", "hnad =", "Did you mean 'hand'"),
+        ("hand = 2", "seed = 2", r"seed stands under \[options\]"),
+        ("120", '"many"', "games must be a whole number"),
+        ("120", "2026-01-01", "'games' must be text, a number"),
+        ("seed = 3", "precision = 0.1", "not both"),
+        ("[3, 4]", "[3, 9]", "in the cell players=9.*from 2 to 8"),
+        ("[3, 4]", "3", "grid.players must be a list"),
+        ("[3, 4]", "[3, 3]", "a value twice"),
+        ("[2, 6]", str(list(range(600))), "1,200 cells, more than the limit"),
+        ("subject.memory", "subjcet.memory", "Did you mean 'subject'"),
+        ("memory.capacity", "memory.capactiy", "Did you mean 'capacity'"),
+        ("copies", "copys", "bots.others: unknown key 'copys'"),
+        ('"Mémoire"', "\u201cMémoire\u201d", "line 3.*straight quotes"),
+        ("study/1", "study/2", "reads the format 'hatsim-study/1'"),
+        ("120", "[" * 5000 + "]" * 5000, "nested deeper"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_errors_name_the_key(path, old, new, message):
+    path.write_text(STUDY.replace(old, new), "utf-8")
+    with pytest.raises(hatsim.InputError, match=message):
+        hatsim.study(path)
