@@ -1,0 +1,103 @@
+"""The report as one HTML page that needs no other file."""
+
+import base64
+import io
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from PIL import Image
+
+from hatsim import plots
+from hatsim.reports.exports import made, write_text
+from hatsim.reports.method import counts, method_of
+from hatsim.reports.pictures import Picture, pictures_of
+from hatsim.reports.subjects import Subject
+from hatsim.reports.table import one_line, setting, shown
+from hatsim.reports.tables import tables_of
+from hatsim.tournaments.results import Results
+
+REPORT = "report.html"
+MAX_ROWS = 1000
+MAX_WARNINGS = 20
+_INCOMPLETE = "The run did not finish. The figures cover only the whole deals that were played."
+
+
+def write_report(results: Subject, folder: str | PathLike[str], redraw: bool = False) -> Path:
+    """Writes the plots as PNG, unless they exist and `redraw` is off, and the page, whose path it returns."""
+    folder, pictures = made(folder), pictures_of(results)
+    stale = [picture for picture in pictures if redraw or not _is_whole(folder / f"{picture.name}.png")]
+    if not isinstance(results, Results):
+        for picture in stale:
+            plots.save(picture.draw(), folder / f"{picture.name}.png")
+    elif stale:
+        results.save_plots(folder)
+    warnings = _warnings(results)
+    if len(warnings) > MAX_WARNINGS:
+        warnings[MAX_WARNINGS:] = [f"And {len(warnings) - MAX_WARNINGS:,} more, in the summary.json files."]
+    page = _template().render(
+        title=one_line(results.title),
+        counts=counts(results),
+        warnings=[one_line(warning) for warning in warnings],
+        is_study=not isinstance(results, Results),
+        tables=tables_of(results),
+        images=[_image(picture, folder) for picture in pictures],
+        games=_games(results, folder),
+        method=method_of(results),
+        config=results.summary.get("config"),
+    )
+    write_text(folder / REPORT, page)
+    return folder / REPORT
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=PackageLoader("hatsim.reports", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template("page.html", globals={"shown": shown, "max_rows": MAX_ROWS})
+
+
+def _is_whole(path: Path) -> bool:
+    try:
+        with Image.open(path, formats=["PNG"]) as image:
+            image.verify()
+    except (OSError, SyntaxError):  # Pillow's error for a wrong checksum
+        return False
+    return True
+
+
+def _image(picture: Picture, folder: Path) -> dict[str, Any]:
+    data = (folder / f"{picture.name}.png").read_bytes()
+    width, height = Image.open(io.BytesIO(data), formats=["PNG"]).size
+    return {
+        "data": base64.b64encode(data).decode(),
+        "alt": picture.description,
+        "width": round(width * 96 / plots.DPI),
+        "height": round(height * 96 / plots.DPI),
+    }
+
+
+def _warnings(results: Subject) -> list[str]:
+    summary = results.summary
+    warnings = ([] if summary.get("complete", True) else [_INCOMPLETE]) + summary.get("warnings", [])
+    if not isinstance(results, Results):
+        for entry, cell in zip(summary["cells"], results.cells, strict=True):
+            where = ", ".join(f"{axis} = {setting(value)}" for axis, value in entry["settings"].items())
+            warnings += [f"With {where}: {warning}" for warning in _warnings(cell)]
+    return warnings
+
+
+def _games(results: Subject, folder: Path) -> dict[str, str]:
+    """Captions by address, for the replay pages that exist."""
+    games: dict[str, str] = {}
+    for game in results.summary.get("telling_games", []):
+        if (folder / (page := f"games/game-{int(game['game'])}.html")).is_file():
+            games[page] = "; ".join(filter(None, [games.get(page), one_line(game["caption"])]))
+    return games

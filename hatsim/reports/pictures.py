@@ -1,0 +1,79 @@
+"""Which plots a report has, and what they show, in words."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from matplotlib.figure import Figure
+
+from hatsim import plots
+from hatsim.engine.figures import Bars
+from hatsim.reports.curves import study_figure
+from hatsim.reports.subjects import Subject, headline
+from hatsim.reports.table import MEAN, RATING, SHARE, Estimate, Style, one_line, shown
+from hatsim.tournaments.intervals import Figure as Value
+from hatsim.tournaments.results import Results
+
+_MAX_NAMED = 12
+
+
+class Picture(NamedTuple):
+    name: str
+    description: str
+    draw: Callable[[], Figure]
+
+
+def pictures_of(results: Subject) -> list[Picture]:
+    if isinstance(results, Results):
+        return [
+            Picture(name, _describe(results, name), partial(plots.figure_of, results, name))
+            for name in results.plot_names
+        ]
+    if not results.summary["grid"]:
+        return []
+    first, *others = map(one_line, results.summary["grid"])
+    panels = f" and a panel for each value of {' and '.join(others)}" if others else ""
+    return [
+        Picture(
+            name,
+            f"{measure.heading} against {first}, with a line for each bot{panels}. "
+            "The numbers are in the table of cells.",
+            partial(study_figure, results, name),
+        )
+        for name, measure in headline(results).items()
+    ]
+
+
+def _describe(results: Results, name: str) -> str:
+    summary, labels = results.summary, results.ranking
+    if name == "win_rates":
+        rates = {label: summary["bots"][label]["win_rate"] for label in labels}
+        return f"Bar chart of win rates: {_listed(rates, SHARE)}."
+    if name == "ratings":
+        return f"Ratings with their intervals: {_listed({a: summary['ratings'][a] for a in labels}, RATING)}."
+    if name == "seats":
+        seats = {f"seat {seat}": rate for seat, rate in enumerate(summary["win_rate_by_seat"])}
+        return f"Bar chart of win rates by seat: {_listed(seats, SHARE)}."
+    if name == "game_length":
+        return f"Histogram of the moves in a game: {_listed({'mean': summary['game_length']}, MEAN)}."
+    if name == "head_to_head":
+        return "Heat map of how often each bot finishes ahead of each other. The numbers are in its table."
+    declared = results._statistics.plots[name]
+    if isinstance(declared, Bars):
+        series, figure = next(iter(declared.series.items()))
+        style = SHARE if results._ratios[figure].is_share else MEAN
+        values = _listed({label: summary["bots"][label][figure] for label in labels}, style)
+        return f"Bar chart: {declared.title}. {series}: {values}. The rest is under All figures."
+    pairing, cells = results._statistics.pairings[declared.pairing], summary["pairings"][declared.pairing]
+    pairs = {f"{a} with {b}": cells[a][b] for a in labels for b in labels if cells[a][b]}
+    roles = f"{pairing.row_role} with {pairing.column_role.lower()}"
+    return f"Heat map: {declared.title}. {roles}: {_listed(pairs, SHARE) or 'no data'}."
+
+
+def _listed(figures: dict[str, Value | None], style: Style) -> str:
+    named = [
+        f"{one_line(label)} {shown(Estimate.of(figure, style))[0] if figure else 'no data'}"
+        for label, figure in list(figures.items())[:_MAX_NAMED]
+    ]
+    more = len(figures) - len(named)
+    return ", ".join(named) + (f" and {more} more" if more else "")

@@ -1,0 +1,42 @@
+"""What a report asks of both kinds of results."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+from hatsim.tournaments.results import Results
+
+
+class Study(Protocol):
+    @property
+    def title(self) -> str: ...
+    @property
+    def summary(self) -> dict[str, Any]: ...
+    @property
+    def cells(self) -> Sequence[Results]: ...
+
+
+Subject = Results | Study
+
+
+class Measure(NamedTuple):
+    heading: str
+    is_share: bool
+
+
+def tournaments(results: Subject) -> Sequence[Results]:
+    return [results] if isinstance(results, Results) else results.cells
+
+
+def measures(results: Subject) -> dict[str, Measure]:
+    """Every figure by name. One that the standings do not show has no heading."""
+    found: dict[str, Measure] = {"win_rate": Measure("Win rate", True)}
+    for cell in {repr(cell.summary["options"]): cell for cell in tournaments(results)}.values():
+        ratios = cell._ratios
+        headings = {name: heading for heading, name in cell._statistics.headline.items()}
+        for name in (*headings, *ratios):
+            found.setdefault(name, Measure(headings.get(name, ""), ratios[name].is_share))
+    return found
+
+
+def headline(results: Subject) -> dict[str, Measure]:
+    return {name: measure for name, measure in measures(results).items() if measure.heading}

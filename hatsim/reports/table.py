@@ -1,0 +1,95 @@
+"""A table that knows nothing of file formats, and how its numbers are written for people."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from hatsim.text import printable
+
+MISSING = "\N{EN DASH}"
+INFINITY = "\N{INFINITY}"
+
+
+class Style(NamedTuple):
+    scale: int
+    digits: int
+    unit: str = ""
+    sign: str = "-"
+
+    def number(self, value: float) -> str:
+        return f"{value * self.scale:{self.sign}z.{self.digits}f}"
+
+
+SHARE = Style(100, 1, "%")
+MEAN = Style(1, 2)
+RATING = Style(1, 0)
+SHARE_CHANGE = Style(100, 1, " pp", "+")
+MEAN_CHANGE = Style(1, 2, "", "+")
+
+
+class Estimate(NamedTuple):
+    value: float | None
+    low: float | None
+    high: float | None
+    style: Style
+
+    @classmethod
+    def of(cls, figure: Mapping[str, Any] | None, style: Style) -> "Estimate":
+        figure = figure or {}
+        return cls(figure.get("value"), figure.get("low"), figure.get("high"), style)
+
+
+class PValue(NamedTuple):
+    value: float | None
+
+
+Cell = str | float | Estimate | PValue
+"""A column holds estimates throughout, or none."""
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """Its file's name, without the ending."""
+    title: str
+    note: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    @property
+    def is_numeric(self) -> list[bool]:
+        """By column, whether it is aligned to the right."""
+        columns = range(len(self.headings))
+        return [not any(isinstance(row[column], str) for row in self.rows) for column in columns]
+
+
+def setting(value: object) -> str | float:
+    """The value of an option or an axis, as a cell."""
+    if isinstance(value, str | int | float) and not isinstance(value, bool):
+        return value
+    return json.dumps(value, ensure_ascii=False)
+
+
+def one_line(text: str) -> str:
+    """Escapes control characters, but keeps the joiners and spaces that some scripts are written with."""
+    kept = "\u200c\u200d\u00a0\u202f\u3000"
+    return text if text.isprintable() else "".join(c if c in kept else printable(c) for c in text)
+
+
+def shown(cell: Cell) -> tuple[str, str]:
+    """A cell's text, and its interval if it has one."""
+    if isinstance(cell, str):
+        return one_line(cell), ""
+    if not isinstance(cell, Estimate | PValue):
+        return str(cell), ""
+    if cell.value is None:
+        return MISSING, ""
+    if isinstance(cell, PValue):
+        return "<0.001" if cell.value < 0.001 else f"{cell.value:.3f}", ""
+    value = cell.style.number(cell.value) + cell.style.unit
+    if cell.low is None and cell.high is None:
+        return value, ""
+    low = f"-{INFINITY}" if cell.low is None else cell.style.number(cell.low)
+    high = INFINITY if cell.high is None else cell.style.number(cell.high)
+    return value, f"{low} to {high}"

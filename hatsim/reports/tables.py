@@ -1,0 +1,117 @@
+"""The tables of a tournament and of a study."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from hatsim.reports.subjects import Measure, Study, Subject, headline, measures
+from hatsim.reports.table import (
+    MEAN,
+    MEAN_CHANGE,
+    RATING,
+    SHARE,
+    SHARE_CHANGE,
+    Cell,
+    Estimate,
+    PValue,
+    Table,
+    setting,
+)
+from hatsim.tournaments.results import Results
+
+_INTERVALS = "With 95% intervals over deals."
+_CORRECTED = "The 95% intervals hold simultaneously (Bonferroni), and p is adjusted by Holm's method."
+_DIFFERENCES = {"win_rate": ("Win rate", SHARE_CHANGE), "mean_score": ("Mean score", MEAN_CHANGE)}
+
+
+def tables_of(results: Subject) -> list[Table]:
+    """The tables that have any rows, in the report's order."""
+    tables = _of_tournament(results) if isinstance(results, Results) else _of_study(results)
+    return [table for table in tables if table.rows]
+
+
+def _estimate(figure: Mapping[str, Any] | None, measure: Measure) -> Estimate:
+    return Estimate.of(figure, SHARE if measure.is_share else MEAN)
+
+
+def _standings(results: Results, columns: Mapping[str, Measure]) -> list[list[Cell]]:
+    bots = results.summary["bots"]
+    return [
+        [label, *(_estimate(bots[label].get(name), measure) for name, measure in columns.items())]
+        for label in results.ranking
+    ]
+
+
+def _of_tournament(results: Results) -> Iterator[Table]:
+    summary, labels, columns = results.summary, results.ranking, headline(results)
+    headings = ["Bot", *(measure.heading for measure in columns.values())]
+    yield Table("standings", "Standings", _INTERVALS, headings, _standings(results, columns))
+    yield Table(
+        "differences",
+        "Differences",
+        f"First minus second, paired by deal; pp is percentage points. {_CORRECTED}",
+        ["First", "Second", "Figure", "Difference", "p"],
+        [
+            [pair["first"], pair["second"], heading, Estimate.of(pair, style), PValue(pair["p"])]
+            for name, (heading, style) in _DIFFERENCES.items()
+            for pair in summary.get("differences", {}).get(name, [])
+        ],
+    )
+    if len(labels) > 1 and (ratings := summary.get("ratings")):
+        yield Table(
+            "ratings",
+            "Ratings",
+            "Bradley-Terry ratings on the Elo scale, with 95% intervals. An unbeaten bot has no upper bound, "
+            "and one that never won has no lower bound.",
+            ["Bot", "Rating"],
+            [[label, Estimate.of(ratings.get(label), RATING)] for label in labels],
+        )
+    if len(labels) > 1 and (meetings := summary.get("head_to_head")):
+        yield Table(
+            "head_to_head",
+            "Head to head",
+            "How often the row's side finishes ahead of the column's at the same table; a tie counts half. "
+            + _INTERVALS,
+            ["Bot", *labels],
+            [[a, *(Estimate.of(meetings[a].get(b), SHARE) for b in labels)] for a in labels],
+        )
+    yield Table(
+        "figures",
+        "All figures",
+        _INTERVALS,
+        ["Figure", *labels],
+        [
+            [name, *(_estimate(summary["bots"][label].get(name), measure) for label in labels)]
+            for name, measure in measures(results).items()
+        ],
+    )
+
+
+def _of_study(results: Study) -> Iterator[Table]:
+    summary, columns = results.summary, headline(results)
+    axes = list(summary["grid"])
+    settings = [{axis: setting(cell["settings"][axis]) for axis in axes} for cell in summary["cells"]]
+    yield Table(
+        "cells",
+        "Cells",
+        _INTERVALS,
+        [*axes, "Bot", *(measure.heading for measure in columns.values())],
+        [
+            [*values.values(), *row]
+            for values, cell in zip(settings, results.cells, strict=True)
+            for row in _standings(cell, columns)
+        ],
+    )
+    rows: list[list[Cell]] = []
+    for step in summary.get("steps", []):
+        axis, start, end = step["axis"], settings[step["from"]], settings[step["to"]]
+        others = ", ".join(f"{other} = {value}" for other, value in start.items() if other != axis)
+        where = [axis, start[axis], end[axis], *([others] if len(axes) > 1 else [])]
+        rows.append([*where, step["bot"], Estimate.of(step, SHARE_CHANGE), PValue(step["p"])])
+    yield Table(
+        "steps",
+        "Steps",
+        "The change in win rate between neighbouring values of an axis, paired by deal; pp is percentage "
+        f"points. {_CORRECTED}",
+        ["Axis", "From", "To", *(["With"] if len(axes) > 1 else []), "Bot", "Change", "p"],
+        rows,
+    )
