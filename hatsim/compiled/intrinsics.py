@@ -5,13 +5,52 @@ from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils
+from numba.core import cgutils, compiler, compiler_machinery, lowering, typed_passes
 
 types: Any = numba.types
 _intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.extending.intrinsic
 
 _INT = ir.IntType(32)
 _WORD = ir.IntType(64)
+
+
+class _PlainLower(lowering.Lower):
+    def post_lower(self) -> None:
+        """Marks every branch: LLVM reads the marks of those that close a loop."""
+        super().post_lower()  # type: ignore[no-untyped-call]
+        module = self.module
+        hints = [
+            module.add_metadata(["llvm.loop.unroll.runtime.disable"]),
+            module.add_metadata(["llvm.loop.vectorize.width", _INT(1)]),
+            module.add_metadata(["llvm.loop.interleave.count", _INT(1)]),
+        ]
+        loop = ir.MDValue(module, [], name=str(len(module.metadata)))
+        loop.operands = (loop, *hints)  # LLVM wants a loop's description to begin with itself
+        for block in self.function.blocks:
+            if isinstance(block.terminator, ir.Branch | ir.ConditionalBranch):
+                block.terminator.set_metadata("llvm.loop", loop)
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _PlainLowering(typed_passes.NativeLowering):
+    _name = "hatsim_lowering"
+    lowering_class = _PlainLower
+
+
+class PlainLoops(compiler.CompilerBase):
+    """Numba's compiler, but loops of unknown length are not unrolled, and none is vectorised.
+
+    Most run over a few seats or events, where choosing among a loop's versions costs more than the loop.
+    """
+
+    def define_pipelines(self) -> list[Any]:
+        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.passes = [
+            (_PlainLowering if step is typed_passes.NativeLowering else step, description)
+            for step, description in pipeline.passes
+        ]
+        pipeline.finalize()
+        return [pipeline]
 
 
 def _span(context: Any, builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:

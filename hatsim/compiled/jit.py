@@ -10,6 +10,7 @@ from numba.core.registry import CPUDispatcher
 from numpy.typing import NDArray
 
 from hatsim.compiled.cache import SourceKeyedCache
+from hatsim.compiled.intrinsics import PlainLoops
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record: TypeAlias = Any
@@ -68,7 +69,7 @@ def _compile(function: Function, rules: ModuleType | None = None, **options: Any
         "error_model": "numpy",
         "forceinline": False,  # or it would be inherited from the first caller
     }
-    dispatcher: Any = _Dispatcher(function, targetoptions=settings | options)
+    dispatcher: Any = _Dispatcher(function, targetoptions=settings | options, pipeline_class=PlainLoops)
     dispatcher._cache = SourceKeyedCache(f"{function.__module__}.{function.__qualname__}", modules)
     compiled: Function = dispatcher
     return compiled

@@ -86,12 +86,13 @@ def pick_flag(stream: Record, flags: Array) -> int:
     count = 0
     for start in range(0, len(flags), _WORD_BITS):
         count += count_bits(_flags_from(flags, start))
-    skip, chosen = below(stream, count), 0
+    skip, chosen, passed, so_far = below(stream, count), 0, 0, 0
     for start in range(0, len(flags), _WORD_BITS):  # no early exit, which could not be predicted
         count = count_bits(_flags_from(flags, start))
-        is_passed = int(chosen == start) & int(skip >= count)
-        skip, chosen = skip - is_passed * count, chosen + is_passed * _WORD_BITS
-    return -1 if chosen >= len(flags) else chosen + _nth_bit(_flags_from(flags, chosen), skip)
+        so_far += count
+        is_passed = (so_far - skip - 1) >> 63  # all ones or none
+        passed, chosen = passed + (is_passed & count), chosen + (is_passed & _WORD_BITS)
+    return -1 if chosen >= len(flags) else chosen + _nth_bit(_flags_from(flags, chosen), skip - passed)
 
 
 @inlined
