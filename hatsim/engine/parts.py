@@ -2,13 +2,13 @@
 
 A game's STATE has the fields `table` (all that is public, beginning with `HEADER`), `books`, `draws`,
 and last `log`, `script` and `minds`. What most moves touch comes before `draws`, and all that `observe`
-reads but the minds before the end of `log`.
+reads but the minds before the end of `log`. An event of eight bytes is copied fastest.
 Its VIEW has `table`, the fields of `VIEWER`, and `events`.
 """
 
 import numpy as np
 
-from hatsim.compiled.intrinsics import call_bot
+from hatsim.compiled.intrinsics import call_bot, copy_bytes
 from hatsim.compiled.jit import Array, Record, inlined, record
 from hatsim.compiled.streams import FOR_BOTS, FOR_DEALS, FOR_MEMORY, STREAM, Key, derive, start_seat_stream
 from hatsim.memory.mind import RECALL
@@ -132,7 +132,7 @@ def observe_shared(state: Record, seat: int, view: Record) -> None:
     first = max(books.decided[seat], books.logged - len(state.log))
     view.first_event, view.event_count, view.missed = first, books.logged - first, first - books.decided[seat]
     for index in range(books.logged - first):
-        view.events[np.uint64(index)] = state.log[(first + index) & (len(state.log) - 1)]
+        copy_bytes(view.events[np.uint64(index)], state.log[(first + index) & (len(state.log) - 1)])
 
 
 @inlined

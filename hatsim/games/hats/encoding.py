@@ -13,6 +13,7 @@ from hatsim.engine.layout import (
     one_hot,
     put,
     shown_events,
+    unsigned,
     write,
     write_ring,
 )
@@ -117,18 +118,20 @@ def encode_ids(view: Record, offsets: Record, out: Array) -> None:
     for place in range(codes.PLACES):
         _write_cards(out, at, view.known[place], RECALLED + place)
     _write_cards(out, at, view.hand, IN_HAND)
+    for seat in range(table.players):
+        _write_cards(out, at, table.collections[seat], COLLECTED + relative(view, seat))
+    # Single cards come last: reading a whole set back just after them would stall the processor.
     if view.offered != NONE:
         out[at + view.offered] = OFFERED
     for space in range(space_count(table.players)):
         write(out, at + table.spaces[space], ON_SPACE + space)
     for seat in range(table.players):
-        _write_cards(out, at, table.collections[seat], COLLECTED + relative(view, seat))
         if table.favourites[seat] != NONE:
             out[at + table.favourites[seat]] = FAVOURITE + relative(view, seat)
     first, missed = shown_events(view, offsets)
     at = write_all(out, offsets.missed_events.at, (missed,))
     for index in range(first, view.event_count):
-        event = view.events[index]
+        event = view.events[unsigned(index)]
         seat = relative(view, event.seat)
         at = write_all(out, at, (event.kind + 1, seat + 1, event.card + 1, event.taken + 1, event.detail + 1))
 

@@ -32,6 +32,7 @@ EVENT = record(
     card="i1",  # played in an exchange. In a view's `events` also the viewer's own face-down cards
     taken="i1",
     detail="i1",  # the space of an exchange, the signal of a swap
+    padding=("i1", 3),  # to a machine word
 )
 
 TABLE = record(

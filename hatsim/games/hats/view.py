@@ -77,7 +77,7 @@ class HatsView(View):
         return dict(zip(PLACES, map(names, self._record["known"]), strict=True))
 
     def _event(self, *fields: Any) -> Event:
-        kind, seat, card, taken, detail = fields
+        kind, seat, card, taken, detail, _ = fields
         space, signal = (detail + 1 if kind == wanted else None for wanted in (codes.EXCHANGED, codes.ASKED))
         return Event(KINDS[kind], seat, _name(card), _name(taken), space, signal)
 

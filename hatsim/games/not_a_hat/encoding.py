@@ -12,7 +12,6 @@ from hatsim.engine.layout import (
     shown_events,
     unsigned,
     write,
-    write_ring,
 )
 from hatsim.engine.parts import NONE, PLAYING, relative
 from hatsim.games.not_a_hat.options import Encoding, Options
@@ -114,7 +113,7 @@ def _feature_slices(options: Options, history: int, memory: MemoryChoice, object
 def encode_ids(view: Record, offsets: Record, out: Array) -> None:
     """Objects, seats, tones and arrows count from 1, so that 0 is "none".
 
-    This is much of a batch's step, so it writes the slices in order and looks up few offsets.
+    This is much of a batch's step, so it goes round the table once and looks up few offsets.
     """
     table, viewer = view.table, view.seat
     players, places = table.players, table.options.penalties
@@ -123,16 +122,20 @@ def encode_ids(view: Record, offsets: Record, out: Array) -> None:
     at = write_all(out, 0, seats)
     at = write_all(out, at, (table.claim + 1, table.tone + 1, table.shop_top + 1, table.shop_size))
     at = write_all(out, at, (table.round, table.passes))
-    at = write_ring(out, at, table.taken, players, viewer, 0)
-    at = write_ring(out, at, table.totals, players, viewer, 0)
-    at = write_ring(out, at, table.penalty_items, players * places, viewer * places, 1)
-    positions = position_count(table)
-    for position in range(positions - (table.gift == NONE)):
-        card = unsigned(card_at(table, viewer, position))
-        face, arrow = table.face[card], table.arrow[card]
-        write(out, at + position, face + 1)
-        write(out, at + positions + position, face == NONE)
-        write(out, at + 2 * positions + position, arrow + 1)
+    hand, positions = table.options.hand, position_count(table)
+    faces = at + players * (2 + places)
+    for row in range(players):
+        seat = viewer + row - (players if viewer + row >= players else 0)
+        write(out, at + row, table.taken[unsigned(seat)])
+        write(out, at + players + row, table.totals[unsigned(seat)])
+        for place in range(places):
+            item = table.penalty_items[unsigned(seat * places + place)]
+            write(out, at + 2 * players + row * places + place, item + 1)
+        _write_card(table, table.columns[unsigned(seat), 0], out, faces + row * hand, positions)
+        if hand > 1:
+            _write_card(table, table.columns[unsigned(seat), 1], out, faces + row * hand + 1, positions)
+    if table.gift != NONE:
+        _write_card(table, table.gift, out, faces + positions - 1, positions)
     if view.recall.cards and offsets.recalled.at != NONE:
         _write_recall(view, offsets, out)
     first, missed = shown_events(view, offsets)
@@ -141,6 +144,15 @@ def encode_ids(view: Record, offsets: Record, out: Array) -> None:
         event = view.events[unsigned(index)]
         seat = event.seat - viewer + (players if event.seat < viewer else 0)
         at = write_all(out, at, (event.kind + 1, seat + 1, event.item + 1, event.detail + 1))
+
+
+@inlined
+def _write_card(table: Record, card: int, out: Array, at: int, positions: int) -> None:
+    """One position's entries in `face`, `face_down` and `arrow`."""
+    face, arrow = table.face[unsigned(card)], table.arrow[unsigned(card)]
+    write(out, at, face + 1)
+    write(out, at + positions, face == NONE)
+    write(out, at + 2 * positions, arrow + 1)
 
 
 @kernel
