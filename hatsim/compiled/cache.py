@@ -19,8 +19,10 @@ from typing import Any
 
 import numba
 import platformdirs
+from llvmlite.binding import address_of_symbol
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime.nrt import rtsys
 from numba.core.serialize import dumps
 
 
@@ -74,6 +76,22 @@ def _announce() -> None:
     print("hatsim: compiling. This happens once per install for each part in use...", file=sys.stderr)
 
 
+def _outside_symbols(library: Any) -> list[str]:
+    """What a library's machine code expects to find in the process."""
+    module = library._final_module
+    names = (value.name for value in (*module.functions, *module.global_variables) if value.is_declaration)
+    return [name for name in names if not name.startswith("llvm.")]
+
+
+def _rebuild(context: Any, symbols: list[str], parts: tuple[Any, ...]) -> Any:
+    """Numba's compiler is slow to import, so it is loaded only to supply a missing symbol."""
+    if not all(map(address_of_symbol, symbols)):
+        rtsys.initialize(context)
+    if not all(map(address_of_symbol, symbols)):
+        context.refresh()
+    return CompileResult._rebuild(context, *parts)
+
+
 class SourceKeyedCache(NullCache):
     def __init__(self, name: str, modules: Sequence[str]) -> None:
         self._name = name
@@ -89,13 +107,13 @@ class SourceKeyedCache(NullCache):
         return cache_folder() / f"{self._name.rpartition('.')[2]}-{key.hexdigest()[:32]}.bin"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
         if path := self._path(sig, target_context):
             with contextlib.suppress(OSError):
                 data = path.read_bytes()
                 digest, payload = data[:32], data[32:]
                 if sha256(payload).digest() == digest:  # damaged machine code would crash
-                    return CompileResult._rebuild(target_context, *pickle.loads(payload))
+                    return _rebuild(target_context, *pickle.loads(payload))
+        target_context.refresh()
         _announce()
         return None
 
@@ -103,7 +121,7 @@ class SourceKeyedCache(NullCache):
         path = self._path(sig, cres.target_context)
         if path is None or cres.library.has_dynamic_globals:
             return
-        payload = dumps(cres._reduce())
+        payload = dumps((_outside_symbols(cres.library), cres._reduce()))
         with contextlib.suppress(OSError):  # with no place to write, the next run compiles again
             path.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".tmp", delete=False) as file:
