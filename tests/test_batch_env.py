@@ -1,4 +1,7 @@
+import copy
+import gc
 import pickle
+import threading
 
 import numpy as np
 import pytest
@@ -92,3 +95,47 @@ def test_a_pickled_batch_plays_on_identically(name):
     twin = pickle.loads(pickle.dumps(batch))
     for _ in range(60):
         assert_same_steps(batch.step(batch.sample_actions()), twin.step(twin.sample_actions()))
+
+
+@pytest.mark.parametrize(("threads", "copies"), [(2, False), (3, True), (20, True)])
+def test_threads_change_no_result(name, threads, copies):
+    settings = {"copy": copies, "on_illegal": "forfeit"}
+    alone, shared = (hatsim.batch_env(name, 11, threads=count, **settings) for count in (1, threads))
+    assert_same_steps(alone.reset(seed=3), shared.reset(seed=3))
+    for number in range(150):
+        actions = alone.sample_actions()
+        assert_array_equal(actions, shared.sample_actions())
+        if number % 10 == 0:  # games of any length then end, in several parts at once
+            actions[number % 3 :: 4] = 0
+        assert_same_steps(alone.step(actions), shared.step(actions))
+        if number % 30 == 0:
+            shared = pickle.loads(pickle.dumps(shared)) if number % 60 else copy.deepcopy(shared)
+        assert_array_equal(alone.final_observations(), shared.final_observations())
+    assert_array_equal(alone.illegal_moves, shared.illegal_moves)
+    assert_array_equal(alone.state(), shared.state())
+
+
+def test_threads_last_until_the_batch_is_closed_or_dropped(name):
+    before = set(threading.enumerate())
+    batch = hatsim.batch_env(name, 4, threads=3)
+    batch.reset(seed=0)
+    started = set(threading.enumerate()) - before
+    batch.step(batch.sample_actions())
+    assert len(started) == 2
+    assert set(threading.enumerate()) - before == started
+    batch.close()
+    assert set(threading.enumerate()) <= before
+
+    batch.step(batch.sample_actions())
+    restarted = set(threading.enumerate()) - before
+    del batch
+    gc.collect()
+    for thread in restarted:
+        thread.join(60)
+    assert set(threading.enumerate()) <= before
+
+
+@pytest.mark.parametrize("threads", [0, 257, 1.5, "2", None])
+def test_a_bad_number_of_threads_is_refused(name, threads):
+    with pytest.raises(hatsim.InputError, match="threads"):
+        hatsim.batch_env(name, 2, threads=threads)

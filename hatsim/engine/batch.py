@@ -43,6 +43,16 @@ def action_sampler() -> Callable[[Array, Array, Array], None]:
     return entry_point(sample, array_of(SERIES), array_of(np.int8, 2), array_of(np.int64), is_long=True)
 
 
+def _rows_by_event(state: np.dtype[Any]) -> tuple[tuple[int, int], ...]:
+    """The start and entry size of each row of a state that is as long as its log, the log included."""
+    return tuple(
+        (start + offset, kind.base.itemsize)
+        for kind, start, *_ in (state.fields or {}).values()
+        if kind.shape[-1:] == state["log"].shape
+        for offset in range(0, kind.itemsize, kind.shape[-1] * kind.base.itemsize)
+    )
+
+
 @cache
 def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
     kernel = kernel_for(rules)
@@ -50,7 +60,17 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
     encode: Any = getattr(rules, f"encode_{encoding}")
     log_start, event_size = rules.STATE.fields["log"][1], rules.STATE["log"].base.itemsize
     log_size = rules.STATE["log"].shape[0]
-    busy_bytes = min(log_start, rules.STATE.fields["draws"][1], MAX_PREFETCH)
+    busy_bytes = min(log_start, rules.STATE.fields["draws"][1] + CACHE_LINE, MAX_PREFETCH)
+    rows = _rows_by_event(rules.STATE)
+
+    @kernel
+    def fetch_latest_events(state: Record) -> None:
+        """Those that the next view will show, and the room for new ones."""
+        number = state.books.logged & (log_size - 1)
+        for offset in (-CACHE_LINE, CACHE_LINE // 2):
+            prefetch(state, log_start + number * event_size + offset)
+        for start, size in rows:
+            prefetch(state, start + number * size)
 
     @kernel
     def new_game(state: Record, series: Record) -> None:
@@ -74,18 +94,19 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
         else:
             copy_first_bytes(copy, state, log_start + state.books.logged * event_size)
 
-    def observe_all(states: Array, views: Array, offsets: Array, observations: Array) -> None:
+    def observe_all(views: Array, offsets: Array, states: Array, observations: Array) -> None:
         for table in range(len(states)):
             for seat in range(observations.shape[1]):
                 rules.observe(states[table], seat, views[0])
                 encode(views[0], offsets[0], observations[table, seat])
 
     def reset(
+        views: Array,
+        offsets: Array,
+        totals: Array,
         states: Array,
         series: Array,
         legal: Array,
-        views: Array,
-        offsets: Array,
         observations: Array,
         seats: Array,
     ) -> None:
@@ -95,21 +116,21 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
             seats[table] = states[table].table.to_move
 
     def step(
+        views: Array,
+        offsets: Array,
+        totals: Array,
         states: Array,
         series: Array,
         legal: Array,
-        views: Array,
-        offsets: Array,
         observations: Array,
         seats: Array,
-        actions: Array,
-        pays_points: bool,
-        forfeits: bool,
-        totals: Array,
         rewards: Array,
         terminated: Array,
         truncated: Array,
+        actions: Array,
         ended_states: Array,
+        pays_points: bool,
+        forfeits: bool,
     ) -> int:
         """Returns how many games ended; their last states are the first of `ended_states`."""
         view, ended = views[0], 0
@@ -118,8 +139,7 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
             if table + 2 * LOOK_AHEAD < len(states):
                 for offset in range(0, busy_bytes, CACHE_LINE):
                     prefetch(states[table + 2 * LOOK_AHEAD], offset)
-                soon = states[table + LOOK_AHEAD]
-                prefetch(soon, log_start + (soon.books.logged & (log_size - 1)) * event_size)
+                fetch_latest_events(states[table + LOOK_AHEAD])
             state, action = states[table], actions[table]
             if pays_points:
                 returns(state, True, totals)
@@ -149,12 +169,13 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
     number = np.int16 if encoding == "ids" else np.float32
     states, flags, whole = array_of(rules.STATE), array_of(np.bool_), array_of(np.int64)
     encoder = (array_of(rules.VIEW), array_of(rules.OFFSETS))
-    shown = (states, array_of(SERIES), array_of(np.int8, 2), *encoder, array_of(number, 2), whole)
-    paid = (array_of(np.float64), array_of(np.float32, 2), flags, flags)
+    scratch = (*encoder, array_of(np.float64))
+    shown = (*scratch, states, array_of(SERIES), array_of(np.int8, 2), array_of(number, 2), whole)
+    paid = (array_of(np.float32, 2), flags, flags)
     return EntryPoints(
         rules,
         is_long=True,
         reset=(reset, *shown),
-        step=(step, *shown, whole, numba.boolean, numba.boolean, *paid, states),
-        observe_all=(observe_all, states, *encoder, array_of(number, 3)),
+        step=(step, *shown, *paid, whole, states, numba.boolean, numba.boolean),
+        observe_all=(observe_all, *encoder, states, array_of(number, 3)),
     )

@@ -1,14 +1,17 @@
 """Many tables stepped at once, with every seat yours: the fast way to self-play."""
 
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
 
 from hatsim.compiled.jit import Array, duplicate
-from hatsim.engine.batch import SERIES, action_sampler, batch_calls, first_illegal
+from hatsim.engine.batch import CACHE_LINE, SERIES, action_sampler, batch_calls, first_illegal
 from hatsim.engine.parts import NONE
-from hatsim.engine.setup import attach_hosts
+from hatsim.engine.setup import Setup, attach_hosts
+from hatsim.envs.crew import Crew
 from hatsim.envs.settings import Adapter
 from hatsim.errors import HatsimError, IllegalMoveError, InputError
 from hatsim.game import Game
@@ -18,6 +21,7 @@ from hatsim.parameters import seed_key, whole_number
 from hatsim.view import View
 
 MAX_TABLES = 2**18
+MAX_THREADS = 256
 
 
 class Step(NamedTuple):
@@ -38,6 +42,16 @@ class Step(NamedTuple):
         return np.flatnonzero(self.terminated | self.truncated)
 
 
+class _Part:
+    """The tables of one thread, and its scratch space."""
+
+    def __init__(self, setup: Setup, start: int, stop: int) -> None:
+        self.tables = slice(start, stop)
+        self.views = setup.new_view()
+        self.views["is_brief"] = True
+        self.totals = np.zeros(setup.players + CACHE_LINE)  # padded, so that no two threads share a line
+
+
 class BatchEnv(Adapter):
     def __init__(
         self,
@@ -45,12 +59,16 @@ class BatchEnv(Adapter):
         num_envs: int,
         *,
         copy: bool = True,
+        threads: int = 1,
         reward: str | None = None,
         on_illegal: str = "raise",
         **settings: Any,
     ) -> None:
-        self._configure(game, {"encoding": "ids"} | settings, reward, on_illegal, ("num_envs", "copy"))
+        own_keywords = ("num_envs", "copy", "threads")
+        self._configure(game, {"encoding": "ids"} | settings, reward, on_illegal, own_keywords)
         self.num_envs = whole_number("num_envs", num_envs, 1, MAX_TABLES)
+        threads = whole_number("threads", threads, 1, MAX_THREADS)
+        self.threads = 1 if self._setup.is_hosted else min(threads, self.num_envs)
         self.players = self._setup.players
         self.single_observation_space = self._tensor_space()
         self.single_action_space: spaces.Discrete[np.int64] = spaces.Discrete(self._setup.action_count)
@@ -60,23 +78,33 @@ class BatchEnv(Adapter):
         attach_hosts(self._hosts, self._states)
         self._series = np.zeros(self.num_envs, SERIES)
         self._legal = np.zeros((self.num_envs, self._setup.action_count), np.int8)
-        self._views, self._totals = self._setup.new_view(), np.zeros(self.players)
-        self._views["is_brief"] = True
+        self._parts, self._crew = self._new_parts(), Crew()
+        # Each part keeps the last states of its ended games at the start of its own range.
         self._ended_states = _unfilled_like(self._states)
-        self._ended = 0
+        self._ended = [0] * self.threads
         self._reused = self._new_buffers()
         self._is_running = False
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_ended_states": self._ended_states[: self._ended]}
+        return vars(self) | {"_ended_states": self._last_states(), "_parts": None, "_crew": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Compiled code needs arrays that are aligned and its own, which a pickle does not promise.
         vars(self).update(
             state, _states=duplicate(state["_states"]), _ended_states=_unfilled_like(state["_states"])
         )
-        self._ended_states[: self._ended] = state["_ended_states"]
+        self._parts, self._crew = self._new_parts(), Crew()
+        for room, kept in zip(self._last_states(), state["_ended_states"], strict=True):
+            room[:] = kept
         attach_hosts(self._hosts, self._states)
+
+    def _new_parts(self) -> list[_Part]:
+        edges = (self.num_envs * index // self.threads for index in range(self.threads + 1))
+        return [_Part(self._setup, start, stop) for start, stop in pairwise(edges)]
+
+    def _last_states(self) -> list[Array]:
+        counts = zip(self._parts, self._ended, strict=True)
+        return [self._ended_states[part.tables][:count] for part, count in counts]
 
     def _new_buffers(self) -> tuple[Array, ...]:
         layout, tables = self._setup.layout, self.num_envs
@@ -88,13 +116,22 @@ class BatchEnv(Adapter):
             np.zeros(tables, np.bool_),
         )
 
-    def _run(self, name: str, *arguments: Any) -> Any:
+    def _split(self, arrays: tuple[Array, ...]) -> list[Sequence[Array]]:
+        """Each part's rows of some arrays."""
+        if self.threads == 1:
+            return [arrays]
+        return [[array[part.tables] for array in arrays] for part in self._parts]
+
+    def _run(self, name: str, by_table: tuple[Array, ...], *flags: bool) -> list[Any]:
         setup = self._setup
         call = getattr(batch_calls(setup.definition.kernels, setup.encoding.encoding), name)
+        rows = self._split((self._states, self._series, self._legal, *by_table))
+        arguments = [
+            (part.views, setup.layout.offsets, part.totals, *arrays, *flags)
+            for part, arrays in zip(self._parts, rows, strict=True)
+        ]
         try:
-            return call(
-                self._states, self._series, self._legal, self._views, setup.layout.offsets, *arguments
-            )
+            return self._crew.run(call, arguments)
         except HostedMemoryError:
             self._is_running = False
             raise hosted_failure()  # noqa: B904 - it carries its own cause
@@ -109,20 +146,19 @@ class BatchEnv(Adapter):
         observations, seats, *outcomes = buffers
         for outcome in outcomes:
             outcome[...] = 0
-        self._run("reset", observations, seats)
+        self._run("reset", (observations, seats))
         self._is_running = True
-        return self._step_of(buffers, 0)
+        return self._step_of(buffers, [0] * self.threads)
 
     def step(self, actions: Any) -> Step:
         """One action per table, for its seat to move. If one raises as illegal, no table has moved."""
         actions = self._checked(actions)
         buffers = self._new_buffers() if self._copy else self._reused
-        observations, seats, *outcomes = buffers
-        how = (self._pays_points, self.on_illegal == "forfeit", self._totals)
-        ended = self._run("step", observations, seats, actions, *how, *outcomes, self._ended_states)
+        how = (self._pays_points, self.on_illegal == "forfeit")
+        ended = self._run("step", (*buffers, actions, self._ended_states), *how)
         return self._step_of(buffers, ended)
 
-    def _step_of(self, buffers: tuple[Array, ...], ended: int) -> Step:
+    def _step_of(self, buffers: tuple[Array, ...], ended: list[int]) -> Step:
         self._ended = ended
         mask = self._legal.copy() if self._copy else self._legal.view()
         mask.flags.writeable = self._copy  # the tables' own mask guards the rules
@@ -133,9 +169,14 @@ class BatchEnv(Adapter):
     def final_observations(self) -> Array:
         """Every seat's last observation of the games that the last step ended: [ended, players, size]."""
         setup, layout = self._setup, self._setup.layout
-        finals = np.zeros((self._ended, self.players, layout.size), layout.dtype)
+        finals = np.zeros((sum(self._ended), self.players, layout.size), layout.dtype)
         calls = batch_calls(setup.definition.kernels, setup.encoding.encoding)
-        calls.observe_all(self._ended_states[: self._ended], self._views, layout.offsets, finals)
+        shares = zip(self._parts, self._last_states(), accumulate(self._ended), strict=True)
+        arguments = [
+            (part.views, layout.offsets, states, finals[end - len(states) : end])
+            for part, states, end in shares
+        ]
+        self._crew.run(calls.observe_all, arguments)
         return finals
 
     def _checked(self, given: Any) -> Array:
@@ -160,7 +201,7 @@ class BatchEnv(Adapter):
         """A random legal action per table."""
         self._require_reset()
         actions = np.empty(self.num_envs, np.int64)
-        action_sampler()(self._series, self._legal, actions)
+        self._crew.run(action_sampler(), self._split((self._series, self._legal, actions)))
         return actions
 
     @property
@@ -178,7 +219,8 @@ class BatchEnv(Adapter):
         return np.stack([self._state_of(state) for state in self._states])
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Ends the threads. Another step would start them again."""
+        self._crew.close()
 
 
 def action_array(given: Any, tables: int) -> Array:

@@ -142,3 +142,8 @@ def test_a_bot_whose_model_raises_is_reported_with_a_record(bot):
 def test_a_recall_that_is_no_item_is_refused():
     with pytest.raises(hatsim.HatsimError, match=r"recall\(\) returned 1000"):
         hatsim.Game(memory=Inventive)
+
+
+def test_a_batch_keeps_python_models_on_one_thread():
+    assert hatsim.batch_env(num_envs=4, memory=Notebook, threads=2).threads == 1
+    assert hatsim.batch_env(num_envs=4, memory="perfect", threads=2).threads == 2
