@@ -1,31 +1,50 @@
-"""The work that `speed.py` times. A case gives a function that does a little and counts it, and sizes."""
+"""The work that `speed.py` times. A case's functions do a little, and count it."""
 
 import random
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-Case = tuple[Callable[[], int], str]
 TABLES = 4096
 SIMULATIONS = 1000
 STEPS = 200  # at least, between two readings of the clock
 
 
-def sizes(observation: int, actions: int) -> str:
-    return f"{observation} values, {actions} actions"
+class Case(NamedTuple):
+    work: Callable[[], int]
+    sizes: tuple[int, int] | None = None
+    """Values in an observation, and actions."""
+    limit: Callable[[], int] | None = None
+    """Merely writes as many bytes as `work` returns."""
 
 
-def batch(game: str, copy: bool = False) -> Case:
+class Comparison(NamedTuple):
+    name: str
+    case: Callable[[], Case]
+    against: str
+    target: float | None = None
+    is_threaded: bool = False
+    """Both sides are then timed by the clock, and not pinned."""
+
+
+def batch(game: str, copy: bool = False, threads: int = 1, count: int = TABLES) -> Case:
+    import numpy as np
+
     import hatsim
 
-    tables = hatsim.batch_env(game, num_envs=TABLES, copy=copy)
+    tables = hatsim.batch_env(game, num_envs=count, copy=copy, threads=threads)
     first = tables.reset(seed=0)
+    output = np.empty(sum(array.nbytes for array in first), np.uint8)
 
     def work() -> int:
         tables.step(tables.sample_actions())
-        return TABLES
+        return count
 
-    return work, sizes(first.observation.shape[1], first.action_mask.shape[1])
+    def limit() -> int:
+        output.fill(1)
+        return count
+
+    return Case(work, (first.observation.shape[1], first.action_mask.shape[1]), limit)
 
 
 def tournament(bot: Any, games: int) -> Case:
@@ -36,7 +55,7 @@ def tournament(bot: Any, games: int) -> Case:
         summary = hatsim.tournament("not_a_hat", [bot], games=games).summary
         return int(summary["games"] * summary["game_length"]["value"])
 
-    return work, ""
+    return Case(work)
 
 
 class PythonBot:
@@ -45,10 +64,10 @@ class PythonBot:
         return actions[int(rng.random() * len(actions))]
 
 
-def readable_game() -> Case:
+def readable_game(name: str) -> Case:
     import hatsim
 
-    game = hatsim.Game("not_a_hat", seed=0, encoding="ids")
+    game = hatsim.Game(name, seed=0, encoding="ids")
 
     def work() -> int:
         steps = 0
@@ -62,7 +81,7 @@ def readable_game() -> Case:
             _ = game.scores
         return steps
 
-    return work, sizes(len(game.observation()), len(game.action_mask()))
+    return Case(work, (len(game.observation()), len(game.action_mask())))
 
 
 def turn_based(env: Any) -> Case:
@@ -80,7 +99,7 @@ def turn_based(env: Any) -> Case:
                 steps += not is_over
         return steps
 
-    return work, sizes(first["observation"].size, len(first["action_mask"]))
+    return Case(work, (first["observation"].size, len(first["action_mask"])))
 
 
 def hatsim_aec(game: str) -> Case:
@@ -117,7 +136,7 @@ def pgx_leduc() -> Case:
         tables, key = jax.block_until_ready(compiled(tables, key))
         return TABLES
 
-    return work, sizes(tables.observation[0].size, env.num_actions)
+    return Case(work, (tables.observation[0].size, env.num_actions))
 
 
 def past_chance(state: Any) -> Any:
@@ -150,7 +169,7 @@ def open_spiel_state(name: str, whole_history: bool) -> Case:
             state.returns()
         return steps
 
-    return work, sizes(observer.tensor.size, game.num_distinct_actions())
+    return Case(work, (observer.tensor.size, game.num_distinct_actions()))
 
 
 def hats_search() -> Case:
@@ -170,7 +189,7 @@ def hats_search() -> Case:
         bot.act(game.view(), rng)
         return SIMULATIONS
 
-    return work, ""
+    return Case(work)
 
 
 def open_spiel_search() -> Case:
@@ -188,7 +207,7 @@ def open_spiel_search() -> Case:
         bot.step(state)
         return SIMULATIONS
 
-    return work, ""
+    return Case(work)
 
 
 def rlcard_leduc() -> Case:
@@ -209,27 +228,49 @@ def rlcard_leduc() -> Case:
             env.get_payoffs()
         return steps
 
-    return work, sizes(env.reset()[0]["obs"].size, env.num_actions)
+    return Case(work, (env.reset()[0]["obs"].size, env.num_actions))
 
 
-PEERS: dict[str, Callable[[], Case]] = {
-    "Pgx Leduc": pgx_leduc,
-    "PettingZoo Leduc": pettingzoo_leduc,
-    "OpenSpiel Leduc": partial(open_spiel_state, "leduc_poker", whole_history=True),
-    "RLCard Leduc": rlcard_leduc,
-    "OpenSpiel ISMCTS, Hearts": open_spiel_search,
+HAT, HATS, HAT_GAME = "That's Not a Hat", "Hats", "The Hat Game"
+PGX, PETTINGZOO, RLCARD = "Pgx Leduc", "PettingZoo Leduc", "RLCard Leduc"
+LEDUC, HANABI, HEARTS = "OpenSpiel Leduc", "OpenSpiel Hanabi", "OpenSpiel ISMCTS, Hearts"
+ONE_THREAD, ONE_THREAD_LARGE = "One thread", f"One thread, {4 * TABLES:,} tables"
+
+BASELINES: dict[str, Callable[[], Case]] = {
+    PGX: pgx_leduc,
+    PETTINGZOO: pettingzoo_leduc,
+    RLCARD: rlcard_leduc,
+    LEDUC: partial(open_spiel_state, "leduc_poker", whole_history=True),
+    HANABI: partial(open_spiel_state, "hanabi", whole_history=False),
+    HEARTS: open_spiel_search,
+    ONE_THREAD: partial(batch, "not_a_hat"),
+    ONE_THREAD_LARGE: partial(batch, "not_a_hat", count=4 * TABLES),
 }
-OURS: list[tuple[str, Callable[[], Case], str]] = [
-    ("`batch_env`, That's Not a Hat", partial(batch, "not_a_hat"), "Pgx Leduc"),
-    ("`batch_env`, That's Not a Hat, copying", partial(batch, "not_a_hat", copy=True), "Pgx Leduc"),
-    ("`batch_env`, Hats", partial(batch, "hats"), "Pgx Leduc"),
-    ("`batch_env`, Hats, copying", partial(batch, "hats", copy=True), "Pgx Leduc"),
-    ("Hats search, simulations", hats_search, "OpenSpiel ISMCTS, Hearts"),
-    ("Tournament of four bluffers", partial(tournament, "bluffer", 100_000), "Pgx Leduc"),
-    ("Tournament of Python bots", partial(tournament, PythonBot, 4000), "RLCard Leduc"),
-    ("AEC environment, That's Not a Hat", partial(hatsim_aec, "not_a_hat"), "PettingZoo Leduc"),
-    ("AEC environment, Hats", partial(hatsim_aec, "hats"), "PettingZoo Leduc"),
-    ("`Game`, That's Not a Hat", readable_game, "OpenSpiel Leduc"),
+COMPARISONS = [
+    Comparison(f"`batch_env`, {HAT}", partial(batch, "not_a_hat"), PGX, 8),
+    Comparison(f"`batch_env`, {HAT}, copying", partial(batch, "not_a_hat", copy=True), PGX),
+    Comparison(f"`batch_env`, {HATS}", partial(batch, "hats"), PGX, 3),
+    Comparison(f"`batch_env`, {HATS}, copying", partial(batch, "hats", copy=True), PGX),
+    Comparison(f"`batch_env`, {HAT_GAME}", partial(batch, "hat_game"), HANABI, 1),
+    Comparison(
+        f"`batch_env`, {HAT}, two threads",
+        partial(batch, "not_a_hat", threads=2),
+        ONE_THREAD,
+        1.6,
+        is_threaded=True,
+    ),
+    Comparison(
+        f"`batch_env`, {HAT}, two threads, {4 * TABLES:,} tables",
+        partial(batch, "not_a_hat", threads=2, count=4 * TABLES),
+        ONE_THREAD_LARGE,
+        is_threaded=True,
+    ),
+    Comparison(f"AEC environment, {HAT}", partial(hatsim_aec, "not_a_hat"), PETTINGZOO, 6),
+    Comparison(f"AEC environment, {HATS}", partial(hatsim_aec, "hats"), PETTINGZOO, 6),
+    Comparison(f"`Game`, {HAT}", partial(readable_game, "not_a_hat"), LEDUC, 1),
+    Comparison(f"`Game`, {HATS}", partial(readable_game, "hats"), LEDUC, 1),
+    Comparison("Tournament of four bluffers", partial(tournament, "bluffer", 100_000), PGX, 2),
+    Comparison("Tournament of Python bots", partial(tournament, PythonBot, 4000), RLCARD, 2),
+    Comparison("Hats search, simulations", hats_search, HEARTS, 5),
 ]
-CASES = PEERS | {name: case for name, case, _ in OURS}
-COMPARISONS = [(name, peer) for name, _, peer in OURS]
+CASES = BASELINES | {comparison.name: comparison.case for comparison in COMPARISONS}
