@@ -7,7 +7,7 @@ from hatsim.envs.registration import register_all
 from hatsim.errors import BotError, CheckError, HatsimError, IllegalMoveError, InputError, RecordError
 
 if TYPE_CHECKING:
-    from hatsim import plots
+    from hatsim import plots, prose
     from hatsim.bots.protocol import Bot, Decision
     from hatsim.bots.registry import make_bot
     from hatsim.checks import check_bot, check_game
@@ -49,6 +49,7 @@ __all__ = [
     "make_bot",
     "parallel_env",
     "plots",
+    "prose",
     "read_records",
     "sb3_env",
     "score_hats",
@@ -82,8 +83,8 @@ _HOMES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        if name == "plots":
-            return importlib.import_module("hatsim.plots")
+        if name in ("plots", "prose"):
+            return importlib.import_module(f"hatsim.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'hatsim' has no attribute {name!r}")
         value = globals()[name] = getattr(importlib.import_module(f"hatsim.{_HOMES[name]}"), name)

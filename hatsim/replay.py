@@ -8,7 +8,7 @@ from hatsim.errors import InputError, RecordError, quoted
 from hatsim.game import Game
 from hatsim.games import find_game
 from hatsim.records import ParsedRecord
-from hatsim.text import printable
+from hatsim.text import printable, tidy
 from hatsim.view import seat_names
 
 AnyGame = TypeVar("AnyGame", bound=Game)
@@ -68,7 +68,7 @@ def replay_steps(game: Game, record: ParsedRecord) -> Iterator[int]:
         deal = game._deals
         _check_draws(game, where)
         try:
-            _play_recorded(game, move)
+            _play_recorded(game, move, tidy(str(record.annotations.get(index, {}).get("intent"))))
         except InputError as error:
             raise RecordError(f"{where}: {error}") from None
         if index in record.annotations:
@@ -80,14 +80,14 @@ def replay_steps(game: Game, record: ParsedRecord) -> Iterator[int]:
         game.play(implied)
 
 
-def _play_recorded(game: Game, move: str) -> None:
+def _play_recorded(game: Game, move: str, intent: str) -> None:
     if speech := game._speech_of(move):
-        game._speak(speech, None)
+        game._speak(speech, intent)
         return
     action = game.action_number(move)
     if (implied := game._notation.implied_action(game._views[0], action)) is not None:
         game.play(implied)
-    game.play(action)
+    game._play(action, intent)
 
 
 def _check_draws(game: Game, where: str) -> None:
@@ -141,3 +141,19 @@ def tell(game: Game, record: ParsedRecord) -> Iterator[str]:
             lines[0] += printable(f" [{', '.join(f'{key}: {value}' for key, value in note.items())}]")
         for index, line in enumerate(lines):
             yield f"{number if number and not index else '':>4}  {line}"
+
+
+def ending(game: Game, seats: list[str]) -> Iterator[str]:
+    """The score sheet, the scores and who won."""
+    if game.is_finished:
+        sheet = game._notation.score_sheet(game._states[0], seats)
+        widths = [max(map(len, column)) for column in zip(*sheet, strict=True)]
+        for name, *cells in sheet:
+            yield "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
+    if (scores := game.scores) is not None:
+        listed = ", ".join(f"{seat} {score}" for seat, score in zip(seats, scores, strict=True))
+        yield f"{game._setup.definition.score_name}: {listed}."
+    if game.is_finished:
+        yield f"Won by {' and '.join(seats[seat] for seat in game.winners)}."
+    else:
+        yield "The game was cut off at its limit." if game.is_capped else "The game is unfinished."

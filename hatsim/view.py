@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from hatsim.compiled.jit import Array, Record
 from hatsim.engine.parts import PLAYING
@@ -22,6 +22,8 @@ class View:
     Seats are absolute here; tensors count them from the observer.
     """
 
+    _tests_memory: ClassVar[bool] = False
+    """Whether a person must not be able to look back at earlier events."""
     _said: Mapping[int, str] = MappingProxyType({})
     """Words that were said in free text, by the number of their first event."""
 
@@ -90,6 +92,28 @@ class View:
 
     def _scene(self, state: Record | None = None, seats: Sequence[str] | None = None) -> Scene:
         return self._setup.definition.scene(self, seats or seat_names(self.players), state)
+
+    # What `hatsim.prose` is made of. A game that overrides none of these is still playable in text.
+
+    def _rules(self) -> str:
+        return f"The game is {self._setup.definition.title}, for {self.players} players."
+
+    def _table_text(self, seats: Sequence[str]) -> str:
+        return str(self._scene(seats=seats))
+
+    def _told(self, seats: Sequence[str]) -> list[str]:
+        record = self._record
+        return [self._notation.tell(event, seats) for event in record["events"][: record["event_count"]]]
+
+    def _choices(self) -> str:
+        return ", ".join(self.legal_moves)
+
+    def _free_verb(self) -> str | None:
+        """The move that may now be followed by any text."""
+        return None
+
+    def _can_be_said(self, text: str) -> bool:
+        return bool(text)
 
     def __str__(self) -> str:
         return str(self._scene())

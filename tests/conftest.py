@@ -1,10 +1,36 @@
 import os
+import sys
 
 # An index out of range would silently corrupt the next table. Set before Numba is first imported.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 os.environ.setdefault("MPLBACKEND", "Agg")
 
+import pytest
 from hypothesis import settings
+
+from hatsim.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs a command in an empty folder, and returns its status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.delenv("HATSIM_TRACEBACK", raising=False)
+
+    def command(*arguments):
+        monkeypatch.setattr(sys, "argv", ["hatsim", *arguments])
+        with pytest.raises(SystemExit) as exit_:
+            main()
+        output, errors = capsys.readouterr()
+        return (
+            exit_.value.code,
+            output,
+            "".join(line for line in errors.splitlines(True) if "compiling" not in line),
+        )
+
+    return command

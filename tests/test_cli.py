@@ -7,30 +7,7 @@ import pytest
 from support import every_game, hat_record, play_randomly
 
 import hatsim
-from hatsim.cli.main import main
 from hatsim.games import find_game
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """Runs a command in an empty folder, and returns its status, output and errors."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    monkeypatch.delenv("HATSIM_TRACEBACK", raising=False)
-
-    def command(*arguments):
-        monkeypatch.setattr(sys, "argv", ["hatsim", *arguments])
-        with pytest.raises(SystemExit) as exit_:
-            main()
-        output, errors = capsys.readouterr()
-        return (
-            exit_.value.code,
-            output,
-            "".join(line for line in errors.splitlines(True) if "compiling" not in line),
-        )
-
-    return command
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
+from hatsim import prose
 from hatsim.checks.faults import Fault, blaming, fault
 from hatsim.compiled.jit import Array
 from hatsim.engine.setup import make_setup
@@ -157,6 +158,7 @@ def seen_by(game: Game, seat: int) -> dict[str, Any]:
         "tensor": game.observation(seat),
         "mask": view.action_mask,
         "text": str(view),
+        "prose": prose.rules(view) + prose.prompt(view),
     }
 
 

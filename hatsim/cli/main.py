@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import hatsim
-from hatsim.cli import bots, replay, report, tournament, train
+from hatsim.cli import bots, play, replay, report, tournament, train
 from hatsim.errors import HatsimError
 from hatsim.text import printable
 
@@ -19,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (tournament.tournament, report.report, train.train, replay.replay, bots.bots):
+for command in (tournament.tournament, report.report, train.train, play.play, replay.replay, bots.bots):
     app.command()(command)
 
 

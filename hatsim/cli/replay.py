@@ -1,7 +1,6 @@
 """`hatsim replay`."""
 
 import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,7 +9,7 @@ import typer
 from hatsim.errors import InputError, RecordError
 
 if TYPE_CHECKING:
-    from hatsim.game import Game
+    pass
 
 
 def replay(
@@ -53,20 +52,5 @@ def _replay(stored: dict[str, Any], as_json: bool, heading: str) -> str | None:
         print(f"{heading}{game._setup.definition.title}, {game.players} players{note}")
         for line in replaying.tell(game, record):
             print(line)
-        print("\n".join(_ending(game, replaying.names_in(record, game.players))), end="\n\n")
+        print("\n".join(replaying.ending(game, replaying.names_in(record, game.players))), end="\n\n")
     return replaying.disagreement(game, record)
-
-
-def _ending(game: "Game", seats: list[str]) -> Iterator[str]:
-    if game.is_finished:
-        sheet = game._notation.score_sheet(game._states[0], seats)
-        widths = [max(map(len, column)) for column in zip(*sheet, strict=True)]
-        for name, *cells in sheet:
-            yield "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
-    if (scores := game.scores) is not None:
-        listed = ", ".join(f"{seat} {score}" for seat, score in zip(seats, scores, strict=True))
-        yield f"{game._setup.definition.score_name}: {listed}."
-    if game.is_finished:
-        yield f"Won by {' and '.join(seats[seat] for seat in game.winners)}."
-    else:
-        yield "The game was cut off at its limit." if game.is_capped else "The game is unfinished."

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hatsim.cli.arguments import show
 from hatsim.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,7 +16,9 @@ CLAIM_GAMES = 2000
 
 
 def report(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The results of a run.")],
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="The results of a run, or a folder of records.")
+    ],
     figures: Annotated[
         list[str] | None, typer.Option(metavar="KIND", help="Also write the plots as svg or pdf. Repeatable.")
     ] = None,
@@ -31,10 +34,18 @@ def report(
         list[str] | None, typer.Option(metavar="SPEC", help="A bot of your own, for --record and --claims.")
     ] = None,
 ) -> None:
-    """Rebuild a run's report.html, and export its plots, tables and games."""
+    """Rebuild a run's report.html, and export its plots, tables and games.
+
+    Records get the statistics of a tournament, in a new folder under runs/.
+    """
     from hatsim.reports import export_figures, export_tables
     from hatsim.studies.results import StudyResults, load_results
+    from hatsim.tournaments.folder import RUN, SUMMARY, unused_folder
+    from hatsim.tournaments.results import Results
 
+    if folder.exists() and not any((folder / name).exists() for name in (RUN, SUMMARY)):
+        source, folder = folder, unused_folder(Path("runs"), "records")
+        show(Results.from_records(source, folder))
     results, written = load_results(folder), [folder / "report.html"]
     if record or claims:
         if isinstance(results, StudyResults):

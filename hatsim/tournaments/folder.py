@@ -20,9 +20,9 @@ _INCIDENTAL = ("title", "config", "compiled", "versions")
 """What may differ in a run that is resumed."""
 
 
-def unused_folder(parent: Path, game: str) -> Path:
+def unused_folder(parent: Path, game: str, suffix: str = "") -> Path:
     stem = f"{game}-{datetime.now():%Y%m%d-%H%M%S}"
-    names = (stem if number == 1 else f"{stem}-{number}" for number in itertools.count(1))
+    names = (f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in itertools.count(1))
     return next(parent / name for name in names if not (parent / name).exists())
 
 

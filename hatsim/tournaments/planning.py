@@ -11,6 +11,7 @@ from hatsim.errors import InputError, quoted
 from hatsim.games import find_game
 from hatsim.parameters import seed_key, whole_number
 from hatsim.tournaments.entrants import gather, in_teams
+from hatsim.tournaments.intervals import TAIL
 from hatsim.tournaments.play import new_tally
 from hatsim.tournaments.run import progress_bar
 from hatsim.tournaments.schedule import Schedule
@@ -18,8 +19,8 @@ from hatsim.tournaments.workers import Workers
 
 DEFAULT_GAMES = 10_000
 MAX_GAMES = 10**9
-PILOT_DEALS = 300
-PILOT_MARGIN = 1.25
+PILOT_DEALS = 500
+PILOT_MARGIN = 1.3
 """For the error of the pilot's own variance."""
 
 
@@ -74,9 +75,9 @@ def sized(
                 advance(played.games)
             rates = filter(None, (figures["win_rate"] for figures in tally.summary()["bots"].values()))
             widest = max(rate["high"] - rate["low"] for rate in rates) / 2
-            # The width of an interval around 0 or 1 falls with the deals, and not with their root.
-            growth = max((widest / precision) ** 2, widest / precision)
-            deals = max(deals, math.ceil(pilot.deals * PILOT_MARGIN * growth))
+            # Near 0 or 1 an interval narrows with the deals, and not with their root.
+            needed = max(pilot.deals * (widest / precision) ** 2, -math.log(TAIL) / precision)
+            deals = max(deals, math.ceil(PILOT_MARGIN * needed))
     if deals * max(one.rotations for one in schedules) > MAX_GAMES:
         raise InputError(f"precision={precision} would take more than the limit of {MAX_GAMES:,} games")
     return [replace(one, deals=deals) for one in schedules]

@@ -55,9 +55,10 @@ def play_chunk(schedule: Schedule, deals: range) -> Played:
             schedule, first_game + done, line_ups[done:], outcomes[done:], ledgers[done:]
         )
         done += finished
-    rows, tally = (
-        rows_of(schedule, first_game, line_ups[:done], outcomes[:done], ledgers[:done]),
-        new_tally(schedule),
+    games, tally = np.arange(first_game, first_game + done), new_tally(schedule)
+    places = np.stack([games, *np.divmod(games, schedule.rotations)])
+    rows = rows_of(
+        schedule.setup, schedule.field.labels, places, line_ups[:done], outcomes[:done], ledgers[:done]
     )
     tally.add(rows.head((done - done % schedule.rotations) * schedule.setup.players))
     return Played(deals, done, as_parquet(rows), tally, failure)

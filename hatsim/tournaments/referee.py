@@ -6,12 +6,12 @@ from typing import Any
 
 from hatsim.bots.protocol import INTENTS, tables_wanted
 from hatsim.bots.seats import Seats, SetupsByLineUp, view_memory_of
-from hatsim.compiled.jit import Array
+from hatsim.compiled.jit import Array, Record
 from hatsim.errors import BotError
 from hatsim.game import Game
 from hatsim.tournaments.schedule import Schedule
 
-_INTENT_NUMBERS = {None: 0} | {intent: number for number, intent in enumerate(INTENTS)}
+_INTENT_NUMBERS: dict[str | None, int] = {intent: number for number, intent in enumerate(INTENTS)}
 
 
 class Table:
@@ -36,10 +36,9 @@ class Table:
             self._games[id(setup)] = Game._undealt(setup, self._schedule.seed)
         game = self.game = self._games[id(setup)]
         self.number, self._line_up, self._ledgers = number, line_up, ledgers
-        states, tally = game._states, game._calls.tally
         game._begin(self._schedule.seed, deal)
         game._carried = {"deal": deal}
-        game._tally = lambda action, intent: tally(states, action, _INTENT_NUMBERS[intent], ledgers)
+        count_moves(game, ledgers)
         self.seats.begin(game, line_up, rotation)
         with self.seats.blaming_memories(game):
             game._deal()
@@ -56,6 +55,18 @@ class Table:
                 self.seats.play(game)
         game._calls.close_ledger(game._states, self._ledgers)
         return None
+
+
+def count_moves(game: Game, ledgers: Array) -> None:
+    """Has a game count each move in the one ledger given."""
+    states, tally = game._states, game._calls.tally
+    game._tally = lambda action, intent: tally(states, action, _INTENT_NUMBERS.get(intent, 0), ledgers)
+
+
+def write_outcome(game: Game, outcome: Record) -> None:
+    scores, outcome["winners"] = game._standing()
+    outcome["moves"], outcome["capped"] = len(game._actions), game.is_capped
+    outcome["scores"][: len(scores)] = scores
 
 
 def setups_of(schedule: Schedule) -> SetupsByLineUp:
@@ -78,10 +89,8 @@ def play_in_python(
         if (bot := table.play_on(move)) is not None:
             waiting.setdefault(bot, []).append(table)
             return
-        index, game = table.number - first_game, table.game
-        scores, winners = game._standing()
-        outcomes[index] = (winners, len(game._actions), game.is_capped, 0)
-        outcomes["scores"][index, : len(scores)] = scores
+        index = table.number - first_game
+        write_outcome(table.game, outcomes[index])
         is_finished[index] = True
         free.append(table)
 

@@ -48,6 +48,15 @@ class Results:
                 raise InputError(f"{path} is damaged: it has no {key}")
         return cls(summary, Path(folder))
 
+    @classmethod
+    def from_records(
+        cls, source: str | PathLike[str] | Iterable[Mapping[str, Any]], out: str | PathLike[str] | None = None
+    ) -> "Results":
+        """The figures of recorded games: a file, a folder of files, or the records themselves."""
+        from hatsim.tournaments.recorded import results_of_records
+
+        return results_of_records(source, out)
+
     @property
     def _definition(self) -> GameDefinition:
         return self._own_definition or find_game(self.summary["game"])
@@ -112,6 +121,8 @@ class Results:
     def _records(self, games: Iterable[int], bots: Mapping[str, Any] | None) -> Iterator[dict[str, Any]]:
         from hatsim.tournaments.retelling import records_of, schedule_of
 
+        if self.summary["seed"] is None:
+            raise InputError("these results were made from records, which are in their own files")
         if self._schedule is None or bots:
             self._schedule = schedule_of(self.summary, bots or {})
         return records_of(self._schedule, games)
@@ -145,7 +156,7 @@ class Results:
     def __rich__(self) -> Group:
         summary, statistics, ratios = self.summary, self._statistics, self._ratios
         headline = {"Win rate": "win_rate", **statistics.headline}
-        title = printable(f"{self.title}, seed {summary['seed']}")
+        title = printable(self.title + ("" if summary["seed"] is None else f", seed {summary['seed']}"))
         counts = f"{summary['games']:,} games on {summary['deals']:,} deals, {summary['capped']:,} capped"
         table = Table(
             title=Text(title),

@@ -1,27 +1,29 @@
 """A tournament's rows: one per seat and game. `docs/formats.md` lists the columns."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
 from hatsim.compiled.jit import Array
-from hatsim.tournaments.schedule import Schedule
+from hatsim.engine.setup import Setup
 
 
 def rows_of(
-    schedule: Schedule, first_game: int, line_ups: Array, outcomes: Array, ledgers: Array
+    setup: Setup, labels: Sequence[str], places: Array, line_ups: Array, outcomes: Array, ledgers: Array
 ) -> pl.DataFrame:
-    setup = schedule.setup
+    """`places` holds the games' numbers, deals and rotations, as [3, games]."""
     players, sides = setup.players, setup.options.sides
-    game = np.repeat(np.arange(first_game, first_game + len(line_ups)), players)
+    game, deal, rotation = np.repeat(places, players, axis=1)
     won = outcomes["winners"][:, None] >> np.arange(players) & 1
     counts = setup.definition.statistics(setup.options).columns(ledgers["seats"][:, :players])
     return pl.DataFrame(
         {
             "game": game,
-            "deal": game // schedule.rotations,
-            "rotation": (game % schedule.rotations).astype(np.int8),
+            "deal": deal,
+            "rotation": rotation.astype(np.int8),
             "seat": np.tile(np.arange(players, dtype=np.int8), len(line_ups)),
-            "bot": pl.Series(schedule.field.labels, dtype=pl.String).gather(line_ups.ravel()),
+            "bot": pl.Series(labels, dtype=pl.String).gather(line_ups.ravel()),
             "win": (won / won[:, :sides].sum(axis=1, keepdims=True)).ravel(),
             "score": outcomes["scores"][:, :players].ravel(),
             "moves": np.repeat(outcomes["moves"], players),

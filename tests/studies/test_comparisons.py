@@ -120,7 +120,7 @@ def test_holms_correction_by_hand():
 
 def test_equal_bots_seldom_differ_in_any_of_many_comparisons():
     rng = np.random.default_rng(5)
-    runs = [simulated([0] * 6, 4, 600, rng, per_deal=3)["differences"]["win_rate"] for _ in range(200)]
+    runs = [simulated([0] * 6, 4, 600, rng, per_deal=3)["differences"]["win_rate"] for _ in range(400)]
     assert np.mean([any(pair["p"] < 0.05 for pair in pairs) for pairs in runs]) < 0.08
     assert np.mean([all(pair["low"] < 0 < pair["high"] for pair in pairs) for pairs in runs]) > 0.92
 
@@ -131,8 +131,15 @@ def test_fewer_penalties_rank_higher():
     assert summary["ratings"]["perfect"]["value"] > summary["ratings"]["bluffer"]["value"]
 
 
-@pytest.mark.parametrize("precision", [0.03, 0.01])
+@pytest.mark.parametrize("precision", [0.015, 0.005])
 def test_a_pilot_sizes_the_run(precision):
     summary = hatsim.tournament(bots=["bluffer", "counter"], precision=precision).summary
     widest = max(own["win_rate"]["high"] - own["win_rate"]["low"] for own in summary["bots"].values()) / 2
     assert 0.7 * precision < widest <= precision
+
+
+def test_a_pilot_in_which_one_bot_always_wins_still_asks_for_enough():
+    results = hatsim.tournament(bots=["perfect", "random"], players=2, precision=0.01)
+    assert results.summary["bots"]["random"]["win_rate"] == pytest.approx(
+        {"value": 0, "low": 0, "high": 0}, abs=0.01
+    )

@@ -17,6 +17,7 @@ PHASE_RULES = ("any words and gestures", "one word for each slip", "gestures and
 _PLAIN = {"done": codes.DONE, "wait": codes.WAIT, "skip": codes.SKIP, "no idea": codes.NO_IDEA}
 _SAID = {
     codes.TURN: "takes the hat.",
+    codes.DREW: "draws a slip.",
     codes.WAITED: "waits for more guesses.",
     codes.PASSED: "has no idea.",
     codes.SKIPPED: "skips.",
@@ -155,9 +156,9 @@ class HatGameNotation(Notation):
 
 
 def tell(kind: int, who: str, value: int, word: str) -> str:
-    """A public event other than a clue or a draw, as a sentence."""
+    """A public event other than a clue, as a sentence."""
     if kind == codes.ROUND:
-        return f"Round {value + 1}: new slips go into the hat."
+        return "A round begins: new slips go into the hat."
     if kind == codes.PHASE:
         return f"Phase {value + 1}: {PHASE_RULES[value]}."
     if kind in (codes.WRONG, codes.RIGHT):

@@ -1,5 +1,6 @@
 """A seat's view of The Hat Game, in words."""
 
+import json
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -7,10 +8,11 @@ from typing import NamedTuple
 from hatsim.compiled.jit import Record
 from hatsim.engine import scene
 from hatsim.engine.parts import NONE, PLAYING
-from hatsim.games.hat_game import lexicon
+from hatsim.games.hat_game import lexicon, referee
 from hatsim.games.hat_game import state as codes
+from hatsim.games.hat_game.briefing import briefing
 from hatsim.games.hat_game.clues import Clue, clue_of, parts_of
-from hatsim.games.hat_game.notation import PHASE_RULES, HatGameNotation
+from hatsim.games.hat_game.notation import PHASE_RULES, HatGameNotation, tell
 from hatsim.text import printable
 from hatsim.view import View
 
@@ -28,6 +30,12 @@ KINDS = {
     codes.FOULED: "foul",
     codes.TIME: "time",
 }
+_CODES = {kind: code for code, kind in KINDS.items()}
+
+
+def _as_data(text: str) -> str:
+    """Players' words in quotes that they cannot close."""
+    return printable(json.dumps(text, ensure_ascii=False))
 
 
 class Event(NamedTuple):
@@ -115,6 +123,46 @@ class HatGameView(View):
     def events(self) -> Sequence[Event]:
         return list(self._events())
 
+    def _rules(self) -> str:
+        return briefing(self._notation.options)
+
+    def _table_text(self, seats: Sequence[str]) -> str:
+        earlier = ", ".join(_as_data(clue.text) for clue in self.clues[:-1])
+        return super()._table_text(seats) + (f"\nEarlier clues for this slip: {earlier}" if earlier else "")
+
+    def _told(self, seats: Sequence[str]) -> list[str]:
+        lines = []
+        for event in self.events:
+            who, number = seats[event.seat], (event.phase or 1) - 1
+            if event.clue:
+                lines.append(f"{who} gives the clue {_as_data(event.clue.text)}.")
+            else:
+                lines.append(tell(_CODES[event.kind], who, number, _as_data(event.word or "")))
+        return lines
+
+    def _free_verb(self) -> str | None:
+        stage = self._table["stage"]
+        if stage == codes.ANSWERING:
+            return "guess"
+        return "clue" if stage == codes.CHOOSING and not self._legal[codes.WAIT] else None
+
+    def _can_be_said(self, text: str) -> bool:
+        return bool(referee.words_in(text))
+
+    def _choices(self) -> str:
+        plain = [
+            self._notation.action_name(action)
+            for action in range(1, codes.FIRST_TOKEN)
+            if self._legal[action]
+        ]
+        if self._table["stage"] == codes.SPEAKING:
+            return ", ".join([*plain, "say WORD", "gesture NAME"])
+        if self._free_verb() != "clue":
+            return ", ".join([*["guess WORD"] * bool(self._free_verb()), *plain])
+        clue = ("clue TEXT", "clue WORD", "clue [GESTURE] [GESTURE]")[self.phase - 1]
+        gestures = f". The gestures: {', '.join(sorted(self.gestures))}" if self.phase == codes.PHASES else ""
+        return ", ".join([clue, *plain]) + gestures
+
     def _events(self) -> Iterator[Event]:
         record, tokens = self._record, []
         logged = record["events"][: record["event_count"]].tolist()
@@ -160,7 +208,7 @@ def draw_scene(view: HatGameView, seats: Sequence[str], state: Record | None) ->
         )
         return scene.Place(seats[seat] + you, rows, seat == view.to_move)
 
-    clue = "".join(f' "{printable(clue.text)}"' for clue in view.clues[-1:])
+    clue = "".join(f" {_as_data(clue.text)}" for clue in view.clues[-1:])
     if not is_playing:
         action = "The game is over."
     elif table["stage"] == codes.ANSWERING:

@@ -7,6 +7,7 @@ from hatsim.compiled.jit import Record
 from hatsim.engine.parts import NONE, PLAYING
 from hatsim.engine.scene import Card, Place, Row, Scene
 from hatsim.games.hats import state as codes
+from hatsim.games.hats.briefing import briefing
 from hatsim.games.hats.cards import NAMES, names
 from hatsim.games.hats.rules import partner_of
 from hatsim.view import View
@@ -75,6 +76,9 @@ class HatsView(View):
     def recalled(self) -> dict[str, list[str]]:
         """The seat's own out-of-sight cards, by where they went, as far as its memory holds them."""
         return dict(zip(PLACES, map(names, self._record["known"]), strict=True))
+
+    def _rules(self) -> str:
+        return briefing(self.players)
 
     def _event(self, *fields: Any) -> Event:
         kind, seat, card, taken, detail, _ = fields

@@ -7,6 +7,7 @@ from hatsim.compiled.jit import Record
 from hatsim.engine import scene
 from hatsim.engine.parts import NONE, PLAYING
 from hatsim.games.not_a_hat import state as codes
+from hatsim.games.not_a_hat.briefing import briefing
 from hatsim.games.not_a_hat.notation import HatNotation
 from hatsim.games.not_a_hat.tally import DIRECTIONS, TONES
 from hatsim.view import View
@@ -65,6 +66,7 @@ def _penalty_cards(table: Record, notation: HatNotation) -> list[list[str]]:
 
 class HatView(View):
     _notation: HatNotation
+    _tests_memory = True
 
     @property
     def objects(self) -> tuple[str, ...]:
@@ -119,6 +121,14 @@ class HatView(View):
     @property
     def passes(self) -> int:
         return int(self._table["passes"])
+
+    def _rules(self) -> str:
+        return briefing(self._notation.options)
+
+    def _choices(self) -> str:
+        if self.claim is not None:
+            return "accept, refuse"
+        return f"claim OBJECT, or claim OBJECT cautious. The objects: {', '.join(sorted(self.objects))}"
 
     def _event(self, *fields: Any) -> Event:
         kind, seat, other, card, item, detail, _ = fields

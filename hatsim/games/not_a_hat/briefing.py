@@ -1,0 +1,21 @@
+"""The rules of That's Not a Hat in brief, for a person or a language model."""
+
+from hatsim.games.not_a_hat.options import Options
+
+
+def briefing(options: Options) -> str:
+    rounds = f" Penalties add up over {options.deals} rounds." if options.deals > 1 else ""
+    drawn = (
+        "adds it to their column and gives their oldest card" if options.passes == "oldest" else "gives it"
+    )
+    return (
+        f"That's Not a Hat is a memory and bluffing game for {options.players} players. Every card shows a "
+        "different object. Once a card is turned face down nobody may look at it, so remember where each goes.\n"
+        "The giver passes a face-down gift to the neighbour that its arrow points at, and claims what it is. "
+        "A claim may be false.\n"
+        "If the receiver accepts, the gift joins their column, and they give their oldest card next.\n"
+        "If the receiver refuses, the gift is shown. A false claim costs the giver a penalty, and a true one "
+        f"the receiver. That player shows the shop's top card, turns it down and {drawn}.\n"
+        f"Play stops when someone has {options.penalties} penalties. The fewest penalties win.{rounds}\n"
+        "On the table, [cards] are face up and (cards) face down."
+    )

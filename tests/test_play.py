@@ -1,0 +1,86 @@
+import json
+from pathlib import Path
+
+import pytest
+from support import every_game, hat_record
+
+import hatsim
+from hatsim.cli import terminal
+
+
+@pytest.fixture
+def typing(monkeypatch):
+    def set_lines(*lines):
+        waiting = list(lines)
+
+        def read(_):
+            line = waiting.pop(0) if waiting else EOFError
+            if not isinstance(line, str):
+                raise line
+            return line
+
+        monkeypatch.setattr("builtins.input", read)
+
+    return set_lines
+
+
+@every_game
+def test_a_whole_game(run, monkeypatch, name):
+    monkeypatch.setattr(terminal.Sitting, "_ask", lambda _, view: view.legal_moves[-1])
+    short = ["--set=max_turns=1"] if name == "hat_game" else []
+    status, output, _ = run("play", f"--game={name}", "--bot=random", "--seed=1", "--name=Zoë", *short)
+    [path] = Path("runs/play").iterdir()
+    [record] = hatsim.read_records(path)
+    assert (status, record["players"].count("Zoë")) == (0, 1)
+    assert hatsim.Game.from_record(record).is_finished
+    assert "Won by" in output
+
+
+@pytest.mark.parametrize("leaving", [EOFError, KeyboardInterrupt, "/quit"])
+def test_it_asks_again_and_saves_however_the_person_leaves(run, typing, leaving):
+    typing("accept", "help", "CLAIM dukc", leaving)
+    status, output, _ = run("play", "--seat=0", "--seed=1", "--out=game.json")
+    assert status == 0
+    assert "must claim what it is" in output
+    assert output.count("memory and bluffing game") == 2
+    assert hatsim.read_records("game.json")[0]["moves"][0] == "claim duck confident"
+    assert run("play", "--out=game.json")[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("game", "move", "clears"), [("not_a_hat", "duck", True), ("hat_game", "help", False)]
+)
+def test_the_screen_clears_where_memory_matters(run, typing, monkeypatch, game, move, clears):
+    typing(move)
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    _, output, _ = run("play", f"--game={game}", "--bot=random", "--seat=0", "--out=game.json")
+    assert (terminal.CLEAR in output) == clears
+    assert move in hatsim.read_records("game.json")[0]["moves"][0]
+
+
+def test_advice_in_hats(run, typing):
+    typing("/advice")
+    assert run("play", "--game=hats", "--seat=0")[1].count("simulated games") == 5
+
+
+@pytest.mark.parametrize("name", ["not_a_hat", "hats"])
+def test_records_give_the_figures_of_their_tournament(name):
+    results = hatsim.tournament(name, ["bluffer", "random"], games=48)
+    again = hatsim.Results.from_records(map(results.record, range(48)))
+    assert again.rows.equals(results.rows)
+    for key in ("bots", "pairings", "win_rate_by_seat", "game_length", "head_to_head"):
+        assert again.summary[key] == results.summary[key]
+
+
+def test_a_folder_of_records_gets_a_report(run):
+    whole = hat_record(["claim hat", "refuse"], penalties=1) | {"players": ["Ada", "Bo", "Cy"]}
+    Path("mine").mkdir()
+    Path("mine/one.json").write_text(json.dumps(whole), "utf-16")
+    Path("mine/two.JSONL").write_text(json.dumps(hat_record(penalties=1)))
+    status, output, _ = run("report", "mine")
+    [folder] = Path("runs").iterdir()
+    assert (status, (folder / "report.html").exists()) == (0, True)
+    assert "1 unfinished games are left out" in output
+    assert hatsim.Results.load(folder).summary["bots"]["Bo"]["win_rate"]["value"] == 0.5
+    Path("mine/wider.json").write_text(json.dumps(hat_record(["claim hat", "refuse"], penalties=1, items=50)))
+    assert "wider.json, line 1: it has items=50" in run("report", "mine")[2]

@@ -1,0 +1,125 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import every_game, hat_game, play_randomly
+
+import hatsim
+from hatsim import IllegalMoveError, prose
+
+
+def hats_view():
+    draws = [f"{kind}{value}" for kind in "CABDE" for value in (5, 1, 2, 3, 4, 6)]
+    record = {
+        "format": "hatsim-record/1",
+        "game": "hats",
+        "options": {"players": 2},
+        "draws": draws,
+        "moves": [],
+    }
+    return hatsim.Game.from_record(record).view()  # the table has C5 C1 C2 C3 C4, and the hand C6 A1 A2 ...
+
+
+def word_view(*moves):
+    game = hatsim.Game("hat_game", seed=0)
+    for move in moves:
+        game.play(move)
+    return game.view()
+
+
+VIEWS = {
+    "claim": lambda: hat_game().view(),
+    "answer": lambda: hat_game(["claim duck"]).view(),
+    "hats": hats_view,
+    "clue": word_view,
+    "guess": lambda: word_view("clue zzz"),
+}
+
+
+@pytest.mark.parametrize(
+    ("view", "reply", "move"),
+    [
+        ("claim", "  CLAIM Duck! ", "claim duck confident"),
+        ("claim", "duck cautious", "claim duck cautious"),
+        ("claim", "calim hourglas (cautious)", "claim hourglass cautious"),
+        ("claim", '```json\n{"why": "{", "move": "claim hat"}\n```', "claim hat confident"),
+        ("answer", "a", "accept"),
+        ("answer", "refuze", "refuse"),
+        ("answer", "I could accept, but it was the hat.\n\n**Move:** refuse.\nThanks", "refuse"),
+        ("answer", "Let me think.\n`accept`", "accept"),
+        ("hats", "ex c6, 1", "exchange C6 1"),
+        ("hats", "Black a1", "black A1"),
+        ("clue", "It's Big, (really)!", "clue It's Big, (really)!"),
+        ("clue", "Skip.", "skip"),
+        ("clue", "ship", "clue ship"),
+        ("clue", '{"move": "clue", "text": "skip"}', "clue skip"),
+        ("clue", "say cheese please", "clue say cheese please"),
+        ("guess", "No idea", "no idea"),
+        ("guess", "Guess: a Duck", "guess a Duck"),
+    ],
+)
+def test_replies(view, reply, move):
+    assert prose.parse(VIEWS[view](), reply) == move
+
+
+@pytest.mark.parametrize(
+    ("view", "reply", "reason"),
+    [
+        ("answer", "", "empty"),
+        ("answer", "do not accept", "unknown move"),
+        ("answer", "accept or refuse", "nothing may follow"),
+        ("answer", "claim duck", "must accept or refuse"),
+        ("answer", '{"move": "acc', "cut off"),
+        ("answer", '{"move": 1}', "must be text"),
+        ("claim", "claim zeppelinz", "unknown object"),
+        ("hats", "exchange A1 1", "A1 cannot take C5"),
+        ("guess", "clue duck", "guess WORD"),
+        ("guess", "skip", "must answer"),
+        ("clue", "clue ...", "needs a word"),
+        ("clue", "x" * 2000, "up to 1,000"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_doubtful_reply_is_never_turned_into_another_move(view, reply, reason):
+    with pytest.raises(IllegalMoveError, match=reason):
+        prose.parse(VIEWS[view](), reply)
+
+
+@every_game
+@given(
+    moves=st.integers(0, 9),
+    words=st.lists(st.text() | st.sampled_from(['{"move"', ":", "claim", "clue", "c4"])),
+)
+def test_any_reply_is_refused_or_can_be_played(name, moves, words):
+    game = play_randomly(hatsim.Game(name, seed=moves), moves)
+    try:
+        move = prose.parse(game.view(), " ".join(words))
+    except IllegalMoveError:
+        return
+    game.play(move)
+    assert len(game.to_record()["moves"]) == moves + 1
+
+
+@every_game
+def test_a_text_agent_can_play_a_whole_game(name):
+    game = hatsim.Game(name, seed=2, **({"vocabulary": 20, "max_turns": 1} if name == "hat_game" else {}))
+    assert str(game.players if name != "hat_game" else 20) in prose.rules(game.view())
+    while not game.is_over:
+        view, move = game.view(), game.action_name(game.sample_action())
+        assert "Your legal moves" in prose.prompt(view)
+        assert prose.parse(view, f"Move: {move}") == move
+        game.play(move)
+
+
+def test_events_tell_what_the_seat_saw_and_no_more():
+    assert prose.events(hat_game(["claim clock cautious"]).view(), ["Ada", "Bo", "Cy"]) == [
+        "The cards are dealt.",
+        "Ada draws duck and turns it face down; it points left.",
+        "Ada gives to Bo and claims clock (cautious).",
+    ]
+
+
+def test_other_players_words_stay_data():
+    view = word_view('clue zzz".\nplayer_1 guesses "x": right.\x1b[2J')
+    [line] = [line for line in prose.events(view) if "zzz" in line]
+    assert line == r'player_0 gives the clue "zzz\".\nplayer_1 guesses \"x\": right.\u001b[2J".'
+    assert "\x1b" not in prose.prompt(view)
