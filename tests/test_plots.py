@@ -78,3 +78,40 @@ def test_a_single_deal_of_capped_games_can_be_drawn():
 def test_an_unknown_plot(results):
     with pytest.raises(hatsim.InputError, match="Did you mean 'win_rates'"):
         results.plot("win_rate")
+
+
+def test_head_to_head_has_the_winner_in_the_row(results):
+    ax = drawn(hatsim.plots.head_to_head, results)
+    labels, cells = [label.get_text() for label in ax.get_yticklabels()], ax.images[0].get_array()
+    expected = results.summary["head_to_head"]["perfect"]["random"]["value"]
+    assert cells[labels.index("perfect"), labels.index("random")] == expected > 0.9
+    assert cells.mask.diagonal().all()
+
+
+def test_an_unbounded_rating_ends_in_an_arrow():
+    results = hatsim.tournament(bots=dict.fromkeys("abcd", "random"), games=8)
+    bounds = [(300, 100, None), (0, -50, 50), (-300, None, -100)]
+    figures = [dict(zip(("value", "low", "high"), each, strict=True)) for each in bounds]
+    results.summary["ratings"] = dict(zip(results.ranking, [*figures, None], strict=True))
+    ax = drawn(hatsim.plots.ratings, results)
+    marks = {line.get_marker(): line.get_xydata().tolist() for line in ax.lines}
+    assert marks["o"][:3] == [[300, 0], [0, 1], [-300, 2]]
+    assert (marks[">"], marks["<"]) == ([[390, 0]], [[-390, 2]])
+    lines = [line[:, 0].tolist() for line in ax.collections[0].get_segments()]
+    assert lines == [[100, 390], [-50, 50], [-390, -100]]
+    assert ax.texts[-1].get_text() == "no data"
+
+
+@pytest.mark.parametrize(
+    ("name", "labels"),
+    [
+        ("not_a_hat", ["a", "W" * 90]),
+        ("not_a_hat", [f"bot number {number}" for number in range(13)]),
+        ("hats", ["a", "bluffer(capacity=5, memory=decay)"]),
+    ],
+)
+def test_nothing_is_cut_off_at_the_edges(name, labels):
+    results = hatsim.tournament(name, dict.fromkeys(labels, "random"), games=52)
+    for plot in results.plot_names:
+        figure = hatsim.plots.figure_of(results, plot)
+        assert all(figure.bbox_inches.contains(*corner) for corner in figure.get_tightbbox().corners()), plot

@@ -110,7 +110,7 @@ def ratings(results: "Results", ax: Axes | None = None) -> Axes:
             ax.plot([end] * len(unbounded), unbounded, arrow, color=INK, markersize=5)
     for row, number in enumerate(value):
         text, at = ("no data", (left + right) / 2) if np.isnan(number) else (f"{number:z.0f}", number)
-        ax.annotate(text, (at, row), (0, 5), textcoords="offset points", ha="center", fontsize=8)
+        ax.annotate(text, (at, row), (0, 5), textcoords="offset points", ha="center", fontsize=9)
     _name_rows(ax, as_text(labels, 22))
     ax.set_xlim(left - margin / 4, right + margin / 4)
     ax.locator_params("x", nbins=6)
@@ -149,13 +149,15 @@ def game_length(results: "Results", ax: Axes | None = None) -> Axes:
         label = f"Mean {mean['value']:.1f}"
         if mean["low"] is not None:
             label += f" (95%: {mean['low']:.1f} to {mean['high']:.1f})"
-            ax.axvspan(mean["low"], mean["high"], color=COLOURS[1], alpha=0.5, linewidth=0)
-        ax.axvline(mean["value"], color=COLOURS[1], label=label)
+            ax.axvspan(mean["low"], mean["high"], color=COLOURS[1], alpha=0.4, linewidth=0, ymax=0.85)
+        ax.axvline(mean["value"], color=COLOURS[1], label=label, ymax=0.85)
         ax.legend(frameon=False, loc="upper right", fontsize=9)
         ax.set_ylim(0, counts.max() * 1.22)
+        if len(lengths) == 1:
+            ax.set_xlim(lengths[0] - 3.5, lengths[0] + 3.5)
     capped = f"{summary['capped']:,} of {summary['games']:,} games capped"
     ax.set(xlabel="Moves in a game", ylabel="Games")
-    ax.locator_params(nbins=6)
+    ax.locator_params(nbins=6, integer=True)
     _title(ax, f"Game length ({capped})")
     ax.spines[["top", "right"]].set_visible(False)
     return ax
@@ -243,15 +245,15 @@ def _draw_bars(ax: Axes, labels: Sequence[str], series: Mapping[str, Estimates],
             text = "no data" if np.isnan(number) else f"{number:.1%}" if is_share else f"{number:.2f}"
             backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
             ax.annotate(
-                text, (end, row), (5, 0), textcoords="offset points", va="center", fontsize=8, bbox=backing
+                text, (end, row), (5, 0), textcoords="offset points", va="center", fontsize=9, bbox=backing
             )
     _name_rows(ax, labels)
-    ax.margins(x=0.16)
+    ax.margins(x=0.18)
     ax.locator_params("x", nbins=6, steps=[1, 2, 5, 10])
     if is_share:
         ax.set_xlim(left=0)
         ax.set_xticks([tick for tick in ax.get_xticks() if tick <= min(1.0001, ax.get_xlim()[1])])
-        ax.xaxis.set_major_formatter(PercentFormatter(1))
+        ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
 
 
 def _matrix(results: "Results", matrix: Matrix, ax: Axes) -> Axes:
@@ -275,7 +277,7 @@ def _heat_map(
                 text += f"\n{100 * lows[row, column]:.1f} to {100 * highs[row, column]:.1f}"
         else:
             text = "" if blank_diagonal and row == column else "no data"
-        colour = "white" if value < 0.55 else INK
+        colour = "white" if value < 0.48 else "black"
         ax.text(column, row, text, ha="center", va="center", fontsize=8, color=colour)
     if is_numbered:
         ax.set_xticks(places, as_text(labels, 11), fontsize=9)

@@ -6,14 +6,13 @@ several times quicker.
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import matplotlib
-import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
 
 from hatsim.files import atomically
 
@@ -22,10 +21,16 @@ _MAX_INCHES = 40
 _EDGE = 0.1
 _TICKS = 0.1  # from an axis to its tick labels
 _PAD = 0.06
+_SAVING: dict[str, dict[str, Any]] = {
+    "png": {"dpi": DPI, "pil_kwargs": {"compress_level": 3}},
+    "svg": {"metadata": {"Date": None}},
+    "pdf": {"metadata": {"CreationDate": None}},
+}
 
 
 def new_figure(width: float, height: float) -> Figure:
-    figure = Figure(figsize=(min(width, _MAX_INCHES), min(height, _MAX_INCHES)), dpi=DPI, layout="none")
+    figure = Figure(figsize=(min(width, _MAX_INCHES), min(height, _MAX_INCHES)), dpi=DPI)
+    figure.set_layout_engine("none")
     FigureCanvasAgg(figure)
     return figure
 
@@ -48,15 +53,15 @@ def place(figure: Figure, axes: Sequence[Axes], columns: int = 1, above: float =
     down = _largest(ticks, 1) + _TICKS
     left = _EDGE + across + (extent(first.yaxis.label)[0] + _PAD if first.get_ylabel() else 0)
     if ticks and ticks[0].get_rotation():
-        left = max(left, extent(ticks[0])[0])
+        left = max(left, _largest(ticks, 0) + _EDGE)
     below = down + (extent(last.xaxis.label)[1] + _PAD if last.get_xlabel() else 0)
     title = _largest((ax.title for ax in axes if ax.get_title()), 1) + _PAD
-    top, right, between = _EDGE + above + title, right + 2 * _EDGE, down + title + _EDGE
+    top, right, between = _EDGE + above + title, right + 2 * _EDGE, down + title + 2 * _EDGE
     width = max((figure.get_figwidth() - left - right - 2 * _EDGE * (columns - 1)) / columns, 2.0)
     height = max((figure.get_figheight() - top - below - _EDGE - between * (rows - 1)) / rows, 1.0)
     # The figure grows where long labels would squeeze the Axes, or a centred line would overhang.
-    right = max(right, _largest((first.title, last.xaxis.label), 0) / 2 - width / 2 + _EDGE)
-    left = max(left, _largest((first.title, last.xaxis.label), 0) / 2 - width / 2 + _EDGE)
+    overhang = (_largest((first.title, last.xaxis.label), 0) - width) / 2 + _EDGE
+    left, right = max(left, overhang), max(right, overhang)
     full_width = left + columns * width + 2 * _EDGE * (columns - 1) + right
     full_height = top + rows * height + between * (rows - 1) + below + _EDGE
     figure.set_size_inches(full_width, full_height)
@@ -76,14 +81,6 @@ def place(figure: Figure, axes: Sequence[Axes], columns: int = 1, above: float =
 def save(figure: Figure, path: Path) -> None:
     """Writes PNG, SVG or PDF, by the path's ending. The same figure gives the same bytes."""
     kind = path.suffix[1:]
-    with atomically(path) as file:
-        if kind == "png":
-            canvas = figure.canvas if isinstance(figure.canvas, FigureCanvasAgg) else FigureCanvasAgg(figure)
-            canvas.draw()
-            Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").save(
-                file, "png", compress_level=3
-            )
-            return
-        # Journals refuse the Type 3 fonts that are the default in PDF.
-        with matplotlib.rc_context({"pdf.fonttype": 42, "svg.hashsalt": "hatsim"}):
-            figure.savefig(file, format=kind, metadata={"Date" if kind == "svg" else "CreationDate": None})
+    # Journals refuse the Type 3 fonts that are the default in PDF.
+    with atomically(path) as file, matplotlib.rc_context({"pdf.fonttype": 42, "svg.hashsalt": "hatsim"}):
+        figure.savefig(file, format=kind, **_SAVING[kind])

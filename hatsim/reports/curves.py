@@ -10,12 +10,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.transforms import ScaledTranslation
 
 from hatsim.errors import InputError, unknown
 from hatsim.plots import COLOURS, INTERVALS, as_text
 from hatsim.plots.canvas import extent, new_figure, place
-from hatsim.reports.subjects import Study, measures
+from hatsim.reports.subjects import measures
 from hatsim.reports.table import setting
+from hatsim.studies.results import StudyResults
 from hatsim.tournaments.results import Results
 
 MAX_PANELS = 24
@@ -23,7 +25,7 @@ _MARKERS = "os^DvPX"  # one more than the colours, so that 42 bots all differ
 _MAX_TICKS = 10
 
 
-def study_figure(results: Study, figure_name: str) -> Figure:
+def study_figure(results: StudyResults, figure_name: str) -> Figure:
     """A figure against the first axis, with a line per bot and a panel per value of the other axes."""
     known, grid = measures(results), results.summary["grid"]
     if figure_name not in known:
@@ -32,11 +34,13 @@ def study_figure(results: Study, figure_name: str) -> Figure:
         raise InputError("this study has no grid to plot against")
     axis = next(iter(grid))
     values = [setting(value) for value in grid[axis]]
+    indices = {repr(value): index for index, value in enumerate(grid[axis])}
     panels: dict[tuple[str, ...], dict[int, Results]] = {}
     for entry, cell in zip(results.summary["cells"], results.cells, strict=True):
-        settings = {name: setting(value) for name, value in entry["settings"].items()}
-        index = values.index(settings.pop(axis))
-        panels.setdefault(tuple(f"{name} = {value}" for name, value in settings.items()), {})[index] = cell
+        settings = dict(entry["settings"])
+        index = indices[repr(settings.pop(axis))]
+        where = tuple(f"{name} = {setting(value)}" for name, value in settings.items())
+        panels.setdefault(where, {})[index] = cell
     labels = list(dict.fromkeys(label for cell in results.cells for label in cell.summary["bots"]))
     count = max(1, min(len(panels), MAX_PANELS))
     columns = 1 if count == 1 else 2 if count in (2, 4) else 3
@@ -44,9 +48,9 @@ def study_figure(results: Study, figure_name: str) -> Figure:
     figure = new_figure((6.0, 6.4, 9.0)[columns - 1], 3.4 if count == 1 else 0.4 + 2.4 * rows)
     axes = [figure.add_subplot(rows, columns, number + 1) for number in range(count)]
     places = _places(values)
-    for ax, (title, cells) in zip(axes, panels.items(), strict=False):
+    for ax, (where, cells) in zip(axes, panels.items(), strict=False):
         _lines(ax, figure_name, labels, {places[index]: cell for index, cell in cells.items()})
-        ax.set_title("\n".join(as_text(title, 32)), fontsize=10, y=1)
+        ax.set_title("\n".join(as_text(where, 28)), fontsize=10, y=1)
     low, high = min(ax.get_ylim()[0] for ax in axes), max(ax.get_ylim()[1] for ax in axes)
     heading, is_share = known[figure_name]
     for number, ax in enumerate(axes):
@@ -57,7 +61,7 @@ def study_figure(results: Study, figure_name: str) -> Figure:
         _ticks(ax, values, places, 60 if count == 1 else 30)
         ax.tick_params(labelleft=number % columns == 0, labelsize=9)
         if number + columns >= count:
-            ax.set_xlabel(as_text([axis], 32)[0])
+            ax.set_xlabel(as_text([axis], 28)[0])
         ax.grid(axis="y", color="#e6e6e6")
         ax.spines[["top", "right"]].set_visible(False)
     title = f"{heading or figure_name} ({INTERVALS})"
@@ -70,7 +74,7 @@ def study_figure(results: Study, figure_name: str) -> Figure:
 def _places(values: Sequence[str | float]) -> list[float]:
     """Numbers lie to scale, unless that would crowd them together, as in 1, 10, 100."""
     numbers = [value for value in values if not isinstance(value, str) and math.isfinite(value)]
-    if len(numbers) < max(2, len(values)):
+    if len(set(numbers)) < max(2, len(values)):
         return list(range(len(values)))
     ordered = sorted(numbers)
     if min(b - a for a, b in itertools.pairwise(ordered)) * 3 * len(values) >= ordered[-1] - ordered[0]:
@@ -91,16 +95,23 @@ def _lines(ax: Axes, name: str, labels: Sequence[str], cells: dict[float, Result
             np.array([f.get(key) for f in figures], float) for key in ("value", "low", "high")
         )
         style = _style(number)
-        ax.plot(places, value, **style)
-        ax.vlines(places, low, high, color=style["color"], linewidth=3, alpha=0.4)
+        (line,) = ax.plot(places, value, **style)
+        bars = ax.vlines(places, low, high, color=style["color"], linewidth=1.2)
+        ax.autoscale_view()
+        # Side by side, so that one bot's interval does not hide another's.
+        inches = (number - (len(labels) - 1) / 2) * min(0.03, 0.15 / len(labels))
+        for artist in (line, bars):
+            artist.set_transform(ax.transData + ScaledTranslation(inches, 0, ax.figure.dpi_scale_trans))
 
 
 def _ticks(ax: Axes, values: Sequence[str | float], places: Sequence[float], characters: int) -> None:
     ticks = sorted(zip(places, map(str, values), strict=True))[:: -(-len(values) // _MAX_TICKS)]
     names = [name for _, name in ticks]
-    slanted = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+    slanted: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
     is_crowded = (max(map(len, names)) + 1) * len(names) > characters
-    ax.set_xticks([place for place, _ in ticks], as_text(names, 20), **(slanted if is_crowded else {}))
+    # On one line each. Specs that are alike differ at their ends, so it is the middle that goes.
+    short = as_text([name if len(name) <= 32 else f"{name[:15]}...{name[-14:]}" for name in names], 400)
+    ax.set_xticks([place for place, _ in ticks], short, **(slanted if is_crowded else {}))
     margin = (max(places) - min(places)) / max(2 * len(places) - 2, 1) * 0.6 or 1
     ax.set_xlim(min(places) - margin, max(places) + margin)
 

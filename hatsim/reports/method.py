@@ -45,7 +45,9 @@ def method_of(results: Subject) -> dict[str, list[str]]:
         "Teams": list(dict.fromkeys(teams)),
         "Seed": [_values(each["seed"] for each in summaries)],
         "Size": [counts(results)],
-        "Seating": [_SEATING + (" All cells use the same seed, so they are paired by deal." if grid else "")],
+        "Seating": [
+            _SEATING + (" All cells use the same seed, and steps pair them by deal." if grid else "")
+        ],
         "Intervals": [_INTERVALS],
         "Versions": [", ".join(_merged(summaries, "versions", " "))],
     }

@@ -86,7 +86,8 @@ def _image(picture: Picture, folder: Path) -> dict[str, Any]:
 
 def _warnings(results: Subject) -> list[str]:
     summary = results.summary
-    warnings = ([] if summary.get("complete", True) else [_INCOMPLETE]) + summary.get("warnings", [])
+    warnings = [] if summary.get("complete", True) else [_INCOMPLETE]
+    warnings += summary.get("warnings", [])
     if not isinstance(results, Results):
         for entry, cell in zip(summary["cells"], results.cells, strict=True):
             where = ", ".join(f"{axis} = {setting(value)}" for axis, value in entry["settings"].items())

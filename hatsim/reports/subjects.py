@@ -1,21 +1,12 @@
 """What a report asks of both kinds of results."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple
 
+from hatsim.studies.results import StudyResults
 from hatsim.tournaments.results import Results
 
-
-class Study(Protocol):
-    @property
-    def title(self) -> str: ...
-    @property
-    def summary(self) -> dict[str, Any]: ...
-    @property
-    def cells(self) -> Sequence[Results]: ...
-
-
-Subject = Results | Study
+Subject = Results | StudyResults
 
 
 class Measure(NamedTuple):

@@ -15,17 +15,18 @@ class Style(NamedTuple):
     scale: int
     digits: int
     unit: str = ""
-    sign: str = "-"
+    flags: str = "z"
 
     def number(self, value: float) -> str:
-        return f"{value * self.scale:{self.sign}z.{self.digits}f}"
+        # A change keeps its sign when it rounds to zero, so that an interval shows whether it spans zero.
+        return f"{value * self.scale:{self.flags}.{self.digits}f}"
 
 
 SHARE = Style(100, 1, "%")
 MEAN = Style(1, 2)
 RATING = Style(1, 0)
 SHARE_CHANGE = Style(100, 1, " pp", "+")
-MEAN_CHANGE = Style(1, 2, "", "+")
+MEAN_CHANGE = Style(1, 3, "", "+")
 
 
 class Estimate(NamedTuple):

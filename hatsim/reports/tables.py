@@ -1,9 +1,10 @@
 """The tables of a tournament and of a study."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from hatsim.reports.subjects import Measure, Study, Subject, headline, measures
+from hatsim.reports.subjects import Measure, Subject, headline, measures
 from hatsim.reports.table import (
     MEAN,
     MEAN_CHANGE,
@@ -16,6 +17,7 @@ from hatsim.reports.table import (
     Table,
     setting,
 )
+from hatsim.studies.results import StudyResults
 from hatsim.tournaments.results import Results
 
 _INTERVALS = "With 95% intervals over deals."
@@ -57,13 +59,14 @@ def _of_tournament(results: Results) -> Iterator[Table]:
         ],
     )
     if len(labels) > 1 and (ratings := summary.get("ratings")):
+        by_rating = sorted(labels, key=lambda label: -(ratings[label] or {"value": -math.inf})["value"])
         yield Table(
             "ratings",
             "Ratings",
             "Bradley-Terry ratings on the Elo scale, with 95% intervals. An unbeaten bot has no upper bound, "
-            "and one that never won has no lower bound.",
+            "and one that never won has no lower bound; only differences between ratings mean anything.",
             ["Bot", "Rating"],
-            [[label, Estimate.of(ratings.get(label), RATING)] for label in labels],
+            [[label, Estimate.of(ratings[label], RATING)] for label in by_rating],
         )
     if len(labels) > 1 and (meetings := summary.get("head_to_head")):
         yield Table(
@@ -86,7 +89,7 @@ def _of_tournament(results: Results) -> Iterator[Table]:
     )
 
 
-def _of_study(results: Study) -> Iterator[Table]:
+def _of_study(results: StudyResults) -> Iterator[Table]:
     summary, columns = results.summary, headline(results)
     axes = list(summary["grid"])
     settings = [{axis: setting(cell["settings"][axis]) for axis in axes} for cell in summary["cells"]]

@@ -1,0 +1,115 @@
+import copy
+
+import polars as pl
+import pytest
+from matplotlib.text import Text
+from report_support import LABELS, page_in
+
+import hatsim
+from hatsim.reports import export_figures, export_tables, study_figure, write_report
+from hatsim.reports.curves import MAX_PANELS
+from hatsim.studies.results import StudyResults
+
+
+@pytest.fixture(scope="module")
+def results():
+    grid = {"me.capacity": [4, 1, 2], "players": [3, 4]}
+    return hatsim.study({"games": 48, "bots": {"me": "bluffer", "_other": "counter"}, "grid": grid})
+
+
+def regridded(results, **grid):
+    """The first cell, over and over, under one or two other axes."""
+    (first, values), *rest = grid.items()
+    others = [{axis: value} for axis, values in rest for value in values] or [{}]
+    cells = [{"settings": {first: value} | other} for value in values for other in others]
+    summary = results.summary | {"grid": grid, "cells": cells, "steps": []}
+    return StudyResults(summary, results.cells[:1] * len(cells))
+
+
+def test_a_line_per_bot_and_a_panel_per_value(results):
+    figure = study_figure(results, "win_rate")
+    assert [ax.get_title() for ax in figure.axes] == ["players = 3", "players = 4"]
+    labels = [text.get_text() for text in figure.legends[0].get_texts()]
+    assert labels == ["me", "_other"]
+    for players, ax in zip((3, 4), figure.axes, strict=True):
+        bottom, top = ax.get_ylim()
+        for label, line, bars in zip(labels, ax.lines, ax.collections, strict=True):
+            rows = results.figures.filter(players=players, bot=label, figure="win_rate").sort("me.capacity")
+            assert line.get_xydata().tolist() == rows.select("me.capacity", "value").to_numpy().tolist()
+            assert [tuple(bar[:, 1]) for bar in bars.get_segments()] == rows.select("low", "high").rows()
+            assert bottom <= rows["low"].min() <= rows["high"].max() <= top
+
+
+@pytest.mark.parametrize(
+    ("values", "places", "names"),
+    [
+        ([1, 2, 4], [1, 2, 4], ["1", "2", "4"]),
+        ([1000, 1, 10], [0, 1, 2], ["1", "10", "1000"]),
+        ([True, False], [0, 1], ["true", "false"]),
+        ([2, "all", 2.0], [0, 1, 2], ["2", "all", "2.0"]),
+        ([5], [0], ["5"]),
+    ],
+)
+def test_where_values_lie_on_the_axis(results, values, places, names):
+    (ax,) = study_figure(regridded(results, x=values), "win_rate").axes
+    assert list(ax.lines[0].get_xdata()) == list(ax.get_xticks()) == places
+    assert [label.get_text() for label in ax.get_xticklabels()] == names
+
+
+def test_too_many_panels_are_cut_and_the_title_says_so(results):
+    figure = study_figure(regridded(results, x=[1], y=list(range(MAX_PANELS + 1))), "win_rate")
+    assert len(figure.axes) == MAX_PANELS
+    assert f"first {MAX_PANELS} of {MAX_PANELS + 1} panels" in figure.get_suptitle()
+
+
+def test_an_unknown_figure(results):
+    with pytest.raises(hatsim.InputError, match="Did you mean 'win_rate'"):
+        study_figure(results, "winrate")
+
+
+def test_the_page_has_cells_steps_and_the_cells_warnings(results, tmp_path):
+    cells = [*results.cells[:5], copy.copy(results.cells[5])]
+    cells[5].summary = cells[5].summary | {"warnings": ["Cyclic."]}
+    write_report(StudyResults(results.summary, cells), tmp_path)
+    page = page_in(tmp_path)
+    assert "With me.capacity = 2, players = 4: Cyclic." in page.by_id("warnings").text
+    assert len(page.all("img")) == len(list(tmp_path.rglob("*.png"))) == 6
+    assert (tmp_path / "win_rate.png").exists()
+    assert page.by_id("cells").rows[0][:4] == ["me.capacity", "players", "Bot", "Win rate"]
+    assert len(page.by_id("cells").rows) == 1 + 6 * 2
+    assert len(page.by_id("steps").rows) == 1 + len(results.summary["steps"])
+    assert "players = 3 / 4" in page.by_id("method").text
+
+
+def test_exported_cells_and_steps(results, tmp_path):
+    cells, steps = map(pl.read_csv, export_tables(results, tmp_path, "csv"))
+    expected = results.figures.filter(figure="win_rate").drop("figure")
+    assert cells[:, :6].rows() == expected.rows()
+    for step, row in zip(results.summary["steps"], steps.rows(), strict=True):
+        start, end = (results.summary["cells"][step[key]]["settings"] for key in ("from", "to"))
+        axis, (other,) = step["axis"], set(start) - {step["axis"]}
+        assert row[:4] == (axis, start[axis], end[axis], f"{other} = {start[other]}")
+        assert row[4:] == tuple(step[key] for key in ("bot", "value", "low", "high", "p"))
+
+
+def test_axes_and_their_values_stay_text(results, tmp_path):
+    study = regridded(results, **{"=$<b>_$": list(LABELS), "$y$": [r"$\oops$"]})
+    write_report(study, tmp_path)
+    rows = page_in(tmp_path).by_id("cells").rows
+    assert [row[0] for row in rows[::2]] == ["=$<b>_$", *LABELS.values()]
+    figure = study_figure(study, "win_rate")
+    assert figure.axes[0].get_title() == r"\$y\$ = \$\oops\$"
+    assert not any("$" in text.get_text().replace(r"\$", "") for text in figure.findobj(Text))
+    assert export_figures(study, tmp_path, "svg")[0] == tmp_path / "win_rate.svg"
+    (cells,) = export_tables(study, tmp_path, "csv")
+    assert pl.read_csv(cells)["'=$<b>_$"][2] == "'=1+1"
+
+
+def test_nothing_is_cut_off_at_the_edges(results):
+    long = [f"{number} " + "long value " * 9 for number in range(5)]
+    for study in (results, regridded(results, **{"an axis " * 9: long, "y": long})):
+        figure = study_figure(study, "mean_score")
+        drawn = figure.get_tightbbox()
+        assert all(figure.bbox_inches.contains(*corner) for corner in drawn.corners())
+        legend = figure.legends[0].get_window_extent()
+        assert not any(legend.overlaps(ax.get_tightbbox()) for ax in figure.axes)
