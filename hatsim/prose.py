@@ -46,7 +46,7 @@ def prompt(view: View, history: Sequence[str] | None = None) -> str:
 
 
 def parse(view: View, reply: str) -> str:
-    """The legal move that a reply names, for `Game.play` or `step`. Raises `IllegalMoveError` with the reason.
+    """The legal move that a reply names, for `play` or `step`. Raises `IllegalMoveError` with the reason.
 
     A reply is a move, a JSON object with `move` and perhaps `text`, or prose whose last line is a move.
     """

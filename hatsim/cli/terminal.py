@@ -90,9 +90,8 @@ class Sitting:
         choices = prose.moves(view)
         # Lists of objects would fill the screen, but nobody can mime without the list of gestures.
         is_long = len(choices) > LONG_LIST and not view._free_verb()
-        _say(
-            f"Your moves: {textwrap.shorten(choices, 160, placeholder=' ... (/moves)') if is_long else choices}"
-        )
+        shown = textwrap.shorten(choices, 160, placeholder=" ... (/moves)") if is_long else choices
+        _say(f"Your moves: {shown}")
         while True:
             line = input("> ")
             word = tidy(line).removeprefix("/")

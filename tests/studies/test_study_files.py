@@ -80,7 +80,8 @@ def test_mixed_teams_and_files_beside_the_study(tmp_path):
         "class Last:\n    def act(self, view, rng): return view.legal_actions[-1]"
     )
     (tmp_path / "s.toml").write_text(
-        'game = "hats"\nplayers = 4\ngames = 8\nteams = [["a", "b"], ["b"]]\n[bots]\na = "bot.py:Last"\nb = "greedy"'
+        'game = "hats"\nplayers = 4\ngames = 8\nteams = [["a", "b"], ["b"]]\n'
+        '[bots]\na = "bot.py:Last"\nb = "greedy"'
     )
     for game in hatsim.study(tmp_path / "s.toml").rows.partition_by("game"):
         assert sorted("".join(sorted(game["bot"][side::2])) for side in (0, 1)) == ["ab", "bb"]

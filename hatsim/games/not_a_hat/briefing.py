@@ -10,7 +10,7 @@ def briefing(options: Options) -> str:
     )
     return (
         f"That's Not a Hat is a memory and bluffing game for {options.players} players. Every card shows a "
-        "different object. Once a card is turned face down nobody may look at it, so remember where each goes.\n"
+        "different object. Once a card is turned face down nobody may look at it, so keep track.\n"
         "The giver passes a face-down gift to the neighbour that its arrow points at, and claims what it is. "
         "A claim may be false.\n"
         "If the receiver accepts, the gift joins their column, and they give their oldest card next.\n"
