@@ -1,0 +1,3 @@
+"""Kuhn poker: three cards, two players, one round of betting."""
+
+VERSION = 0
