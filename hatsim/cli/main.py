@@ -1,5 +1,7 @@
 """The commands, and how errors reach the user."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -44,6 +46,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    # Importing Numba and matplotlib makes many objects and no garbage; exiting needs no search for any.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except HatsimError as error:

@@ -38,11 +38,15 @@ def report(
 
     Records get the statistics of a tournament, in a new folder under runs/.
     """
-    from hatsim.reports import export_figures, export_tables
+    from hatsim.parameters import one_of
+    from hatsim.reports import FIGURE_KINDS, TABLE_KINDS, export_figures, export_tables
     from hatsim.studies.results import StudyResults, load_results
     from hatsim.tournaments.folder import RUN, SUMMARY, unused_folder
     from hatsim.tournaments.results import Results
 
+    for kinds, valid in ((figures, FIGURE_KINDS), (tables, TABLE_KINDS)):
+        for kind in kinds or ():
+            one_of("format", kind, tuple(valid))
     if folder.exists() and not any((folder / name).exists() for name in (RUN, SUMMARY)):
         source, folder = folder, unused_folder(Path("runs"), "records")
         show(Results.from_records(source, folder))

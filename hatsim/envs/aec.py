@@ -6,7 +6,7 @@ from pettingzoo import AECEnv
 
 from hatsim.compiled.jit import Array
 from hatsim.envs.table import MultiAgentAdapter
-from hatsim.errors import IllegalMoveError, InputError, unknown
+from hatsim.errors import HatsimError, IllegalMoveError, InputError, unknown
 
 
 class TurnEnv(MultiAgentAdapter, AECEnv[str, dict[str, Array], Any]):
@@ -20,6 +20,11 @@ class TurnEnv(MultiAgentAdapter, AECEnv[str, dict[str, Array], Any]):
         self.infos = self._infos()
         self.agent_selection = self.agents[self.game._mover]
         self._show()
+
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        if not self.agents:
+            raise HatsimError("no agent is to move; call reset()")
+        return super().last(observe)
 
     def observe(self, agent: str) -> dict[str, Array]:
         if agent not in self._seats:

@@ -31,6 +31,8 @@ class SimultaneousEnv(MultiAgentAdapter, ParallelEnv[str, dict[str, Array], Any]
         game, agents = self.game, self.possible_agents
         if game.is_over:
             raise IllegalMoveError("the game is over; call reset()")
+        if not isinstance(actions, Mapping):
+            raise InputError(f"step takes a dict of actions by agent, not {quoted(actions)}")
         for agent in actions:
             if agent not in self._seats:
                 raise InputError(unknown("agent", agent, self._seats))

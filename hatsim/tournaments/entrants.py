@@ -1,6 +1,7 @@
 """Who plays: bots with their labels, in entrants that each take one side of a table."""
 
 import copy
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
@@ -11,7 +12,7 @@ import cloudpickle
 from hatsim.bots.protocol import Bot
 from hatsim.bots.registry import make_bot
 from hatsim.errors import InputError, quoted, unknown
-from hatsim.specs import parse_spec
+from hatsim.specs import Spec, parse_spec
 from hatsim.text import tidy
 from hatsim.tournaments.identity import fingerprint
 
@@ -44,7 +45,11 @@ def gather(game: Any, bots: Iterable[Any] | Mapping[str, Any]) -> Field:
     for name, given in named:
         if name is not None and (not isinstance(name, str) or not name.strip()):
             raise InputError(f"a bot's name is text, not {quoted(name)}")
+        if isinstance(text := name or given, str) and re.search("[\ud800-\udfff]", text):
+            raise InputError(f"{quoted(text)} is not valid Unicode, so it cannot label a bot")
         bot = make_bot(game, given)
+        if isinstance(given, str) and hasattr(bot, "incidental"):
+            given = _without(given, bot.incidental)
         description = str(parse_spec(given)) if isinstance(given, str) else type(bot).__qualname__
         identity = name or (description if isinstance(given, str) else _likeness(bot))
         if identity not in numbers:
@@ -84,6 +89,11 @@ def in_teams(field: Field, partners: object, team_size: int) -> Field:
             if label not in field.labels:
                 raise InputError(unknown("bot label", label, field.labels))
     return replace(field, entrants=tuple(tuple(map(field.labels.index, team)) for team in partners))
+
+
+def _without(text: str, names: Iterable[str]) -> str:
+    spec = parse_spec(text)
+    return str(Spec(spec.name, {name: value for name, value in spec.arguments.items() if name not in names}))
 
 
 def _likeness(bot: Bot) -> object:
