@@ -1,6 +1,7 @@
 """`hatsim replay`."""
 
 import json
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -17,25 +18,63 @@ def replay(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print only a line with each record's result.")
     ] = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="PAGE", help="Write a page to watch the games in a browser.")
+    ] = None,
 ) -> None:
     """Check game records and tell them move by move."""
     from hatsim.records import read_numbered_records
 
     records = read_numbered_records(file)
+    if html is not None:
+        _check_page(html, file)
     differences = []
     for number, (line, record) in enumerate(records, 1):
         where = f"{file}, record {number} (line {line})" if len(records) > 1 else str(file)
         try:
-            difference = _replay(record, as_json, f"Record {number}: " if len(records) > 1 else "")
+            if as_json or html is not None:
+                difference = _check(record, as_json)
+            else:
+                difference = _tell(record, f"Record {number}: " if len(records) > 1 else "")
         except InputError as error:
             raise RecordError(f"{where}: {error}") from None
         if difference:
             differences.append(f"{where}: {difference}")
+    if html is not None:
+        from hatsim.viewer import write_page
+
+        left_out = write_page([record for _, record in records], html)
+        print(f"Wrote {html}", *filter(None, [left_out]), sep="\n", file=sys.stderr if as_json else None)
     if differences:
         raise RecordError("\n".join(differences))
 
 
-def _replay(stored: dict[str, Any], as_json: bool, heading: str) -> str | None:
+def _check_page(page: Path, file: Path) -> None:
+    try:
+        if page.is_dir():
+            raise InputError(f"--html takes the name of a file, and {page} is a folder")
+        if page.exists() and page.samefile(file):
+            raise InputError(f"the page would overwrite the records in {file}; give --html another name")
+    except OSError as error:
+        raise InputError(f"cannot write {page}: {error.strerror}") from None
+    if page.suffix.lower() in (".json", ".jsonl"):
+        raise InputError(f"{page} is named like a file of records; give --html a name such as game.html")
+
+
+def _check(stored: dict[str, Any], as_json: bool) -> str | None:
+    """Plays one record, and returns how its stored result differs."""
+    from hatsim import replay as replaying
+    from hatsim.game import Game
+    from hatsim.records import parse_record
+
+    record = parse_record(stored)
+    game = replaying.game_of(Game, record, 0, {})
+    if as_json:
+        print(json.dumps(replaying.result_of(game)))
+    return replaying.disagreement(game, record)
+
+
+def _tell(stored: dict[str, Any], heading: str) -> str | None:
     """Prints one record, and returns how its stored result differs."""
     from hatsim import replay as replaying
     from hatsim.game import Game
@@ -43,14 +82,10 @@ def _replay(stored: dict[str, Any], as_json: bool, heading: str) -> str | None:
     from hatsim.text import printable
 
     record = parse_record(stored)
-    if as_json:
-        game = replaying.game_of(Game, record, 0, {})
-        print(json.dumps(replaying.result_of(game)))
-    else:
-        game = Game._undealt(replaying.setup_of(record, {}), 0)
-        note = printable(f" ({record.carried['note']})") if "note" in record.carried else ""
-        print(f"{heading}{game._setup.definition.title}, {game.players} players{note}")
-        for line in replaying.tell(game, record):
-            print(line)
-        print("\n".join(replaying.ending(game, replaying.names_in(record, game.players))), end="\n\n")
+    game = Game._undealt(replaying.setup_of(record, {}), 0)
+    note = printable(f" ({record.carried['note']})") if "note" in record.carried else ""
+    print(f"{heading}{game._setup.definition.title}, {game.players} players{note}")
+    for line in replaying.tell(game, record):
+        print(line)
+    print("\n".join(replaying.ending(game, replaying.names_in(record, game.players))), end="\n\n")
     return replaying.disagreement(game, record)

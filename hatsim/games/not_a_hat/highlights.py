@@ -1,0 +1,47 @@
+"""What replays and reports point out in That's Not a Hat."""
+
+from collections.abc import Iterator
+
+from hatsim.compiled.jit import Record
+from hatsim.games.not_a_hat.view import Event, HatView
+from hatsim.viewer.highlights import Followed, Highlights, Mark, Remark
+
+CAUGHT = Mark("▲", "Right refusal: penalty for the giver")
+MISJUDGED = Mark("▽", "Wrong refusal: penalty for the refuser")
+DEALT = Mark("■", "Deal")
+
+
+def _mark(event: Event) -> Mark | None:
+    if event.kind == "refuse":
+        return MISJUDGED if event.was_true else CAUGHT
+    return DEALT if event.kind == "deal" else None
+
+
+def _remark(event: Event) -> Remark | None:
+    remarks = {
+        "claim": Remark("claims", event.claim),
+        "accept": Remark("accepts"),
+        "refuse": Remark("refuses"),
+    }
+    return remarks.get(event.kind)
+
+
+def _followed(view: HatView, state: Record) -> Iterator[Followed]:
+    gift = view.gift
+    columns = [
+        (card, (seat, "column", index))
+        for seat, column in enumerate(view.columns)
+        for index, card in enumerate(column)
+    ]
+    for card, spot in [(gift, (None, "gift", 0)), *columns]:
+        if card and not card.face:
+            truth = view.objects[state["item"][card.id]]  # a card's id is used again, and its object is not
+            yield Followed((view.round, truth), truth, spot, card is gift)
+
+
+HIGHLIGHTS = Highlights(
+    _mark,
+    _remark,
+    _followed,
+    feats={"successful bluffs": ("false_sent_accepted_left", "false_sent_accepted_right")},
+)

@@ -1,0 +1,86 @@
+// The parts of a frame as elements. The arrays are the named tuples of film.py and beliefs.py.
+
+// Strings become text nodes, so nothing from a record is ever read as markup.
+function element(tag, classes, ...children) {
+  const made = document.createElement(tag);
+  if (classes) made.className = classes;
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+function drawName([source, name, isFalse]) {
+  const verdict = isFalse && element("span", "unseen", " (false)");
+  return element("span", isFalse ? "name false" : "name", `${source} `, name && element("b", "", name), verdict);
+}
+
+function drawCard([label, faceUp, note, names]) {
+  const face = element(
+    "div",
+    faceUp ? "card" : "card down",
+    !faceUp && element("span", "unseen", "face down: "),
+    element("b", "", label || "?"),
+    note && element("small", "", note),
+  );
+  return element("li", "", face, names.length && element("div", "names", ...names.map(drawName)));
+}
+
+function drawPlace([title, isActive, rows], kind) {
+  const drawn = rows.map(([name, cards]) =>
+    element("div", "row", element("h3", "", name), element("ul", "cards", ...cards.map(drawCard))),
+  );
+  const heading = element("h2", kind === "middle" ? "unseen" : "", title);
+  if (isActive) heading.append(" ", element("span", "turn", "to move"));
+  return element("div", isActive ? `${kind} active` : kind, heading, element("div", "rows", ...drawn));
+}
+
+// The seats go clockwise, so that each has the next on its left.
+function drawTable([middle, ...seats]) {
+  const drawn = seats.map((seat) => drawPlace(seat, "seat"));
+  const half = Math.ceil(seats.length / 2);
+  return [
+    element("div", "side", ...drawn.slice(0, half)),
+    drawPlace(middle, "middle"),
+    element("div", "side near", ...drawn.slice(half)),
+  ];
+}
+
+function drawTrail([truth, earlier, stops]) {
+  const items = stops.map(([who, said, believed, intent]) => {
+    const aside = element("span", "aside", believed && drawName(believed), intent && ` (${intent})`);
+    return element("li", "", `${who} `, drawName(said), " ", aside);
+  });
+  const list = element("ol", "", ...items);
+  list.start = earlier + 1;
+  return [element("h2", "", "This card's trail", truth && `: it is ${truth}`), list];
+}
+
+function drawEnding(lines, [header, ...rows]) {
+  const drawn = [element("h2", "", "Result"), ...lines.map((line) => element("p", "", line))];
+  if (!header) return drawn;
+  const head = element("tr", "", ...header.map((text) => element(text ? "th" : "td", "", text)));
+  const body = rows.map((row) => element("tr", "", ...row.map((text, at) => element(at ? "td" : "th", "", text))));
+  return [...drawn, element("table", "", element("thead", "", head), element("tbody", "", ...body))];
+}
+
+function drawEntry({ lines, declared, marks }, step) {
+  const told = element(
+    "div",
+    "",
+    ...lines.map((line) => element("p", "", line)),
+    declared && element("p", "aside", declared),
+    marks.length && element("p", "marked", marks.map((mark) => mark.join(" ")).join("  ")),
+  );
+  return element("li", "", element("span", "number", String(step)), told);
+}
+
+function drawLane([symbol, meaning], steps, last) {
+  const drawn = steps.map((step) => {
+    const mark = element("span", "mark", symbol);
+    mark.title = `Move ${step}: ${meaning}`;
+    mark.dataset.step = step;
+    mark.style.left = `${(100 * step) / Math.max(last, 1)}%`;
+    return mark;
+  });
+  return element("div", "lane", ...drawn);
+}
+

@@ -1,0 +1,79 @@
+"""Putting the page together."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined, Template
+from jinja2.utils import htmlsafe_json_dumps
+
+from hatsim.errors import InputError
+from hatsim.files import atomically
+from hatsim.records import parse_record
+from hatsim.viewer.film import Film, film_of
+from hatsim.viewer.packing import pack
+
+MAX_GAMES = 50
+MAX_MOVES = 10_000
+"""Of all games together."""
+
+Records = Mapping[str, Any] | Sequence[Mapping[str, Any]]
+
+
+def write_page(records: Records, path: str | PathLike[str], max_moves: int = MAX_MOVES) -> str:
+    """Writes the page for one record or several. Returns what it had to leave out, in words, if anything."""
+    page, left_out = _built(records, max_moves)
+    with atomically(Path(path)) as file:
+        file.write(page.encode())
+    return left_out
+
+
+def page_of(records: Records, max_moves: int = MAX_MOVES) -> str:
+    """The page for one record or several."""
+    return _built(records, max_moves)[0]
+
+
+def _built(records: Records, max_moves: int) -> tuple[str, str]:
+    listed = [records] if isinstance(records, Mapping) else records
+    if not listed:
+        raise InputError("a replay page needs at least one record")
+    films: list[Film] = []
+    moves = 0
+    for record in map(parse_record, listed[:MAX_GAMES]):
+        if films and moves + len(record.moves) > max_moves:
+            break
+        moves += len(record.moves)
+        films.append(film_of(record, max_moves))
+    held = [f"the first {len(films):,} of {len(listed):,} records"] * (len(films) < len(listed))
+    held += [f"the game's first {max_moves:,} moves"] * (moves > max_moves)
+    limits = f"{MAX_GAMES} records and {max_moves:,} moves"
+    left_out = f"The page holds only {', and '.join(held)}: its limit is {limits}." if held else ""
+    style, script = _source("viewer.css"), _source("drawing.js") + _source("viewer.js")
+    page = _template().render(
+        title=films[0].title,
+        left_out=left_out,
+        data=htmlsafe_json_dumps(pack(tuple(films)), separators=(",", ":")),
+        style=style,
+        script=script,
+        policy=f"default-src 'none'; img-src data:; style-src {_hash(style)}; script-src {_hash(script)}",
+    )
+    return page, left_out
+
+
+@cache
+def _source(name: str) -> str:
+    return files("hatsim.viewer").joinpath(name).read_text("utf-8")
+
+
+@cache
+def _template() -> Template:
+    return Environment(autoescape=True, undefined=StrictUndefined).from_string(_source("viewer.html"))
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(sha256(source.encode()).digest()).decode()}'"
