@@ -1,5 +1,6 @@
 """A tournament's outcome: figures, rows and plots."""
 
+import copy
 import io
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
@@ -148,10 +149,13 @@ class Results:
                 plots.figure_of(self, name).savefig(file, format="png", pil_kwargs={"compress_level": 3})
 
     def save_report(self, folder: str | PathLike[str]) -> None:
-        """Writes `report.html` and the plots."""
+        """Writes `report.html`, the plots, and replay pages of a few telling games."""
         from hatsim.reports import write_report
+        from hatsim.tournaments.telling import write_telling_games
 
-        write_report(self, Path(folder), redraw=True)
+        reported = copy.copy(self)  # the list is no part of `summary.json`
+        reported.summary = self.summary | {"telling_games": write_telling_games(self, Path(folder))}
+        write_report(reported, Path(folder), redraw=True)
 
     def __rich__(self) -> Group:
         summary, statistics, ratios = self.summary, self._statistics, self._ratios
