@@ -21,7 +21,7 @@ def options_from(assignments: list[str] | None, players: int | None, flag: str =
         key, equals, text = assignment.partition("=")
         if not equals:
             raise InputError(f"{flag} takes OPTION=VALUE, such as hand=2, not {quoted(assignment)}")
-        name, value = tidy(key).replace("-", "_"), parse_value(text)
+        name, value = key.strip() if "." in key else tidy(key).replace("-", "_"), parse_value(text)
         if options.setdefault(name, value) != value:
             raise InputError(f"{name} is given twice: as {quoted(options[name])} and as {quoted(value)}")
     return options

@@ -15,6 +15,7 @@ from hatsim.tournaments.planning import DEFAULT_GAMES, plan
 from hatsim.tournaments.schedule import Schedule
 
 MAX_CELLS = 1000
+_COLUMNS = ("axis", "bot", "figure", "value", "low", "high", "p")
 
 
 class Cell(NamedTuple):
@@ -26,6 +27,8 @@ def cells_of(study: Study) -> list[Cell]:
     """All share the study's seed, and so its deals."""
     if (count := math.prod(map(len, study.grid.values()))) > MAX_CELLS:
         raise InputError(f"the grid has {count:,} cells, more than the limit of {MAX_CELLS:,}")
+    for axis in set(study.grid) & set(_COLUMNS):
+        raise InputError(f"an axis cannot be called {axis}, as a column of the results is; rename that bot")
     cells = []
     for values in product(*study.grid.values()):
         settings = dict(zip(study.grid, values, strict=True))
@@ -47,13 +50,17 @@ def _schedule(study: Study, settings: dict[str, Any]) -> Schedule:
     options, given = dict(study.options), definition.default_bots if study.bots is None else study.bots
     is_named = isinstance(given, dict)
     entries = dict(given) if isinstance(given, dict) else {spec: Entry(spec) for spec in given}
-    for axis, value in settings.items():
+    chosen = {axis: spec for axis, spec in settings.items() if axis in entries}
+    for label, spec in chosen.items():
+        entries[label] = replace(entries[label], spec=str(spec))
+    pinned = {name: options.pop(name) for name in list(options) if "." in name}
+    for axis, value in (pinned | {axis: settings[axis] for axis in settings if axis not in chosen}).items():
         label = max((name for name in entries if axis.startswith(f"{name}.")), key=len, default=None)
         if label is not None:
             spec = _with_value(entries[label].spec, axis.removeprefix(f"{label}.").split("."), value)
             entries[label] = replace(entries[label], spec=spec)
         elif "." in axis:
-            raise InputError(f"grid.{axis}: {unknown('bot', axis.partition('.')[0], entries)}")
+            raise InputError(f"{axis}: {unknown('bot', axis.partition('.')[0], entries)}")
         else:
             options[axis] = value
     for name in definition.options.files:

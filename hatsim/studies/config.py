@@ -48,7 +48,9 @@ def read_study(path: Path) -> Study:
     # Editors and word processors leave no-break spaces, which TOML does not take for space.
     text = read_text(path, MAX_FILE_BYTES).replace("\xa0", " ")
     try:
-        return Study(**parse_study(tomllib.loads(text)), text=text, home=path.parent)
+        if not (table := tomllib.loads(text)):
+            raise InputError("the study is empty")
+        return Study(**parse_study(table), text=text, home=path.parent)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not TOML: {error}{_hint(text, str(error))}") from None
     except RecursionError:
@@ -62,6 +64,8 @@ def _hint(text: str, message: str) -> str:
     line = text.split("\n")[int(number[1]) - 1] if number else ""
     if re.search("[\u201c\u201d\u2018\u2019]", line):
         return ". Use straight quotes"
+    if line.startswith("```"):
+        return ". Remove the lines of backticks"
     if "\\" in line:
         return ". Put a path with backslashes in single quotes"
     return ". Text goes in quotes" if re.search(r"=\s*[^\W\d]", line) else ""
@@ -79,6 +83,9 @@ def parse_study(given: object) -> dict[str, Any]:
     if "games" in table and "precision" in table:
         raise InputError("give games or precision, not both")
     fields = {key: _whole(table[key]) for key in _PLAIN_KEYS if key in table}
+    for key, value in fields.items():
+        if isinstance(value, str):
+            raise InputError(f"{key} must be a number with no quotes, not {quoted(value)}")
     for key in ("title", "game"):
         if key in table:
             fields[key] = _text(table[key], key)
@@ -92,7 +99,10 @@ def parse_study(given: object) -> dict[str, Any]:
     grid = table.get("grid", {})
     if not isinstance(grid, Mapping):
         raise InputError(f"grid must be a table, such as [grid], not {quoted(grid)}")
-    axes = list(_axes(grid, ""))
+    labels = fields.get("bots", ())
+    axes = [
+        (name if "." in name or name in labels else key_of(name), values) for name, values in _axes(grid, "")
+    ]
     if len(dict(axes)) < len(axes):
         raise InputError("the grid has an axis twice")
     return fields | {"options": options, "teams": table.get("teams"), "grid": dict(axes)}
@@ -114,7 +124,7 @@ def _check_values(value: object, name: str, depth: int) -> None:
 def _table(value: object, name: str) -> dict[str, Any]:
     if not isinstance(value, Mapping):
         raise InputError(f"{name} must be a table of keys and values, not {quoted(value)}")
-    table = {key_of(key): item for key, item in value.items()}
+    table = {key if "." in str(key) else key_of(key): item for key, item in value.items()}
     if len(table) < len(value):
         raise InputError(f"{name} has a key twice, in two spellings")
     return table
@@ -166,4 +176,4 @@ def _axes(grid: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, list[Any]
         elif len(set(map(repr, values))) < len(values):
             raise InputError(f"grid.{name} has a value twice")
         else:
-            yield name if "." in name else key_of(name), list(values)
+            yield name, list(values)

@@ -46,14 +46,25 @@ class StudyResults:
     @property
     def figures(self) -> pl.DataFrame:
         """A column for each axis, and then those of `Results.figures`."""
+        figures = pl.concat(cell.figures.with_columns(_cell=number) for number, cell in enumerate(self.cells))
+        return self._settings()[figures["_cell"]].hstack(figures.drop("_cell"))
+
+    @property
+    def steps(self) -> pl.DataFrame:
+        """Each change in win rate, with the settings of the cell that the step along `axis` leads to."""
+        kinds = {"to": pl.Int64, "axis": pl.String, "bot": pl.String}
+        schema = kinds | dict.fromkeys(("value", "low", "high", "p"), pl.Float64)
+        steps = pl.DataFrame([{key: step[key] for key in schema} for step in self.summary["steps"]], schema)
+        return self._settings()[steps["to"]].hstack(steps.drop("to"))
+
+    def _settings(self) -> pl.DataFrame:
         axes = {}
         for axis, values in self.summary["grid"].items():
             kinds = set(map(type, values))
             column = [cell["settings"][axis] for cell in self.summary["cells"]]
             is_plain = kinds <= {int, float} or kinds == {bool}
             axes[axis] = pl.Series(column if is_plain else list(map(str, column)), strict=False)
-        figures = pl.concat(cell.figures.with_columns(_cell=number) for number, cell in enumerate(self.cells))
-        return pl.DataFrame(axes)[figures["_cell"]].hstack(figures.drop("_cell"))
+        return pl.DataFrame(axes)
 
     def save_report(self, folder: str | PathLike[str]) -> None:
         """Writes `report.html` and the plots."""

@@ -88,11 +88,11 @@ class Planned:
         study, is_sized = self.study, self.study.precision is None
         yield f"{study.title or 'A study'}: {self.game.title}, seed {study.seed}"
         for settings, schedule in self.cells:
-            field, options = schedule.field, schedule.setup.options.model_dump(exclude_defaults=True)
+            field, options = schedule.field, schedule.setup.options.model_dump(exclude_none=True)
             size = f"{schedule.games:,} games on {schedule.deals:,} deals" if is_sized else "sized by a pilot"
             path = "compiled" if is_compiled(schedule) else "in Python"
             yield f"{name_of(settings) or 'One tournament'}: {size}, {path}"
-            yield f"  options: {name_of(options)[:200] or 'the defaults'}"
+            yield f"  options: {name_of(options)[:300]}"
             for number, (label, spec) in enumerate(zip(field.labels, field.descriptions, strict=True)):
                 entries = sum(number in entrant for entrant in field.entrants)
                 yield f"  {label}: {spec}" + f", entered {entries} times" * (entries != 1)

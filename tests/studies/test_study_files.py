@@ -62,6 +62,17 @@ def test_overrides_win_and_pin_an_axis(path):
     assert (summary["games"], summary["seed"], summary["options"]["hand"]) == (10, 3, 1)
 
 
+def test_a_bot_is_an_axis_and_its_parameters_can_be_set():
+    study = {"games": 8, "bots": {"Me": "bluffer", "Foe": "random"}, "grid": {"Foe": ["bluffer", "counter"]}}
+    results = hatsim.study(study, options={"Foe.capacity": 1})
+    specs = [cell.summary["specs"]["Foe"] for cell in results.cells]
+    assert specs == ["bluffer(capacity=1)", "counter(capacity=1)"]
+    assert results.steps.select("Foe", "axis", "bot").rows() == [
+        ("counter", "Foe", "Me"),
+        ("counter", "Foe", "Foe"),
+    ]
+
+
 def test_a_study_resumes_and_reopens(path, tmp_path):
     first = hatsim.study(path, out=tmp_path / "run")
     (tmp_path / "run/summary.json").unlink()
@@ -106,7 +117,7 @@ def test_a_file_reads_the_same_however_it_was_saved(path, encoding):
         ("games =", "gmaes =", "unknown key 'gmaes'. Did you mean 'games'"),
         ("hand =", "hnad =", "Did you mean 'hand'"),
         ("hand = 2", "seed = 2", r"seed stands under \[options\]"),
-        ("120", '"many"', "games must be a whole number"),
+        ("120", '"many"', "games must be a number with no quotes"),
         ("120", "2026-01-01", "'games' must be text, a number"),
         ("seed = 3", "precision = 0.1", "not both"),
         ("[3, 4]", "[3, 9]", "in the cell players=9.*from 2 to 8"),
@@ -117,6 +128,7 @@ def test_a_file_reads_the_same_however_it_was_saved(path, encoding):
         ("memory.capacity", "memory.capactiy", "Did you mean 'capacity'"),
         ("copies", "copys", "bots.others: unknown key 'copys'"),
         ('"Mémoire"', "\u201cMémoire\u201d", "line 3.*straight quotes"),
+        (STUDY, "# to do", "the study is empty"),
         ("study/1", "study/2", "reads the format 'hatsim-study/1'"),
         ("120", "[" * 5000 + "]" * 5000, "nested deeper"),
     ],

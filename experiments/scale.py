@@ -1,0 +1,66 @@
+"""How a tournament scales with its games and workers. Run it on an idle machine with two cores or more.
+
+    pip install ".[cluster]"
+    python experiments/scale.py [games] [workers] [dask]
+
+Times are wall time, rows written and figures computed, with warm code and workers that have started.
+"""
+
+import multiprocessing
+import resource
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from speed_cases import PythonBot
+
+import hatsim
+from hatsim.tournaments.planning import plan
+from hatsim.tournaments.run import describe
+from hatsim.tournaments.tournament import run_tournament
+from hatsim.tournaments.workers import Workers
+
+WORK = {"compiled": ("bluffer", 400_000), "Python": (PythonBot(), 80_000)}
+
+
+def long_run(games: int) -> tuple[float, float]:
+    """Seconds and peak megabytes of the default tournament, with its report."""
+    with tempfile.TemporaryDirectory() as folder:
+        hatsim.tournament(games=100, out=Path(folder, "warm-up"))
+        start = time.perf_counter()
+        hatsim.tournament(games=games, out=Path(folder, "run"))
+        return time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def seconds(workers: Workers, bot: Any, games: int) -> float:
+    with workers:
+        for count in (games // 20, games):
+            start, schedule = time.perf_counter(), plan("not_a_hat", [bot], count, 0, {})
+            run_tournament(schedule, describe(schedule), workers, None, progress=False)
+        return time.perf_counter() - start
+
+
+def main(parts: list[str]) -> None:
+    for games in (10**6, 10**7) * ("games" in parts):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
+            print("{:,} games: {:.1f} s, {:.0f} MiB".format(games, *apart.submit(long_run, games).result()))
+    for kind, (bot, games) in WORK.items() if {"workers", "dask"} & set(parts) else ():
+        two = seconds(Workers(2), bot, games)
+        print(f"{kind} bots, {games:,} games: {two:.1f} s on two workers")
+        if "workers" in parts:
+            print(f"  one worker takes {seconds(Workers(1), bot, games) / two:.2f} times as long")
+        if "dask" in parts:
+            from distributed import Client
+
+            place = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
+            with Client(n_workers=2, threads_per_worker=1, processes=True, **place) as client:
+                print(
+                    f"  two Dask workers take {seconds(Workers(1, client), bot, games) / two:.2f} times as long"
+                )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["games", "workers", "dask"])
