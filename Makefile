@@ -1,21 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The slow tests have an environment of their own: it is large, and RLlib pins it to the oldest Gymnasium.
+ALL := .venv-all/bin
+PYTEST := pytest -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo test lint
+.PHONY: demo test test-slow lint
 
 demo: .venv/installed
 	$(BIN)/hatsim tournament
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(BIN)/$(PYTEST)
 
-lint: .venv/installed-dev
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+test-slow: .venv-all/installed
+	.ci/tools
+	OMP_NUM_THREADS=1 $(ALL)/$(PYTEST) -m "slow or gymnasium"
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+lint: .venv-all/installed
+	$(ALL)/ruff check .
+	$(ALL)/ruff format --check .
+	$(ALL)/mypy
+
+%/bin/python:
+	$(PYTHON) -m venv $*
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
@@ -24,3 +31,8 @@ $(BIN)/python:
 .venv/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@ .venv/installed
+
+.venv-all/installed: pyproject.toml | $(ALL)/python
+	$(ALL)/python -m pip install --quiet torch==2.13.0
+	$(ALL)/python -m pip install --quiet --editable ".[dev-all]"
+	touch $@

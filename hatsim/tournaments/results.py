@@ -16,7 +16,6 @@ from rich.text import Text
 from hatsim.engine.definition import GameDefinition, GameOptions
 from hatsim.engine.figures import Ratio, Statistics
 from hatsim.errors import InputError
-from hatsim.files import atomically
 from hatsim.games import find_game
 from hatsim.text import printable
 from hatsim.tournaments import folder as store
@@ -143,10 +142,8 @@ class Results:
         """Writes each plot as NAME.png."""
         from hatsim import plots
 
-        Path(folder).mkdir(parents=True, exist_ok=True)
         for name in self.plot_names:
-            with atomically(Path(folder) / f"{name}.png") as file:
-                plots.figure_of(self, name).savefig(file, format="png", pil_kwargs={"compress_level": 3})
+            plots.save(plots.figure_of(self, name), Path(folder) / f"{name}.png")
 
     def save_report(self, folder: str | PathLike[str]) -> None:
         """Writes `report.html`, the plots, and replay pages of a few telling games."""
