@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from hatsim.envs.seat_tables import SeatTables
+from hatsim.envs.seat_tables import SeatTables, refuse_record
 from hatsim.envs.single_seat import SeatEnv
 from hatsim.errors import InputError
 from hatsim.extras import needs
@@ -21,6 +21,8 @@ class SeatVecEnv(VecEnv):
         super().__init__(tables.count, tables.model.observation_space, tables.model.action_space)
 
     def reset(self) -> Any:
+        for options in self._options:
+            refuse_record(options)
         self._tables.reset(list(self._seeds))
         self._reset_seeds()
         return self._tables.seen()
@@ -50,9 +52,15 @@ class SeatVecEnv(VecEnv):
     ) -> list[Any]:
         if method_name == "action_masks":
             return list(self.action_masks()[list(self._get_indices(indices))])
+        if method_name in ("reset", "step", "state"):
+            raise InputError(f"cannot call {method_name} on one table; use SB3's make_vec_env for that")
         return [method(*args, **kwargs) for method in self.get_attr(method_name, indices)]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        if attr_name == "seat":
+            return [int(self._tables.solos["seat"][table]) for table in self._get_indices(indices)]
+        if attr_name == "game":
+            return [self._tables.game_at(table) for table in self._get_indices(indices)]
         envs = self._tables.envs or [self._tables.model] * self.num_envs
         return [getattr(envs[table], attr_name) for table in self._get_indices(indices)]
 

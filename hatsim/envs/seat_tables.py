@@ -16,6 +16,11 @@ from hatsim.game import Game
 from hatsim.parameters import seed_key, whole_number
 
 
+def refuse_record(options: dict[str, Any] | None) -> None:
+    if (options or {}).get("record") is not None:
+        raise InputError("only a single environment starts from a record")
+
+
 class SeatTables:
     """Its arrays are overwritten by each call. `solos` holds each table's seat, rewards and end flags."""
 
@@ -82,13 +87,15 @@ class SeatTables:
             inside = np.clip(actions, 0, self.masks.shape[1] - 1)
             is_legal = (inside == actions) & (self.masks[np.arange(self.count), inside] != 0)
             for table in np.flatnonzero(~is_legal & ~ended).tolist():
-                game = self._game_at(table)
+                game = self.game_at(table)
                 raise IllegalMoveError(
                     f"table {table}, action {actions[table]}: {game._why_not(actions[table])}"
                 )
         self._advance(np.where(ended, RESTART, MOVE), actions)
 
-    def _game_at(self, table: int) -> Game:
+    def game_at(self, table: int) -> Game:
+        if not self.solos["number"][table]:
+            raise HatsimError("call reset() first")
         if self.envs:
             return self.envs[table].game
         line_up = self.solos["line_up"][table, : self.model._setup.players].tolist()
@@ -109,7 +116,7 @@ class SeatTables:
         )
         if failed != NONE:
             self._is_running = False
-            bot = self.solos["line_up"][failed, self._game_at(failed)._mover]
+            bot = self.solos["line_up"][failed, self.game_at(failed)._mover]
             raise BotError(f"the bot {model._opposition.labels[bot]!r} moved illegally at table {failed}")
 
     def _advance_in_python(self, table: int, order: int, action: int) -> None:

@@ -106,5 +106,8 @@ class SeatEnv(TableAdapter, gymnasium.Env[Any, Any]):
     def _seat_info(self) -> dict[str, Any]:
         return {"seat": self.seat, "illegal_moves": self._illegal_moves[self.seat]}
 
+    def render(self) -> Any:  # Gymnasium's versions annotate it differently
+        return super().render()
+
     def _usual_viewer(self) -> int:
         return self.seat

@@ -7,7 +7,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from hatsim.compiled.jit import Array
-from hatsim.envs.seat_tables import SeatTables
+from hatsim.envs.seat_tables import SeatTables, refuse_record
 from hatsim.envs.single_seat import SeatEnv
 from hatsim.errors import InputError, quoted
 
@@ -40,6 +40,7 @@ class SeatVectorEnv(VectorEnv[Any, Any, Any]):
         self.action_name, self.action_number = model.action_name, model.action_number
 
     def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        refuse_record(options)
         chosen = (options or {}).get("reset_mask")
         if chosen is not None and np.shape(chosen) != (self.num_envs,):
             raise InputError(f"reset_mask has a flag for each of the {self.num_envs} tables")
