@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -74,20 +73,12 @@ def load(path: Path) -> Checkpoint:
         with zipfile.ZipFile(path) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
                 raise ValueError(f"it unpacks to more than the limit of {MAX_BYTES >> 20} MiB")
-        with np.load(path, allow_pickle=False) as stored:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
             arrays = {name: np.asarray(stored[name]) for name in stored.files}
         about = json.loads(arrays.pop("about").tobytes())
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        KeyError,
-        MemoryError,
-        RecursionError,
-        ValueError,
-    ) as error:
+    except Exception as error:  # zipfile, its codecs and NumPy's header parser each raise their own
         raise InputError(f"{path} is no hatsim checkpoint, or is damaged: {error}") from None
     found = about.get("format") if isinstance(about, dict) else None
     if found != FORMAT:

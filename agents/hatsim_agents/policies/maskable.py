@@ -18,9 +18,9 @@ from hatsim_agents.policies.policy import NetworkBot, Sampling
 class ModelSettings(Sampling):
     path: Path = Field(description="the model's zip file, which holds pickles: load only your own")
     memory: str | None = Field(None, description="as in the environment that it was trained in")
-    encoding: str = Field("features", description="likewise")
-    history: int | None = Field(None, description="likewise")
-    objects: bool | None = Field(None, description="likewise")
+    encoding: str = Field("features", description="as in that environment")
+    history: int | None = Field(None, description="as in that environment")
+    objects: bool | None = Field(None, description="as in that environment")
 
 
 class _Shared:
@@ -35,15 +35,25 @@ class MaskablePpo(NetworkBot):
     """Plays a MaskablePPO model that was trained in one of hatsim's environments."""
 
     Settings: ClassVar[type[Parameters]] = ModelSettings
+    name = "maskable_ppo"
 
     def __init__(self, **parameters: Any) -> None:
         super().__init__(**parameters)
         with needs("sb3"):
+            import torch
             from sb3_contrib import MaskablePPO
         path = self.settings.path.expanduser()
+        if path.suffix == ".npz" or path.is_dir():
+            raise InputError(
+                f"{path} is no model's zip file; a run of hatsim train plays as policy(path=...)"
+            )
+        if not path.exists() and not (path := Path(f"{path}.zip")).exists():
+            raise InputError(f"there is no file {self.settings.path}")
         try:
-            self._model = _Shared(MaskablePPO.load(path, device="cpu").policy.eval())
-        except (OSError, ValueError, AssertionError) as error:
+            # With the model's own seed, loading would reseed the caller's global generators.
+            with path.open("rb") as file, torch.random.fork_rng(devices=[]):
+                self._model = _Shared(MaskablePPO.load(file, device="cpu", seed=None).policy.eval())
+        except Exception as error:  # unpickling can raise anything
             raise InputError(f"cannot read {path} as a MaskablePPO model: {error}") from None
         self.view_memory = self.settings.memory
         self._encoding = self.settings.model_dump(

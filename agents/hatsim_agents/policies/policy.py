@@ -27,19 +27,28 @@ class NetworkBot(ABC):
     """Samples its moves from a network's logits, for many tables at once."""
 
     Settings: ClassVar[type[Parameters]] = Sampling
+    name: ClassVar[str]
     tables = 256
 
     def __init__(self, **parameters: Any) -> None:
-        self.settings: Any = self.Settings.checked(parameters, f"{type(self).__name__.lower()} parameter")
+        self.settings: Any = self.Settings.checked(parameters, f"{self.name} parameter")
+        self._checked: tuple[object, int] | None = None
         self.reset()
 
     def reset(self) -> None:
         self._memory: Array | None = None
 
     @abstractmethod
+    def prepare(self, view: View) -> None: ...
+
+    @abstractmethod
     def logits(self, bots: Sequence[Any], views: Sequence[View]) -> Array: ...
 
     def act(self, view: View, rng: np.random.Generator) -> int:
+        place = view._setup, view.seat
+        if self._checked != place:  # nobody calls `prepare` for a bot that is driven by hand
+            self.prepare(view)
+            self._checked = place
         return self.act_together([(self, view, rng)])[0]
 
     def act_together(self, questions: Sequence[Question]) -> list[int]:
@@ -50,7 +59,9 @@ class NetworkBot(ABC):
         logits = np.where(masks, logits, -np.inf)
         if self.settings.temperature == 0:
             return list(logits.argmax(axis=1).tolist())
-        odds = np.exp((logits - logits.max(axis=1, keepdims=True)) / self.settings.temperature).cumsum(axis=1)
+        with np.errstate(over="ignore"):  # at a temperature near zero
+            scaled = (logits - logits.max(axis=1, keepdims=True)) / self.settings.temperature
+        odds = np.exp(scaled).cumsum(axis=1)
         points = np.array([rng.random() for rng in rngs]) * odds[:, -1]
         return list((odds > points[:, None]).argmax(axis=1).tolist())
 
@@ -65,7 +76,13 @@ class Stored:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.about, arrays = checkpoint.load(path)
-        self.actor = Actor({name: array for name, array in arrays.items() if "/" not in name})
+        try:
+            self.actor = Actor({name: array for name, array in arrays.items() if "/" not in name})
+        except IndexError:
+            raise self._damaged() from None
+
+    def _damaged(self) -> InputError:
+        return InputError(f"{self.path} is damaged: its weights do not fit its description")
 
     def __deepcopy__(self, memo: object) -> "Stored":
         return self
@@ -81,16 +98,17 @@ class Stored:
         try:
             blank = np.zeros((1, encoder.layout.size), np.float32), np.zeros((1, self.actor.memory_size))
             fits = self.actor(*blank)[0].shape == (1, encoder.action_count)
-        except (KeyError, ValueError):
+        except (IndexError, KeyError, ValueError):
             fits = False
         if not fits:
-            raise InputError(f"{self.path} is damaged: its weights do not fit its description")
+            raise self._damaged()
 
 
 class Policy(NetworkBot):
     """Plays a checkpoint of `hatsim train`."""
 
     Settings: ClassVar[type[Parameters]] = PolicySettings
+    name = "policy"
 
     def __init__(self, **parameters: Any) -> None:
         super().__init__(**parameters)
@@ -101,22 +119,12 @@ class Policy(NetworkBot):
             )
         self._stored = Stored(path / POLICY_FILE if path.is_dir() else path)
         self.view_memory = self._stored.about["memory"]
-        self._checked: tuple[object, int] | None = None
 
     def _path(self) -> Path:
         return Path(self.settings.path)
 
     def prepare(self, view: View) -> None:
         self._stored.check(view)
-
-    def act(self, view: View, rng: np.random.Generator) -> int:
-        if self._checked != (
-            view._setup,
-            view.seat,
-        ):  # nobody calls `prepare` for a bot that is driven by hand
-            self.prepare(view)
-            self._checked = view._setup, view.seat
-        return super().act(view, rng)
 
     def logits(self, bots: Sequence[Any], views: Sequence[View]) -> Array:
         actor, encoding = self._stored.actor, self._stored.about["encoding"]

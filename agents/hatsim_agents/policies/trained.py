@@ -13,6 +13,7 @@ class NotAHat(Policy):
     """A network trained for four players with three slots of memory."""
 
     Settings: ClassVar[type[Parameters]] = Sampling
+    name = "trained"
 
     def _path(self) -> Path:
         return FOLDER / "not_a_hat.npz"
@@ -22,6 +23,7 @@ class Hats(Policy):
     """A network trained for two players."""
 
     Settings: ClassVar[type[Parameters]] = Sampling
+    name = "trained"
 
     def _path(self) -> Path:
         return FOLDER / "hats.npz"
