@@ -62,6 +62,8 @@ BOT_OPTIONS = {
 BOT_SPECS = {
     "not_a_hat": ["bluffer(memory=decay)", "counter(memory=interference)"],
 }
+NEED_A_FILE = ("policy", "maskable_ppo")  # checked in tests/training, with files made there
+ONE_TABLE = {("not_a_hat", "trained"): [{"players": 4}], ("hats", "trained"): [{"players": 2}]}
 
 
 def reports(kind, phrase):
@@ -85,7 +87,8 @@ def test_every_game_passes(game, settings):
         (game, bot, options)
         for game in game_names()
         for bot in [*registered_bots(game), *BOT_SPECS.get(game, [])]
-        for options in [{}, *BOT_OPTIONS.get(game, [])]
+        if bot not in (*NEED_A_FILE, "llm")  # that one needs a server, and is checked in tests/llm
+        for options in ONE_TABLE.get((game, bot), [{}, *BOT_OPTIONS.get(game, [])])
     ],
     ids=str,
 )

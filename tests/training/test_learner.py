@@ -1,0 +1,97 @@
+"""The network and its rollouts."""
+
+import numpy as np
+import pytest
+
+from hatsim_agents.learner.experience import ENDED
+from hatsim_agents.learner.settings import Tuning
+from hatsim_agents.learner.tables import make_tables
+from hatsim_agents.policies.inference import Actor
+
+pytestmark = pytest.mark.slow
+
+
+def new_learner(against=(), settings=None, **tuning):
+    import torch
+
+    from hatsim_agents.learner.learner import Learner
+
+    tuning = Tuning(**{"hidden": [16, 16], "tables": 8, "horizon": 40, "reward": "win"} | tuning)
+    tables = make_tables("not_a_hat", against, {"memory": "slots"} | (settings or {}), tuning)
+    return Learner(tables, tuning, 0, torch.device("cpu"))
+
+
+@pytest.mark.parametrize("hidden", [[8], [8, 6, 7]])
+@pytest.mark.parametrize("recurrent", [False, True])
+def test_the_numpy_actor_equals_the_network(hidden, recurrent):
+    import torch
+
+    from hatsim_agents.learner.network import Network
+
+    torch.manual_seed(0)
+    network = Network(5, 4, Tuning(hidden=hidden, recurrent=recurrent)).requires_grad_(False)
+    for weight in network.parameters():
+        weight.normal_(std=0.5)
+    actor = Actor({name: weight.numpy() for name, weight in network.state_dict().items()})
+    ours, theirs = np.zeros((3, actor.memory_size), np.float32), torch.zeros(3, network.memory_size)
+    for seen in torch.randn(4, 3, 5):
+        log_chances, _, theirs = network(seen, torch.ones(3, 4, dtype=torch.bool), theirs)
+        logits, ours = actor(seen.numpy(), ours)
+        np.testing.assert_allclose(torch.tensor(logits).log_softmax(dim=1), log_chances, atol=1e-5)
+        np.testing.assert_allclose(ours, theirs, atol=1e-5)
+    assert ours.any() == recurrent
+
+
+@pytest.mark.parametrize("recurrent", [False, True])
+def test_an_update_sees_the_chances_that_were_played(recurrent):
+    """With no learning, packed runs must reproduce what was computed one decision at a time."""
+    import torch
+
+    torch.manual_seed(0)
+    learner = new_learner(recurrent=recurrent, learning_rate=0, unroll=3, batch=50)
+    for weight in learner.network.actor.parameters():
+        weight.data.normal_()
+    for _ in range(3):
+        assert learner.learn(1.0)[1]["approximate_kl"] == pytest.approx(0, abs=1e-6)
+
+
+@pytest.mark.parametrize("against", [[], ["bluffer"]])
+@pytest.mark.parametrize(("max_passes", "worth"), [(2, 7), (1000, 0)])
+def test_only_a_game_that_was_cut_off_is_worth_the_critics_value(against, max_passes, worth):
+    # Nobody can take three penalties in two passes.
+    learner = new_learner(against, {"max_passes": max_passes, "penalties": 3})
+    last = learner.network.critic[-1].requires_grad_(False)
+    last.weight.zero_()
+    last.bias.fill_(7)
+    learner.rollouts.collect()
+    played = learner.rollouts.experience
+    ends = np.flatnonzero(played.following[: len(played)] == ENDED)
+    assert len(ends) > 0
+    assert played.advantages(0.5, 0.9)[ends] == pytest.approx(played.rewards[ends] + 0.5 * worth - 7)
+
+
+def test_in_self_play_the_seats_last_decisions_get_the_payoffs():
+    learner = new_learner(settings={"players": 2}, past_share=0, horizon=100)
+    learner.rollouts.collect()
+    played = learner.rollouts.experience
+    rewards, is_last = played.rewards[: len(played)], played.following[: len(played)] == ENDED
+    assert not rewards[~is_last].any()
+    assert (rewards[is_last] == 0.5).sum() == (rewards[is_last] == -0.5).sum() > 8
+
+
+def test_a_past_selfs_decisions_are_not_learned_from():
+    alone, mixed = (new_learner(past_share=share, horizon=100) for share in (0, 1))
+    for learner in (alone, mixed):
+        learner.learn(1.0)  # the first games are all the learner's
+    assert alone.learn(1.0)[0] == 8 * 100
+    assert 0.15 < mixed.learn(1.0)[0] / (8 * 100) < 0.35  # one seat of four
+
+
+def test_restoring_brings_back_the_weights_the_optimiser_and_the_pool():
+    first, second = (new_learner(pool_every=1, pool_size=2, recurrent=True) for _ in range(2))
+    for _ in range(3):
+        first.learn(1.0)
+    second.restore(stored := first.arrays())
+    assert {name.split("/")[1] for name in stored if name.startswith("pool/")} == {"0", "1"}
+    assert any(name.startswith("adam/") for name in stored)
+    np.testing.assert_equal(second.arrays(), stored)

@@ -1,0 +1,81 @@
+"""The examples for TorchRL, Tianshou and RLlib. Their environments raise on an illegal action."""
+
+import copy
+import math
+
+import numpy as np
+import pytest
+from training_support import SHORT_WORDS, script
+
+pytestmark = pytest.mark.slow
+
+other_pettingzoo = pytest.mark.filterwarnings("ignore:PettingZoo in TorchRL is tested using")
+
+
+def has_changed(weights, before):
+    return any(not np.array_equal(weights[name], before[name]) for name in before)
+
+
+@other_pettingzoo
+@pytest.mark.parametrize(
+    ("game", "options", "sides"),
+    [("not_a_hat", {}, 4), ("hats", {"players": 3}, 3), ("hat_game", SHORT_WORDS, 2)],
+)
+def test_torchrl_pays_each_seat_its_payoff(game, options, sides):
+    import torch
+    from torchrl.envs import check_env_specs
+
+    torch.manual_seed(0)
+    env = script("libraries/torchrl_ppo").make_env(game, reward="win", **options)
+    check_env_specs(env)
+    played = env.rollout(1000)
+    winners, players = {seat % sides for seat in env._env.game.winners}, env._env.game.players
+    payoffs = [(seat % sides in winners) / len(winners) - 1 / sides for seat in range(players)]
+    assert (played["agents", "mask"].sum(dim=1) == 1).all()
+    assert played["next", "agents", "reward"].sum(dim=0)[:, 0].tolist() == pytest.approx(payoffs, abs=1e-6)
+
+
+@other_pettingzoo
+def test_torchrl_updates_a_masked_policy():
+    import torch
+
+    torch.manual_seed(0)
+    example = script("libraries/torchrl_ppo")
+    env = example.make_env("not_a_hat", memory="slots(capacity=3)")
+    loss = example.make_loss(env)
+    before = copy.deepcopy(loss.actor_network.state_dict())
+    assert [math.isfinite(value) for value in example.train(env, loss, updates=2, steps=64)] == [True, True]
+    assert has_changed(loss.actor_network.state_dict(), before)
+    decisions = example.play(env, loss, 50)
+    assert len(decisions) == 50
+    assert decisions["action_mask"][range(50), decisions["action"]].all()
+
+
+def test_tianshou_trains_on_legal_actions_and_the_learners_payoffs():
+    collector = script("libraries/tianshou_dqn").train(steps=800)
+    played = collector.buffer.sample(0)[0]
+    assert len(played) == 800
+    assert played.obs.mask[range(800), played.act].all()
+    assert not played.rew[~played.done].any()
+    # A loss, or a win shared among one to three seats, less the average share.
+    assert set(np.round(played.rew[played.done] + 1 / 4, 3)) <= {0, 0.333, 0.5, 1}
+    assert played.done.sum() > 8
+    assert all(weight.grad.any() for weight in collector.policy.parameters())
+
+
+def test_rllib_samples_and_updates_without_starting_ray(monkeypatch):
+    monkeypatch.setenv("RAY_ENABLE_AUTO_CONNECT", "0")
+    import ray
+
+    monkeypatch.setattr(ray, "init", lambda *_, **__: pytest.fail("something tried to start Ray"))
+    example = script("libraries/rllib_ppo")
+    runner, learner = example.build()
+    before = copy.deepcopy(runner.module.get_state())
+    assert math.isfinite(example.update(runner, learner, steps=256))
+    assert has_changed(runner.module.get_state(), before)
+    episodes = runner.sample(num_episodes=5)
+    assert len(episodes) == 5
+    for episode in episodes:
+        masks = episode.get_observations()["action_mask"]
+        assert masks[range(len(episode)), episode.get_actions()].all()
+    assert not ray.is_initialized()

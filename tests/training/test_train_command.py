@@ -1,0 +1,169 @@
+"""`hatsim train`, as a user runs it."""
+
+import json
+import shlex
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+from training_support import SHORT_WORDS
+
+import hatsim
+from hatsim.cli.main import main
+from hatsim_agents.policies import checkpoint
+
+pytestmark = pytest.mark.slow
+
+SMALL = shlex.split("--tune hidden=16 --tune tables=16 --tune horizon=16 --evaluation-games 8 --out run")
+FILES = {"checkpoint.npz", "policy.npz", "curve.json", "curve.png", "tensorboard"}
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "run"
+
+
+@pytest.fixture
+def train(folder, monkeypatch, capsys):
+    """Trains a small network in the folder, and returns the status and all that was printed."""
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.delenv("HATSIM_TRACEBACK", raising=False)
+
+    def command(line):
+        arguments = ["hatsim", "train", *SMALL, "--steps", "500", "--evaluations", "1", *shlex.split(line)]
+        monkeypatch.setattr(sys, "argv", arguments)
+        with pytest.raises(SystemExit) as exit_:
+            main()
+        return exit_.value.code, "".join(capsys.readouterr())
+
+    return command
+
+
+def progress_in(folder):
+    return checkpoint.load(folder / "checkpoint.npz").about["progress"]
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "flags"),
+    [
+        ("not_a_hat", {"players": 3}, "--recurrent --memory none"),
+        ("hats", {"players": 4}, ""),
+        ("hat_game", SHORT_WORDS, ""),
+    ],
+)
+def test_self_play_gives_a_bot_for_the_spec_that_is_printed(train, game, options, flags):
+    settings = " ".join(f"--set {name}={value}" for name, value in options.items())
+    status, output = train(f"--game {game} {settings} {flags}")
+    assert status == 0, output
+    [spec] = shlex.split(output.partition("--bot")[2].splitlines()[0])
+    assert set(hatsim.tournament(game, [spec, "random"], games=4, **options).ranking) == {spec, "random"}
+
+
+def test_it_learns_and_logs_its_curve(train, folder):
+    from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+    tuning = "--tune batch=128 --tune epochs=3 --tune learning_rate=0.01"
+    status, output = train(f"--against random --steps 12800 --evaluations 2 --evaluation-games 400 {tuning}")
+    assert status == 0, output
+    assert {path.name for path in folder.glob("[!.]*")} == FILES
+    curve = json.loads((folder / "curve.json").read_text())["evaluations"]
+    assert [point["steps"] for point in curve] == [6400, 12800]
+    rates = [point["against"]["random"]["win_rate"] for point in curve]
+    assert rates[-1]["low"] > 1 / 4
+    log = EventAccumulator(str(folder / "tensorboard")).Reload()
+    assert [event.value for event in log.Scalars("win_rate/random")] == pytest.approx(
+        [rate["value"] for rate in rates]
+    )
+    assert [event.step for event in log.Scalars("training/entropy")] == list(range(256, 12801, 256))
+    with Image.open(folder / "curve.png") as image:
+        assert np.ptp(np.asarray(image.convert("RGB")), axis=2).any()  # the curves are in colour
+
+
+def test_a_live_folder_is_refused_and_a_killed_run_resumes(train, folder):
+    line = "--against random --steps 256000 --evaluations 500"
+    command = [sys.executable, "-m", "hatsim", "train", *SMALL, *line.split()]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as child:
+        try:
+            reports = (text for text in child.stderr if "decisions: wins" in text)
+            next(reports), next(reports)  # the first was saved before the second was made
+            status, output = train(line)
+        finally:
+            child.kill()
+    assert child.returncode == -signal.SIGKILL
+    assert status == 1
+    assert "another run is writing to run" in output
+    before = progress_in(folder)
+    assert before["steps"] >= 512
+    assert train(f"--against random --steps {before['steps'] + 256}")[0] == 0
+    after = progress_in(folder)
+    assert (after["steps"], after["updates"]) == (before["steps"] + 256, before["updates"] + 1)
+    assert after["evaluations"][:-1] == before["evaluations"]
+    assert {path.name for path in folder.iterdir()} - {".lock"} == FILES
+
+
+def test_a_folder_of_another_course_is_refused_and_left_alone(train, folder):
+    assert train("--tune epochs=1")[0] == 0
+    stored = (folder / "checkpoint.npz").read_bytes()
+    for change, message in {
+        "--tune epochs=2": "trained with epochs=1, not 2",
+        "--tune epochs=1 --seed 1": "trained with seed=0, not 1",
+        "--tune epochs=1 --against random": "trained with against=[], not ['random']",
+        "--tune epochs=1 --players 3": "trained with players=4, but this table has players=3",
+        "--tune epochs=1 --memory perfect": "trained with memory=",
+        "--game hats": "trained with game='not_a_hat'",
+    }.items():
+        status, output = train(change)
+        assert status == 1
+        assert message in output
+    assert (folder / "checkpoint.npz").read_bytes() == stored
+
+
+@pytest.mark.parametrize("start", ["run", "run/policy.npz"])
+def test_a_new_run_starts_from_anothers_weights(train, folder, start):
+    assert train("")[0] == 0
+    assert train(f"--start {start} --out next --seed 1 --tune learning_rate=0")[0] == 0
+    first, second = (checkpoint.load(path / "policy.npz") for path in (folder, folder.with_name("next")))
+    np.testing.assert_equal(second.arrays, first.arrays)
+    assert "its network differs in" in train(f"--start {start} --out other --recurrent")[1]
+
+
+def test_a_seed_fixes_the_weights(train, folder):
+    runs = {"a": 5, "b": 5, "c": 6}
+    assert [train(f"--out {name} --seed {seed}")[0] for name, seed in runs.items()] == [0, 0, 0]
+    a, b, c = (checkpoint.load(folder.with_name(name) / "policy.npz").arrays for name in runs)
+    np.testing.assert_equal(a, b)
+    assert not np.array_equal(a["actor.0.weight"], c["actor.0.weight"])
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("--device abacus", "cannot use the device 'abacus'"),
+        ("--device cuda:99", "cannot use the device 'cuda:99'"),
+        ("--device meta", "cannot use the device 'meta'"),
+        ("--tune epoch=2", "Did you mean 'epochs'"),
+        ("--tune epochs=0", "from 1 to 100"),
+        ("--tune epochs", "--tune takes NAME=VALUE"),
+        ("--steps 0", "steps must be a whole number from 1"),
+        ("--against bluffr", "Did you mean 'bluffer'"),
+        ("--judge bluffr", "Did you mean 'bluffer'"),
+        ("--set player=3", "Did you mean 'players'"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_is_written(train, folder, line, message):
+    status, output = train(line)
+    assert status == 1
+    assert message in output
+    assert not folder.exists()
+
+
+def test_a_folder_of_other_files_is_refused(train, folder):
+    folder.mkdir()
+    (folder / "thesis.txt").write_text("")
+    assert "already holds files" in train("")[1]
+    assert [path.name for path in folder.iterdir()] == ["thesis.txt"]
