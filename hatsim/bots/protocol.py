@@ -48,6 +48,9 @@ class Bot(Protocol):
 
     A bot that answers faster in bulk sets `tables`, and has `act_together(questions)`. A tournament then
     plays that many games at once, and asks for a list of moves, one for each `Question`.
+
+    `incidental` may name parameters that do not affect play, and so may differ when a run is resumed.
+    What `remark()` returns is printed when a tournament ends.
     """
 
     def act(self, view: "View", rng: np.random.Generator) -> int | str | Decision:

@@ -49,7 +49,8 @@ def gather(game: Any, bots: Iterable[Any] | Mapping[str, Any]) -> Field:
             raise InputError(f"{quoted(text)} is not valid Unicode, so it cannot label a bot")
         bot = make_bot(game, given)
         if isinstance(given, str) and hasattr(bot, "incidental"):
-            given = _without(given, bot.incidental)
+            lasting = _without(given, bot.incidental)
+            name, given = lasting if name == given else name, lasting
         description = str(parse_spec(given)) if isinstance(given, str) else type(bot).__qualname__
         identity = name or (description if isinstance(given, str) else _likeness(bot))
         if identity not in numbers:

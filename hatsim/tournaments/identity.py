@@ -49,6 +49,8 @@ def fingerprint(bot: Any, arguments: dict[str, Any] | None) -> str:
     values = getattr(bot, "__dict__", {}) if arguments is None else arguments
     if isinstance(settings := values.get("settings"), BaseModel):
         values = dict(settings) | {name: value for name, value in values.items() if name[0] != "_"}
+        del values["settings"]
+    values = {name: value for name, value in values.items() if name not in getattr(bot, "incidental", ())}
     for name, value in sorted(values.items()):
         if isinstance(value, str | Path):
             for path in _files_at(Path(value), with_folders=name == "path"):

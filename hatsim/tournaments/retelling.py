@@ -9,7 +9,8 @@ import numpy as np
 from hatsim.errors import InputError, quoted
 from hatsim.games import find_game
 from hatsim.parameters import whole_number
-from hatsim.specs import parse_spec
+from hatsim.specs import Spec, parse_spec
+from hatsim.text import tidy
 from hatsim.tournaments.planning import plan
 from hatsim.tournaments.referee import Table
 from hatsim.tournaments.schedule import Schedule
@@ -21,17 +22,14 @@ def schedule_of(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Schedule
         raise InputError(
             f"the run is of version {summary['game_version']} of its game, and this is {version}"
         )
+    given = {}
     for label, spec in summary["specs"].items():
-        # A folder is data, and may be a stranger's: it must not choose what code runs or what is called.
-        is_safe = (
-            label not in summary["instances"] and ":" not in spec and parse_spec(spec).name != "maskable_ppo"
-        )
-        if not is_safe and label not in bots:
+        given[label] = bots.get(label, None if label in summary["instances"] else _harmless(spec))
+        if given[label] is None:
             raise InputError(
                 f"the bot {quoted(label)} is not built in, so name it yourself: "
                 f"bots={{LABEL: BOT}} in Python, or --bot {quoted(spec, 200)}"
             )
-    given = {label: bots.get(label, spec) for label, spec in summary["specs"].items()}
     schedule = plan(summary["game"], given, summary["planned_games"], summary["seed"], summary["options"])
     field = schedule.field
     for label, fingerprint in zip(field.labels, field.fingerprints, strict=True):
@@ -41,6 +39,14 @@ def schedule_of(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Schedule
             )
     entrants = tuple(tuple(map(field.labels.index, team)) for team in summary["entrants"])
     return replace(schedule, field=replace(field, entrants=entrants))
+
+
+def _harmless(text: str) -> str | None:
+    """A folder is data, and may be a stranger's: it must not choose what code runs or what is called."""
+    spec = parse_spec(text)
+    if tidy(spec.name) == "llm":  # with no budget it only reads its cache
+        return str(Spec("llm", spec.arguments | {"budget": 0}))
+    return None if ":" in text or tidy(spec.name) == "maskable_ppo" else text
 
 
 def records_of(schedule: Schedule, games: Iterable[int]) -> Iterator[dict[str, Any]]:

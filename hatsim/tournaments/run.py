@@ -11,6 +11,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from hatsim.errors import BotError, HatsimError, InputError
 from hatsim.files import owning, write_json
+from hatsim.text import printable
 from hatsim.tournaments import folder as store
 from hatsim.tournaments.identity import versions
 from hatsim.tournaments.play import is_compiled, new_tally
@@ -87,6 +88,9 @@ def play_into(
         if not isinstance(error, InputError):
             error.args = (f"{error}\nThe finished games are kept, and the same command resumes the run.",)
         raise
+    for label, bot in zip(schedule.field.labels, schedule.field.bots, strict=True):
+        if callable(remark := getattr(bot, "remark", None)):
+            print(printable(f"hatsim: {label}, {remark()}"), file=sys.stderr)
     summary = description | {"complete": not failures} | tally.summary()
     write_json(folder / store.SUMMARY, summary)
     results = Results(summary, folder, schedule)
