@@ -22,7 +22,7 @@ def train(
         typer.Option(metavar="SPEC", help="A bot for the other seats. Repeatable. Else self-play."),
     ] = None,
     recurrent: Annotated[bool, typer.Option("--recurrent", help="Train a recurrent policy.")] = False,
-    steps: Annotated[int, typer.Option(metavar="N", help="Decisions to train on.")] = 2_000_000,
+    steps: Annotated[int, typer.Option(metavar="N", help="Decisions to train on.")] = 1_000_000,
     tune: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A hyperparameter. Repeatable.")
     ] = None,

@@ -55,6 +55,15 @@ def test_features_written_out():
         [0, 9, 11 + 4, 18 + 5, 24 + 3, 31 + 0, 37 + 3],
         *[[]] * 5,
     ]
+    type_facts = np.array(
+        [
+            [1, 0, 1, 2, 3, 0, 0, 0, 0],
+            [2, 0, 1, 1, 2, 1, 5, 0, 0],
+            [3, 0, 1, 2, 1, 0, 0, 0, 0],
+            [0, 0, 0, 1, 3, 1, 1, 0, 0],
+            [4, 5, 2, 1, 2, 0, 0, 0, 0],
+        ]
+    ) / [6, 6, 8, 6, 6, 6, 21, 6, 21]
     expected = {
         "to_move": [1, 0],
         "main_done": 1,
@@ -67,6 +76,11 @@ def test_features_written_out():
         "spaces": [flags(card) for card in ("A2", "B6", "C5", "E6", "E4")],
         "type_points": [1 / 6, 2 / 6, 3 / 6, 0, 4 / 6],
         "collections": [flags("B5 D1"), flags("")],
+        "type_facts": type_facts,
+        "space_facts": np.column_stack([type_facts[[0, 1, 2, 4, 4]], np.array([2, 6, 5, 6, 4]) / 6]),
+        "space_types": np.eye(5)[[0, 1, 2, 4, 4]],
+        "variety": [2 / 8, 1 / 8],
+        "open_points": [(2 + 5) / 53, 1 / 53],
         "favourites": np.zeros((2, 13)),
         "recalled": [flags(""), flags("A1"), flags(""), flags("")],
         "missed_events": 0,

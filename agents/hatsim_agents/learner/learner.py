@@ -12,6 +12,7 @@ from hatsim_agents.learner.network import Network
 from hatsim_agents.learner.rollouts import Rollouts
 from hatsim_agents.learner.settings import Tuning
 from hatsim_agents.learner.tables import Tables
+from hatsim_agents.learner.wiring import wiring_of
 
 
 def usable_device(name: str) -> torch.device:
@@ -28,9 +29,11 @@ class Learner:
         self, tables: Tables, tuning: Tuning, seed: int, device: torch.device, updates: int = 0
     ) -> None:
         self.tuning, self.updates, self._rng = tuning, updates, np.random.default_rng([seed, updates])
+        setup = tables._setup
+        wiring = wiring_of(setup) if tuning.scorer else None
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
-            self.network = Network(tables._setup.layout.size, tables._setup.action_count, tuning).to(device)
+            self.network = Network(setup.layout.size, setup.action_count, tuning, wiring).to(device)
         self._optimiser = torch.optim.Adam(self.network.parameters(), eps=1e-5, fused=True)
         self.rollouts = Rollouts(tables, self.network, tuning, self._rng)
 
@@ -78,5 +81,7 @@ class Learner:
             if name not in arrays and name.startswith("critic."):
                 continue
             if name not in arrays or name not in weights or arrays[name].shape != weights[name].shape:
-                raise InputError(f"its network differs in {name}; give the hidden and recurrent that it had")
+                raise InputError(
+                    f"its network differs in {name}; give the hidden, scorer and recurrent that it had"
+                )
             weights[name].copy_(torch.tensor(arrays[name]))

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from hatsim_agents.learner.settings import Tuning
+from hatsim_agents.learner.wiring import Wiring
 
 ILLEGAL = -1e9
 
@@ -20,14 +21,37 @@ class Tower(nn.ModuleList):
 
     def forward(self, values: Tensor) -> Tensor:
         for number, layer in enumerate(self):
-            values = layer(values.relu() if number else values)
+            values = layer(values.relu_() if number else values)
         return values
+
+
+class Scorer(nn.Module):
+    """Gives each legal action its logit, from the values wired to it and the actor's sense of the whole."""
+
+    reads: Tensor
+    traits: Tensor
+
+    def __init__(self, wiring: Wiring, widths: list[int]) -> None:
+        super().__init__()
+        self.register_buffer("reads", torch.tensor(wiring.reads, dtype=torch.float32))  # as checkpoints are
+        self.register_buffer("traits", torch.tensor(wiring.traits))
+        self.first = nn.Linear(wiring.reads.shape[1] + wiring.traits.shape[1], widths[0])
+        nn.init.normal_(self.first.weight, std=0.7)  # most inputs are small fractions
+        self.rest = Tower([*widths, 1], last_gain=0.01)
+
+    def forward(self, observations: Tensor, masks: Tensor, context: Tensor) -> Tensor:
+        rows, actions = masks.nonzero(as_tuple=True)
+        padded = nn.functional.pad(observations, (1, 0))
+        places = (self.reads + 1).long().index_select(0, actions).add_(rows[:, None] * padded.shape[1])
+        inputs = torch.cat([padded.take(places), self.traits.index_select(0, actions)], dim=1)
+        scores = self.rest(self.first(inputs).add_(context.index_select(0, rows)).relu_())[:, 0]
+        return scores.new_full(masks.shape, ILLEGAL).index_put((rows, actions), scores)
 
 
 class Network(nn.Module):
     """Two towers. If it is recurrent, they share their first layer and a GRU after it."""
 
-    def __init__(self, inputs: int, actions: int, tuning: Tuning) -> None:
+    def __init__(self, inputs: int, actions: int, tuning: Tuning, wiring: Wiring | None = None) -> None:
         super().__init__()
         widths = [inputs, *tuning.hidden]
         self.memory_size = widths[1] if tuning.recurrent else 0
@@ -35,7 +59,8 @@ class Network(nn.Module):
             self.encoder = nn.Linear(inputs, self.memory_size)
             self.core = nn.GRU(self.memory_size, self.memory_size)
             widths = [2 * self.memory_size, *widths[2:]]
-        self.actor = Tower([*widths, actions], last_gain=0.01)
+        self.scorer = Scorer(wiring, tuning.scorer) if wiring else None
+        self.actor = Tower([*widths, tuning.scorer[0] if self.scorer else actions], last_gain=0.01)
         self.critic = Tower([*widths, 1], last_gain=1.0)
 
     def forward(
@@ -54,5 +79,6 @@ class Network(nn.Module):
             )
             recalled, last = self.core(packed, memories[None])
             features, memories = torch.cat([seen, recalled.data], dim=1), last[0]
-        logits = torch.where(masks, self.actor(features), ILLEGAL)
+        output = self.actor(features)
+        logits = self.scorer(observations, masks, output) if self.scorer else output.where(masks, ILLEGAL)
         return logits.log_softmax(dim=1), self.critic(features)[:, 0], memories

@@ -50,7 +50,8 @@ def update(
             clipped = ratio.clamp(1 - tuning.clip, 1 + tuning.clip)
             policy_loss = -torch.minimum(ratio * scaled, clipped * scaled).mean()
             value_loss = (values - old_values - advantage).square().mean()
-            entropy = -(log_chances.exp() * log_chances).sum(dim=1).mean()
+            chances = log_chances.softmax(dim=1)  # `exp` is several times slower on illegal actions
+            entropy = -(chances * log_chances).sum(dim=1).mean()
             optimiser.zero_grad()
             (policy_loss + VALUE_WEIGHT * value_loss - tuning.entropy * entropy).backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), MAX_GRADIENT, foreach=True)

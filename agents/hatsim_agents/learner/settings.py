@@ -17,20 +17,33 @@ class StartingPoint(NamedTuple):
     tuning: dict[str, Any]
 
 
+_BRISK = {"hidden": [64, 64], "learning_rate": 0.003, "epochs": 2, "batch": 512}
 STARTING_POINTS = {
-    "not_a_hat": StartingPoint("bluffer", {"memory": "slots(capacity=3)"}, {}),
+    "not_a_hat": StartingPoint(
+        "bluffer", {"memory": "slots(capacity=3)"}, {"hidden": [64, 64], "learning_rate": 0.003}
+    ),
     "hats": StartingPoint(
         "greedy",
         {"history": 0},
-        {"reward": "margin", "reward_scale": 0.1, "hidden": [256, 128], "discount": 1.0},
+        _BRISK | {"scorer": [32, 32], "reward": "margin", "reward_scale": 0.1, "discount": 1.0},
     ),
-    "hat_game": StartingPoint("random", {"history": 0}, {"reward": "score", "discount": 0.7}),
+    # A steep discount favours a right first guess over trying one word after another.
+    "hat_game": StartingPoint(
+        "random",
+        {"history": 0},
+        _BRISK
+        | {"hidden": [64], "learning_rate": 0.005, "horizon": 16, "past_share": 0.0}
+        | {"reward": "score", "discount": 0.4},
+    ),
     "": StartingPoint("random", {}, {}),
 }
 
 
 class Tuning(Parameters):
     hidden: list[Width] = Field([128, 128], min_length=1, max_length=8, description="the layers' widths")
+    scorer: list[Width] = Field(
+        [], max_length=8, description="in hats, widths of one network for all actions"
+    )
     recurrent: bool = Field(False, description="put a GRU after the first layer")
     reward: Literal["win", "score", "margin"] = Field("win", description="margin is score less the others'")
     reward_scale: float = Field(1.0, ge=0, le=1000)
@@ -48,7 +61,7 @@ class Tuning(Parameters):
     pool_size: int = Field(8, ge=1, le=100)
     pool_every: int = Field(10, ge=1, le=10**6, description="updates between two past selves")
 
-    @field_validator("hidden", mode="before")
+    @field_validator("hidden", "scorer", mode="before")
     @classmethod
     def _one_layer(cls, widths: Any) -> Any:
         return [widths] if isinstance(widths, int) else widths

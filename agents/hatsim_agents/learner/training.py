@@ -17,6 +17,7 @@ from hatsim.parameters import whole_number
 from hatsim_agents.learner.curve import save_curve
 from hatsim_agents.learner.settings import Tuning
 from hatsim_agents.learner.tables import make_tables
+from hatsim_agents.learner.wiring import wiring_of
 from hatsim_agents.policies import checkpoint
 from hatsim_agents.policies.policy import POLICY_FILE, Policy
 
@@ -60,6 +61,8 @@ class Training:
         self._setup = setup = self._tables._setup
         if setup.memory.is_hosted:
             raise InputError("train takes the built-in memory models only, as a checkpoint holds no code")
+        if course.tuning.scorer:
+            wiring_of(setup)
         for judge in course.judges:
             hatsim.make_bot(course.game, judge)
         self._identity = {"against": course.against, "seed": course.seed, **course.tuning.model_dump()}

@@ -14,7 +14,6 @@ class Actor:
     def __init__(self, weights: Mapping[str, Array]) -> None:
         self._weights = weights
         self.memory_size = weights["core.weight_hh_l0"].shape[1] if "core.weight_hh_l0" in weights else 0
-        self._depth = sum(name.startswith("actor.") and name.endswith(".bias") for name in weights)
 
     def __deepcopy__(self, memo: object) -> "Actor":
         return self
@@ -23,8 +22,25 @@ class Actor:
         weights = self._weights
         return np.asarray(inputs @ weights[f"{name}.weight{ending}"].T + weights[f"{name}.bias{ending}"])
 
-    def __call__(self, observations: Array, memories: Array) -> tuple[Array, Array]:
-        """The logits, and the memories for each seat's next decision."""
+    def _tower(self, name: str, values: Array) -> Array:
+        values, layer = self._linear(f"{name}.0", values), 1
+        while f"{name}.{layer}.bias" in self._weights:
+            values, layer = self._linear(f"{name}.{layer}", np.maximum(values, 0)), layer + 1
+        return values
+
+    def _score(self, observations: Array, masks: Array | None, context: Array) -> Array:
+        reads, traits = self._weights["scorer.reads"].astype(np.intp), self._weights["scorer.traits"]
+        logits = np.zeros((len(observations), len(reads)), np.float32)
+        rows, actions = np.nonzero(np.ones_like(logits) if masks is None else masks)
+        read = np.pad(observations, ((0, 0), (1, 0)))[rows[:, None], reads[actions] + 1]
+        first = self._linear("scorer.first", np.concatenate([read, traits[actions]], axis=1))
+        logits[rows, actions] = self._tower("scorer.rest", np.maximum(first + context[rows], 0))[:, 0]
+        return logits
+
+    def __call__(
+        self, observations: Array, memories: Array, masks: Array | None = None
+    ) -> tuple[Array, Array]:
+        """The logits, and the memories for each seat's next decision. `masks` only saves work."""
         values = observations
         if self.memory_size:
             seen = np.maximum(self._linear("encoder", observations), 0)
@@ -33,6 +49,6 @@ class Actor:
             keep = expit(new_keep + old_keep)
             memories = keep * memories + (1 - keep) * np.tanh(new + expit(new_reset + old_reset) * old)
             values = np.concatenate([seen, memories], axis=1)
-        for layer in range(self._depth):
-            values = self._linear(f"actor.{layer}", np.maximum(values, 0) if layer else values)
-        return values, memories
+        values = self._tower("actor", values)
+        is_scored = "scorer.reads" in self._weights
+        return self._score(observations, masks, values) if is_scored else values, memories

@@ -81,7 +81,7 @@ class Stored:
         try:
             blank = np.zeros((1, encoder.layout.size), np.float32), np.zeros((1, self.actor.memory_size))
             fits = self.actor(*blank)[0].shape == (1, encoder.action_count)
-        except (KeyError, ValueError):
+        except (IndexError, KeyError, ValueError):
             fits = False
         if not fits:
             raise InputError(f"{self.path} is damaged: its weights do not fit its description")
@@ -122,7 +122,9 @@ class Policy(NetworkBot):
         actor, encoding = self._stored.actor, self._stored.about["encoding"]
         blank = np.zeros(actor.memory_size, np.float32)
         memories = np.stack([blank if bot._memory is None else bot._memory for bot in bots])
-        logits, memories = actor(np.stack([view.observation(**encoding) for view in views]), memories)
+        seen = np.stack([view.observation(**encoding) for view in views])
+        masks = np.stack([view._legal[: self._stored.about["actions"]] for view in views])
+        logits, memories = actor(seen, memories, masks)
         for bot, memory in zip(bots, memories, strict=True):
             bot._memory = memory
         return logits

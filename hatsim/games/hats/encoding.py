@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hatsim.compiled.intrinsics import lowest_bit, write_all
+from hatsim.compiled.intrinsics import count_bits, lowest_bit, write_all
 from hatsim.compiled.jit import Array, Record, inlined, kernel
 from hatsim.engine.definition import EncodingOptions
 from hatsim.engine.layout import (
@@ -23,19 +23,22 @@ from hatsim.games.hats.cards import (
     CARDS,
     TYPES,
     VALUES,
+    of_type,
     space_count,
     type_count,
     type_of,
     value_of,
+    value_sum,
     write_cards,
 )
 from hatsim.games.hats.options import Options
-from hatsim.games.hats.scoring import type_points
+from hatsim.games.hats.scoring import COOKIE_POINTS, cookie_holder, open_points, type_points
 from hatsim.memory.catalogue import MemoryChoice
 
 OFFSETS = offsets_record(
     *("to_move", "owner", "phase", "main_done", "optional_done", "signal", "turn", "pile_size"),
     *("hand_sizes", "black_hats", "cards", "hand", "offered", "spaces", "type_points", "collections"),
+    *("type_facts", "space_facts", "space_types", "variety", "open_points"),
     *("favourites", "recalled", "missed_events", "events"),
 )
 
@@ -50,6 +53,10 @@ ID_COLUMNS = 5
 FACE = TYPES + VALUES
 """A card as two one-hots."""
 MAX_PILE = 9
+MAX_POINTS = codes.TURNS_EACH * codes.MAX_SPACES + COOKIE_POINTS
+MAX_SUM = VALUES * (VALUES + 1) // 2
+# A row of `type_facts`. A count and a sum for each seat's collection follow.
+POINTS, NEXT_POINTS, ON_TABLE, HELD, LOWEST_HELD, BY_SEAT = range(6)
 
 
 def slices(options: Options, encoding: EncodingOptions, memory: MemoryChoice) -> list[Slice]:
@@ -89,6 +96,11 @@ def slices(options: Options, encoding: EncodingOptions, memory: MemoryChoice) ->
         Slice("spaces", (space_count(players), cards)),
         Slice("type_points", (type_count(players),)),
         Slice("collections", (players, cards)),
+        Slice("type_facts", (type_count(players), BY_SEAT + 2 * players)),
+        Slice("space_facts", (space_count(players), BY_SEAT + 2 * players + 1)),
+        Slice("space_types", (space_count(players), type_count(players))),
+        Slice("variety", (players,)),
+        Slice("open_points", (players,)),
         Slice("favourites", (players, FACE)),
         Slice("recalled", (codes.PLACES * memory.is_on, cards)),
         Slice("missed_events"),
@@ -144,6 +156,40 @@ def _mark_face(out: Array, part: Record, row: int, column: int, card: int) -> No
 
 
 @kernel
+def _encode_relations(view: Record, offsets: Record, out: Array) -> None:
+    """The counts and sums that scoring is made of, which a network is slow to find in planes of cards."""
+    table, types, spaces = view.table, offsets.type_facts, offsets.space_facts
+    for space in range(spaces.rows - 1, -1, -1):
+        at = types.at + type_of(table.spaces[space]) * types.width
+        out[at + NEXT_POINTS], out[at + POINTS] = out[at + POINTS], (space + 1) / codes.MAX_SPACES
+        out[at + ON_TABLE] += 1 / 8
+    for kind in range(types.rows):
+        at, held = types.at + kind * types.width, of_type(view.hand, kind)
+        if held:
+            out[at + HELD] = count_bits(held) / VALUES
+            out[at + LOWEST_HELD] = value_of(lowest_bit(held)) / VALUES
+    cookie = cookie_holder(table)
+    for seat in range(table.players):
+        row, collection = relative(view, seat), table.collections[seat]
+        variety = min(table.black_hats[seat], 1)
+        for kind in range(types.rows):
+            at, count = (
+                types.at + kind * types.width + BY_SEAT + 2 * row,
+                count_bits(of_type(collection, kind)),
+            )
+            out[at], out[at + 1] = count / VALUES, value_sum(collection, kind) / MAX_SUM
+            variety += count > 0
+        put(out, offsets.variety, row, variety / (TYPES + 1))
+        put(out, offsets.open_points, row, open_points(table, seat, cookie) / MAX_POINTS)
+    for space in range(spaces.rows):
+        card, at = table.spaces[space], spaces.at + space * spaces.width
+        for fact in range(types.width):
+            out[at + fact] = out[types.at + type_of(card) * types.width + fact]
+        out[at + types.width] = value_of(card) / VALUES
+        mark(out, offsets.space_types, space, type_of(card))
+
+
+@kernel
 def encode_features(view: Record, offsets: Record, out: Array) -> None:
     table = view.table
     put(out, offsets.to_move, relative(view, table.to_move), table.status == PLAYING)
@@ -168,6 +214,7 @@ def encode_features(view: Record, offsets: Record, out: Array) -> None:
             out, offsets.collections.at + row * offsets.collections.width, table.collections[seat], 1
         )
         _mark_face(out, offsets.favourites, row, 0, table.favourites[seat])
+    _encode_relations(view, offsets, out)
     for place in range(offsets.recalled.rows):
         _write_cards(out, offsets.recalled.at + place * offsets.recalled.width, view.known[place], 1)
     first, missed = shown_events(view, offsets)
