@@ -130,7 +130,9 @@ class Policy(NetworkBot):
         actor, encoding = self._stored.actor, self._stored.about["encoding"]
         blank = np.zeros(actor.memory_size, np.float32)
         memories = np.stack([blank if bot._memory is None else bot._memory for bot in bots])
-        logits, memories = actor(np.stack([view.observation(**encoding) for view in views]), memories)
+        seen = np.stack([view.observation(**encoding) for view in views])
+        masks = np.stack([view._legal[: self._stored.about["actions"]] for view in views])
+        logits, memories = actor(seen, memories, masks)
         for bot, memory in zip(bots, memories, strict=True):
             bot._memory = memory
         return logits
