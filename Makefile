@@ -4,6 +4,9 @@ BIN := .venv/bin
 ALL := .venv-all/bin
 PYTEST := pytest -n auto --maxprocesses 4 --dist worksteal
 
+# The large environment is compiled as it is used, which must then be kept.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-slow lint
 
 demo: .venv/installed
@@ -33,6 +36,6 @@ lint: .venv-all/installed
 	touch $@ .venv/installed
 
 .venv-all/installed: pyproject.toml | $(ALL)/python
-	$(ALL)/python -m pip install --quiet torch==2.13.0
-	$(ALL)/python -m pip install --quiet --editable ".[dev-all]"
+	$(ALL)/python -m pip install --quiet --no-compile torch==2.13.0
+	$(ALL)/python -m pip install --quiet --no-compile --editable ".[dev-all]"
 	touch $@

@@ -57,9 +57,8 @@ def main(parts: list[str]) -> None:
 
             place = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
             with Client(n_workers=2, threads_per_worker=1, processes=True, **place) as client:
-                print(
-                    f"  two Dask workers take {seconds(Workers(1, client), bot, games) / two:.2f} times as long"
-                )
+                on_dask = seconds(Workers(1, client), bot, games)
+            print(f"  two Dask workers take {on_dask / two:.2f} times as long")
 
 
 if __name__ == "__main__":

@@ -33,6 +33,7 @@ def earnings(env):
 @pytest.mark.parametrize(
     "settings", [{}, {"encoding": "ids"}, {"memory": "slots", "on_illegal": "forfeit"}], ids=str
 )
+@pytest.mark.gymnasium
 def test_pettingzoo_api(name, settings):
     official.api_test(hatsim.env(name, **settings), num_cycles=50)
     official.parallel_api_test(hatsim.parallel_env(name, **settings), num_cycles=50)

@@ -30,6 +30,7 @@ def any_legal(masks, rng):
 
 @pytest.mark.parametrize("name", IDS)
 @pytest.mark.parametrize("flat", [False, True])
+@pytest.mark.gymnasium
 def test_gymnasiums_checker_passes(name, flat):
     check_env(gymnasium.make(IDS[name], flat=flat, render_mode="ansi").unwrapped, skip_render_check=flat)
 
@@ -46,6 +47,7 @@ def test_gymnasiums_checker_passes(name, flat):
         ("hat_game", {"players": 5, **SHORT_WORDS}),
     ],
 )
+@pytest.mark.gymnasium
 def test_the_native_vector_equals_single_environments(name, settings, mode):
     native = gymnasium.make_vec(IDS[name], 3, autoreset_mode=mode, **settings)
     singles = gymnasium.make_vec(IDS[name], 3, "sync", {"autoreset_mode": mode}, **settings)

@@ -51,8 +51,7 @@ def _schedule(study: Study, settings: dict[str, Any]) -> Schedule:
     is_named = isinstance(given, dict)
     entries = dict(given) if isinstance(given, dict) else {spec: Entry(spec) for spec in given}
     chosen = {axis: spec for axis, spec in settings.items() if axis in entries}
-    for label, spec in chosen.items():
-        entries[label] = replace(entries[label], spec=str(spec))
+    entries |= {label: replace(entries[label], spec=str(spec)) for label, spec in chosen.items()}
     pinned = {name: options.pop(name) for name in list(options) if "." in name}
     for axis, value in (pinned | {axis: settings[axis] for axis in settings if axis not in chosen}).items():
         label = max((name for name in entries if axis.startswith(f"{name}.")), key=len, default=None)

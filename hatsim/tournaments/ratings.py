@@ -77,4 +77,4 @@ def _standing(duels: Duels) -> tuple[Array, Array, Array]:
         took[a, b], met[a] = points.any(), True
     paths = reachable(took)
     is_anchor = max((paths & paths.T)[met], key=np.count_nonzero)
-    return is_anchor, paths[:, is_anchor].any(axis=1), paths[is_anchor].any(axis=0)
+    return is_anchor, np.asarray(paths[:, is_anchor].any(axis=1)), paths[is_anchor].any(axis=0)

@@ -118,7 +118,7 @@ def results_of_records(source: Source, out: str | PathLike[str] | None) -> Resul
             rows = rows_of(setup, labels, places, np.array(line_ups), np.hstack(outcomes), np.hstack(ledgers))
             store.write_chunk(place.path, start, store.as_parquet(rows))
             tally.add(rows)
-        summary = description | {"complete": True} | tally.summary()
+        summary: dict[str, Any] = description | {"complete": True} | tally.summary()
         summary["warnings"] += [f"{games.unfinished} unfinished games are left out."] * bool(games.unfinished)
         write_json(place.path / store.SUMMARY, summary)
         results = Results(summary, place.path)

@@ -162,10 +162,10 @@ def dask_client(address: str) -> Iterator[Any]:
     with needs("cluster"):
         from distributed import Client
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {quoted(address)}: {error}") from None
     with client:
-        if not client.nthreads():  # type: ignore[no-untyped-call]
+        if not client.nthreads():
             print("hatsim: the cluster has no workers yet; waiting for one...", file=sys.stderr)
         yield client
