@@ -52,6 +52,7 @@ def test_a_model_that_says_nothing_still_finishes_its_games(server, name):
         (says(None), "the reply is empty"),
         (says('{"move": "claim du'), "cut off or malformed"),
         (says("claim duck", "length"), "the reply was cut off"),
+        (says('{"move": "claim }', "length"), "cut off or malformed"),
         (says("claim dinosaur"), "dinosaur"),
         (says("claim \ud83d"), "unknown"),
     ],
@@ -84,6 +85,12 @@ def test_a_substitute_clue_is_one_word(server):
     for _ in range(2):
         game.play(bot.act(game.view(), rng))
     assert len(game.view().clues) == len(server.requests) == 1
+
+
+def test_a_whole_reply_that_is_padded_to_the_limit_is_played(server):
+    server.answer = in_turn(says('{"move": "claim clock cautious"}\n\n\t\t\t', "length"))
+    assert first_move(server.bot()) == "claim clock cautious"
+    assert len(server.requests) == 1
 
 
 def test_reasoning_is_not_taken_for_the_move(server):

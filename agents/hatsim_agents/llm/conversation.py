@@ -63,9 +63,11 @@ def response_format(view: View) -> dict[str, Any]:
 
 def read(view: View, reply: Reply) -> tuple[str | None, str]:
     """The move, or None and what is wrong with the reply."""
-    if reply.finish_reason == "length":  # half a clue would parse
+    text = reply.text.rpartition("</think>")[2].strip()
+    # Half a clue would parse. But small models pad a whole JSON object with blanks up to the limit.
+    if reply.finish_reason == "length" and not (text.startswith("{") and text.endswith("}")):
         return None, "the reply was cut off; be brief"
     try:
-        return prose.parse(view, reply.text.rpartition("</think>")[2]), ""
+        return prose.parse(view, text), ""
     except IllegalMoveError as error:
         return None, str(error)
