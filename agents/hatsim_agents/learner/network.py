@@ -45,7 +45,7 @@ class Scorer(nn.Module):
         places = (self.reads + 1).long().index_select(0, actions).add_(rows[:, None] * padded.shape[1])
         inputs = torch.cat([padded.take(places), self.traits.index_select(0, actions)], dim=1)
         scores = self.rest(self.first(inputs).add_(context.index_select(0, rows)).relu_())[:, 0]
-        return scores.new_full(masks.shape, ILLEGAL).index_put((rows, actions), scores)
+        return torch.index_put(scores.new_full(masks.shape, ILLEGAL), (rows, actions), scores)
 
 
 class Network(nn.Module):
