@@ -53,6 +53,7 @@ class Game:
         self._sampler = np.zeros(1, STREAM)
         # The mover's view and mask, which every move brings up to date.
         self._views, self._legal = setup.new_view(), np.zeros(setup.action_count, np.int8)
+        self._flags = self._legal.view(np.bool_)  # NumPy searches these faster
         self._tally: Callable[[int, str | None], None] | None = None  # a tournament's count of each move
         self._begin(seed, 0)
 
@@ -153,7 +154,7 @@ class Game:
         return totals
 
     def legal_actions(self) -> list[int]:
-        actions: list[int] = self._legal.nonzero()[0].tolist()
+        actions: list[int] = self._flags.nonzero()[0].tolist()
         return actions
 
     def legal_moves(self) -> list[str]:
@@ -277,9 +278,8 @@ class Game:
 
     def observation(self, seat: int | None = None) -> Array:
         """A seat's view as a tensor; by default that of the seat to move."""
-        return self._setup.encode(
-            self._views if seat is None or seat == self._mover else self.view(seat)._views
-        )
+        is_mover = seat is None or seat == self._mover
+        return self._setup.encode(self._views if is_mover else self.view(seat)._views)
 
     def action_mask(self) -> Array:
         """A one for each legal action of the seat to move."""
@@ -301,6 +301,7 @@ class Game:
         self._calls = self._setup.calls
         for name in ("_states", "_views", "_sampler", "_legal"):
             setattr(self, name, duplicate(state[name]))
+        self._flags = self._legal.view(np.bool_)
         for name in ("_actions", "_speeches", "_said", "_past_draws", "_annotations"):
             setattr(self, name, state[name].copy())
         attach_hosts(self._hosts, self._states)

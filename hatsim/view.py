@@ -64,7 +64,7 @@ class View:
 
     @property
     def legal_actions(self) -> list[int]:
-        actions: list[int] = self._legal.nonzero()[0].tolist()
+        actions: list[int] = self._legal.view(bool).nonzero()[0].tolist()
         return actions
 
     @property

@@ -12,7 +12,7 @@ from hatsim.games import find_game
 
 @pytest.fixture
 def no_plots(monkeypatch):
-    monkeypatch.setattr(hatsim.Results, "save_report", lambda *_: None)
+    monkeypatch.setattr(hatsim.Results, "save_report", lambda _, folder: (folder / "report.html").touch())
 
 
 def write_records(*records):

@@ -65,6 +65,13 @@ class SetupsByLineUp:
         return self._made[key]
 
 
+def _copy_of(bot: Any) -> Any:
+    """Many bots hold nothing, and `deepcopy` takes as long as a move to find that out."""
+    kind = type(bot)
+    is_bare = kind.__base__ is object and not hasattr(kind, "__slots__") and not hasattr(kind, "__deepcopy__")
+    return object.__new__(kind) if is_bare and getattr(bot, "__dict__", None) == {} else copy.deepcopy(bot)
+
+
 class Seats:
     """Plays bots in the seats of one table, game after game."""
 
@@ -83,7 +90,7 @@ class Seats:
 
     def _seat(self, seat: int) -> Bot:
         number = self._line_up[seat]
-        bot: Any = self._reusable.get((seat, number)) or copy.deepcopy(self._prototypes[number])
+        bot: Any = self._reusable.get((seat, number)) or _copy_of(self._prototypes[number])
         if hasattr(bot, "reset"):
             self._reusable[seat, number] = bot
             bot.reset()

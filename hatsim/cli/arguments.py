@@ -15,12 +15,16 @@ Assignments = Annotated[
 ]
 
 
-def options_from(assignments: list[str] | None, players: int | None, flag: str = "--set") -> dict[str, Any]:
+def options_from(
+    assignments: list[str] | None,
+    players: int | None,
+    usage: str = "--set takes OPTION=VALUE, such as hand=2",
+) -> dict[str, Any]:
     options: dict[str, Any] = {} if players is None else {"players": players}
     for assignment in assignments or ():
         key, equals, text = assignment.partition("=")
         if not equals:
-            raise InputError(f"{flag} takes OPTION=VALUE, such as hand=2, not {quoted(assignment)}")
+            raise InputError(f"{usage}, not {quoted(assignment)}")
         name, value = key.strip() if "." in key else tidy(key).replace("-", "_"), parse_value(text)
         if options.setdefault(name, value) != value:
             raise InputError(f"{name} is given twice: as {quoted(options[name])} and as {quoted(value)}")

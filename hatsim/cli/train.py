@@ -9,6 +9,8 @@ import typer
 
 from hatsim.cli.arguments import Assignments, GameName, Players, options_from
 
+TUNE_USAGE = "--tune takes NAME=VALUE, such as epochs=2"
+
 
 def train(
     game: GameName = "not_a_hat",
@@ -49,7 +51,7 @@ def train(
     name = find_game(game).name
     usual = STARTING_POINTS.get(name, STARTING_POINTS[""])
     settings = options_from([*(assignments or ()), *([f"memory={memory}"] if memory else ())], players)
-    tuning = options_from([*(tune or ()), *(["recurrent=true"] if recurrent else ())], None, "--tune")
+    tuning = options_from([*(tune or ()), *(["recurrent=true"] if recurrent else ())], None, TUNE_USAGE)
     course = Course(
         game=name,
         settings=usual.settings | settings,

@@ -103,6 +103,10 @@ class Notation(ABC):
     def narrate(self, state: Record, events: Array, seats: Sequence[str]) -> list[str]:
         """What happened in a move or a deal, with nothing hidden. `state` is the state after it."""
 
+    def tell(self, event: Record, seats: Sequence[str]) -> str:
+        """An event of a view as a sentence, for the text interface."""
+        return str(event)
+
     def interpret(self, state: Record, move: str) -> Speech | None:
         """A move as it was typed, if it is free text. Raises `IllegalMoveError` if it is not its time."""
         return None

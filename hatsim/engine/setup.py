@@ -93,7 +93,7 @@ class Setup:
 
     def new_view(self) -> Array:
         kind = self.definition.kernels.VIEW
-        return np.ndarray(1, kind, np.zeros(kind.itemsize, np.uint8))
+        return np.ndarray(1, kind, bytearray(kind.itemsize))
 
     def new_hosts(self, count: int) -> dict[tuple[int, int], Host]:
         """The Python memory models of `count` tables, by table and seat."""

@@ -18,7 +18,8 @@ def save_curve(path: Path, evaluations: list[dict[str, Any]], par: float, score_
         for number, opponent in enumerate(evaluations[-1]["against"]):
             figures = [evaluation["against"][opponent][name] for evaluation in evaluations]
             value, low, high = (
-                [entry[key] or entry["value"] for entry in figures] for key in ("value", "low", "high")
+                [entry["value"] if entry[key] is None else entry[key] for entry in figures]
+                for key in ("value", "low", "high")
             )
             colour = COLOURS[number % len(COLOURS)]
             ax.plot(

@@ -7,9 +7,11 @@ import numpy as np
 
 import hatsim
 from hatsim.compiled.jit import Array
+from hatsim.engine.setup import make_setup
 from hatsim.envs.batch import BatchEnv, Step
 from hatsim.envs.seat_tables import SeatTables
 from hatsim.envs.single_seat import SeatEnv
+from hatsim.errors import InputError
 from hatsim_agents.learner.settings import Tuning
 
 
@@ -45,6 +47,10 @@ Tables = BatchEnv | AgainstBots
 
 
 def make_tables(game: str, against: Sequence[Any], settings: dict[str, Any], tuning: Tuning) -> Tables:
+    if "reward" in settings:
+        raise InputError("the reward is a training setting: --tune reward=score")
+    if make_setup(game, {"encoding": "features"} | settings).encoding.encoding != "features":
+        raise InputError("the learner takes only encoding=features")
     settings = settings | {"encoding": "features", "reward": "win" if tuning.reward == "win" else "score"}
     if against:
         return AgainstBots(SeatTables(SeatEnv(game, pool=list(against), **settings), tuning.tables))

@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 import hatsim
+from hatsim.bots.seats import prepare
 from hatsim.errors import InputError, quoted
 from hatsim.extras import needs
 from hatsim.files import owning, write_json
@@ -28,6 +29,7 @@ with needs("train"):
 
 CHECKPOINT_FILE, CURVE_FILE = "checkpoint.npz", "curve"
 SAVE_SECONDS = 30
+MAX_EXPERIENCE_BYTES = 2**34
 EVALUATION_SEED = 2**63
 """Training draws its deals' seeds below this, and users seldom go above."""
 
@@ -64,7 +66,14 @@ class Training:
         if course.tuning.scorer:
             wiring_of(setup)
         for judge in course.judges:
-            hatsim.make_bot(course.game, judge)
+            prepare(hatsim.make_bot(course.game, judge), judge, setup)
+        if course.start and not (course.start.exists() or (folder / CHECKPOINT_FILE).exists()):
+            raise InputError(f"cannot read {course.start}: there is no such checkpoint or run")
+        if course.tuning.tables * course.tuning.horizon * setup.layout.size * 4 > MAX_EXPERIENCE_BYTES:
+            raise InputError(
+                f"an update would hold more than the limit of {MAX_EXPERIENCE_BYTES >> 30} GiB of observations; "
+                "lower tables, horizon or history"
+            )
         self._identity = {"against": course.against, "seed": course.seed, **course.tuning.model_dump()}
         self.progress: dict[str, Any] = {"steps": 0, "updates": 0, "seconds": 0.0, "evaluations": []}
 
@@ -73,6 +82,9 @@ class Training:
         with owning(self._folder, CHECKPOINT_FILE):
             self._learner = learner = self._resumed_or_new()
             progress = self.progress
+            if progress["steps"] >= course.steps:
+                print(f"It has its {course.steps:,} steps already; raise --steps to go on.", file=sys.stderr)
+                return
             self._save()
             log = SummaryWriter(self._folder / "tensorboard", purge_step=progress["steps"] + 1)
             columns = (*Progress.get_default_columns(), MofNCompleteColumn())

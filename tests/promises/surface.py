@@ -1,0 +1,100 @@
+"""The public surface, as lines of text. Run this file to add what is new to `surface.txt`."""
+
+import hashlib
+import inspect
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+import pettingzoo
+import typer
+
+import hatsim
+from hatsim.bots.registry import registered_bots
+from hatsim.cli.main import app
+from hatsim.envs.aec import TurnEnv
+from hatsim.envs.batch import BatchEnv, Step
+from hatsim.envs.parallel import SimultaneousEnv
+from hatsim.envs.single_seat import SeatEnv
+from hatsim.envs.vector import SeatVectorEnv
+from hatsim.games import find_game, game_names
+from hatsim.memory.catalogue import MODELS
+
+PINNED = Path(__file__).with_name("surface.txt")
+UNDOCUMENTED = {"COLOURS", "DPI", "INK", "INTERVALS", "as_text", "figure_of", "save"}
+
+
+def _parameters(name, function):
+    for place, parameter in enumerate(inspect.signature(function).parameters.values()):
+        if parameter.kind == parameter.KEYWORD_ONLY:
+            yield f"{name}(*, {parameter.name}={parameter.default!r})".replace(
+                "=<class 'inspect._empty'>", ""
+            )
+        elif parameter.kind == parameter.POSITIONAL_OR_KEYWORD and parameter.name != "self":
+            yield f"{name}({place}: {parameter.name}={parameter.default!r})".replace(
+                "=<class 'inspect._empty'>", ""
+            )
+
+
+def _members(name, value):
+    yield name
+    if inspect.ismodule(value):
+        for member in set(value.__all__) - UNDOCUMENTED:
+            yield from _members(f"{name}.{member}", getattr(value, member))
+    elif inspect.isclass(value):
+        ours = (kind for kind in value.__mro__ if kind.__module__.startswith("hatsim"))
+        for member in sorted({member for kind in ours for member in vars(kind) if member[0] != "_"}):
+            yield from _members(f"{name}.{member}", getattr(value, member))
+        if value in (hatsim.Game, hatsim.Decision, BatchEnv, SeatEnv, SeatVectorEnv):
+            yield from _parameters(name, value)
+    elif inspect.isroutine(value) and hasattr(value, "__code__"):
+        yield from _parameters(name, value)
+
+
+def _fields(name, model):
+    for key, field in getattr(model, "model_fields", {}).items():
+        yield (
+            f"{name}({key})"
+            if field.is_required() or field.default_factory
+            else f"{name}({key}={field.default!r})"
+        )
+
+
+def _playthrough(game, encoding):
+    """A digest of all that an environment version shows and pays in seeded play."""
+    env, digest = hatsim.env(game, encoding=encoding), hashlib.sha256()
+    env.reset(seed=0)
+    for step, _ in enumerate(env.agent_iter(200)):
+        seen, reward, terminated, truncated, _ = env.last()
+        for part in (*seen.values(), reward):
+            digest.update(np.round(part, 4).astype("<f4").tobytes())
+        legal = np.flatnonzero(seen["action_mask"])
+        env.step(None if terminated or truncated else legal[step * 7919 % len(legal)])
+    return f"{env.metadata['name']} as {encoding} plays {digest.hexdigest()[:16]}"
+
+
+def surface():
+    for name in hatsim.__all__:
+        # Looking at it would import PyTorch.
+        yield from (
+            [f"hatsim.{name}"] if name == "sb3_env" else _members(f"hatsim.{name}", getattr(hatsim, name))
+        )
+    for kind in (TurnEnv, SimultaneousEnv, BatchEnv, Step, SeatEnv, SeatVectorEnv):
+        yield from _members(kind.__name__, kind)
+    for name, command in typer.main.get_command(app).commands.items():
+        yield from (f"hatsim {name} {flag}" for parameter in command.params for flag in parameter.opts)
+    for kind, ids in (("gymnasium", gymnasium.registry), ("pettingzoo", pettingzoo.aec_registry)):
+        yield from (f"{kind} {name}" for name in ids if name.startswith("hatsim/"))
+    for name, model in MODELS.items():
+        yield from (f"memory {name}", *_fields(f"memory {name}", model))
+    for game in map(find_game, game_names()):
+        yield from (*_fields(game.name, game.options), *_fields(game.name, game.encoding_options))
+        yield from _members(f"{game.name} view", game.view)
+        yield from (_playthrough(game.name, encoding) for encoding in ("features", "ids"))
+        for name, point in registered_bots(game.name).items():
+            yield from (f"{game.name} bot {name}", *_fields(f"{game.name} bot {name}", point.load().Settings))
+
+
+if __name__ == "__main__":
+    lines = {*surface(), *(PINNED.read_text().splitlines() if PINNED.exists() else ())}
+    PINNED.write_text("".join(f"{line}\n" for line in sorted(lines)))

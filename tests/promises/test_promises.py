@@ -1,0 +1,58 @@
+"""What users wrote and stored keeps working. Add to the pinned files, and never change what is in them."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from surface import PINNED, surface
+
+import hatsim
+from hatsim_agents.llm import usage
+
+STORED = Path(__file__).with_name("stored")
+
+
+def test_the_public_surface_loses_nothing_and_grows_only_on_purpose():
+    pinned, present = set(PINNED.read_text().splitlines()), set(surface())
+    assert not pinned - present, "this breaks users' programs"
+    assert not present - pinned, "if this is meant to be public, run tests/promises/surface.py"
+
+
+@pytest.mark.parametrize(
+    "record", hatsim.read_records(STORED / "records-1.jsonl"), ids=lambda one: one["game"]
+)
+def test_a_stored_record(record):
+    assert hatsim.Game.from_record(record).to_record() == record
+
+
+def test_a_stored_results_folder(tmp_path):
+    shutil.copytree(STORED / "study-results-1/cells/000", tmp_path / "run")
+    results = hatsim.Results.load(tmp_path / "run")
+    own = results.rows.filter(bot="subject")
+    assert own["win"].mean() == pytest.approx(results.summary["bots"]["subject"]["win_rate"]["value"])
+    assert results.record(3)["result"]["scores"] == results.rows.filter(game=3)["score"].to_list()
+    results.save_report(tmp_path / "run")
+    assert "subject" in (tmp_path / "run/report.html").read_text("utf-8")
+
+
+def test_a_stored_study_and_its_results():
+    stored, again = (
+        hatsim.StudyResults.load(STORED / "study-results-1"),
+        hatsim.study(STORED / "study-1.toml"),
+    )
+    assert stored.steps["value"].to_list() == pytest.approx(again.steps["value"].to_list())
+    for old, new in zip(stored.cells, again.cells, strict=True):
+        assert old.rows.equals(new.rows.select(old.rows.columns))
+
+
+def test_a_stored_checkpoint():
+    expected = json.loads((STORED / "policy-1.json").read_bytes())
+    bots = {"stored": f'policy(path="{STORED / "policy-1.npz"}", temperature=0)'}
+    results = hatsim.tournament("not_a_hat", bots, games=1, **expected["options"])
+    assert results.record(0)["moves"] == expected["moves"]
+
+
+def test_a_stored_log_of_requests():
+    [totals] = usage(STORED / "llm-1").values()
+    assert (totals.decisions, totals.prompt_tokens, totals.completion_tokens) == (1, 100, 7)
