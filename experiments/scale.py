@@ -1,9 +1,10 @@
 """How a tournament scales with its games and workers. Run it on an idle machine with two cores or more.
 
     pip install ".[cluster]"
-    python experiments/scale.py [games] [workers] [dask]
+    python experiments/scale.py [games] [workers]
 
 Times are wall time, rows written and figures computed, with warm code and workers that have started.
+The ways to play take three turns each.
 """
 
 import multiprocessing
@@ -23,7 +24,8 @@ from hatsim.tournaments.run import describe
 from hatsim.tournaments.tournament import run_tournament
 from hatsim.tournaments.workers import Workers
 
-WORK = {"compiled": ("bluffer", 400_000), "Python": (PythonBot(), 80_000)}
+WORK = {"compiled": ("bluffer", 400_000), "Python": (PythonBot(), 48_000)}
+TURNS = 3
 
 
 def long_run(games: int) -> tuple[float, float]:
@@ -36,30 +38,36 @@ def long_run(games: int) -> tuple[float, float]:
 
 
 def seconds(workers: Workers, bot: Any, games: int) -> float:
-    with workers:
-        for count in (games // 20, games):
-            start, schedule = time.perf_counter(), plan("not_a_hat", [bot], count, 0, {})
-            run_tournament(schedule, describe(schedule), workers, None, progress=False)
-        return time.perf_counter() - start
+    start, schedule = time.perf_counter(), plan("not_a_hat", [bot], games, 0, {})
+    run_tournament(schedule, describe(schedule), workers, None, progress=False)
+    return time.perf_counter() - start
+
+
+def compare_workers() -> None:
+    from distributed import Client
+
+    place = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
+    with Client(n_workers=2, threads_per_worker=1, processes=True, **place) as client, Workers(2) as local:
+        crews = (local, Workers(1), Workers(1, client))
+        for kind, (bot, games) in WORK.items():
+            for crew in crews:
+                seconds(crew, bot, games // 10)
+            turns = [[seconds(crew, bot, games) for crew in crews] for _ in range(TURNS)]
+            print(f"{kind} bots, {games:,} games, time against that of two local workers:")
+            for number, name in enumerate(("one worker", "two Dask workers"), 1):
+                print(
+                    f"  {name}:",
+                    *(f"{ratio:.2f}" for ratio in sorted(turn[number] / turn[0] for turn in turns)),
+                )
 
 
 def main(parts: list[str]) -> None:
     for games in (10**6, 10**7) * ("games" in parts):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
             print("{:,} games: {:.1f} s, {:.0f} MiB".format(games, *apart.submit(long_run, games).result()))
-    for kind, (bot, games) in WORK.items() if {"workers", "dask"} & set(parts) else ():
-        two = seconds(Workers(2), bot, games)
-        print(f"{kind} bots, {games:,} games: {two:.1f} s on two workers")
-        if "workers" in parts:
-            print(f"  one worker takes {seconds(Workers(1), bot, games) / two:.2f} times as long")
-        if "dask" in parts:
-            from distributed import Client
-
-            place = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
-            with Client(n_workers=2, threads_per_worker=1, processes=True, **place) as client:
-                on_dask = seconds(Workers(1, client), bot, games)
-            print(f"  two Dask workers take {on_dask / two:.2f} times as long")
+    if "workers" in parts:
+        compare_workers()
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["games", "workers", "dask"])
+    main(sys.argv[1:] or ["games", "workers"])

@@ -179,7 +179,7 @@ class Game:
 
     def play(self, move: int | str | Decision) -> None:
         """Makes a move, given by name or number. An illegal one raises and changes nothing."""
-        if type(move) is int and 0 <= move < len(self._legal):
+        if type(move) is int and 0 <= move < self._setup.action_count:
             self._play(move, None)
         elif isinstance(move, Decision):
             self._make(move.move, move.intent)
@@ -217,7 +217,7 @@ class Game:
             self._deal()
 
     def _play(self, action: int, intent: str | None) -> None:
-        if self._tally and self._legal[action]:
+        if self._tally and self._flags[action]:
             self._tally(action, intent)
         try:
             played, self._status, self._mover = self._calls.play(
@@ -278,8 +278,9 @@ class Game:
 
     def observation(self, seat: int | None = None) -> Array:
         """A seat's view as a tensor; by default that of the seat to move."""
-        is_mover = seat is None or seat == self._mover
-        return self._setup.encode(self._views if is_mover else self.view(seat)._views)
+        if seat is None or seat == self._mover:
+            return self._setup.encode(self._views)
+        return self._setup.encode(self.view(seat)._views)
 
     def action_mask(self) -> Array:
         """A one for each legal action of the seat to move."""

@@ -150,6 +150,10 @@ def ending(game: Game, seats: list[str]) -> Iterator[str]:
         widths = [max(map(len, column)) for column in zip(*sheet, strict=True)]
         for name, *cells in sheet:
             yield "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
+    yield from outcome(game, seats)
+
+
+def outcome(game: Game, seats: list[str]) -> Iterator[str]:
     if (scores := game.scores) is not None:
         listed = ", ".join(f"{seat} {score}" for seat, score in zip(seats, scores, strict=True))
         yield f"{game._setup.definition.score_name}: {listed}."

@@ -1,8 +1,7 @@
 """Seating bots at a `Game` from Python: their own copies, their own random streams, and their faults."""
 
 import copy
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, NoReturn
 
@@ -131,16 +130,12 @@ class Seats:
             made = quoted(move.move if isinstance(move, Decision) else move)
             raise self._fault(game, seat, f"made the illegal move {made}: {error}") from None
 
-    @contextmanager
-    def blaming_memories(self, game: Game) -> Iterator[None]:
+    def blame_memory(self, game: Game, error: HatsimError) -> NoReturn:
         """Makes the failure of a bot's `view_memory`, which runs inside the game, that bot's fault."""
-        try:
-            yield
-        except HatsimError as error:
-            for (_, seat), host in game._hosts.items():
-                if host.has_failed:
-                    raise self._fault(game, seat, f"could not go on: {error}") from error
-            raise
+        for (_, seat), host in game._hosts.items():
+            if host.has_failed:
+                raise self._fault(game, seat, f"could not go on: {error}") from error
+        raise error
 
     def _fault(self, game: Game, seat: int, what: str) -> BotError:
         record = game.to_record()

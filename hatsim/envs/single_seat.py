@@ -14,7 +14,7 @@ from hatsim.engine.solo import LEARNER
 from hatsim.envs.opposition import Opposition
 from hatsim.envs.parallel import is_wait
 from hatsim.envs.table import RENDER_MODES, TableAdapter
-from hatsim.errors import IllegalMoveError
+from hatsim.errors import HatsimError, IllegalMoveError
 
 
 class SeatEnv(TableAdapter, gymnasium.Env[Any, Any]):
@@ -86,9 +86,11 @@ class SeatEnv(TableAdapter, gymnasium.Env[Any, Any]):
 
     def _let_bots_move(self) -> None:
         game, seat = self.game, self.seat
-        with self._seats.blaming_memories(game):
+        try:
             while game.to_move not in (None, seat):
                 self._seats.play(game)
+        except HatsimError as error:
+            self._seats.blame_memory(game, error)
         self._show()
 
     def _own_mask(self) -> Array:

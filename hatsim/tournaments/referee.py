@@ -7,7 +7,8 @@ from typing import Any
 from hatsim.bots.protocol import INTENTS, tables_wanted
 from hatsim.bots.seats import Seats, SetupsByLineUp, view_memory_of
 from hatsim.compiled.jit import Array, Record
-from hatsim.errors import BotError
+from hatsim.engine.parts import PLAYING
+from hatsim.errors import BotError, HatsimError
 from hatsim.game import Game
 from hatsim.tournaments.schedule import Schedule
 
@@ -40,19 +41,23 @@ class Table:
         game._carried = {"deal": deal}
         count_moves(game, ledgers)
         self.seats.begin(game, line_up, rotation)
-        with self.seats.blaming_memories(game):
+        try:
             game._deal()
+        except HatsimError as error:
+            self.seats.blame_memory(game, error)
 
     def play_on(self, move: Any = None) -> int | None:
         """Plays the move and then on, until a bot that answers in bulk is to move: returns its number."""
-        game = self.game
-        with self.seats.blaming_memories(game):
+        game, seats, waits, line_up = self.game, self.seats, self._waits, self._line_up
+        try:
             if move is not None:
-                self.seats.answer(game, move)
-            while not game.is_over:
-                if self._waits[bot := self._line_up[game._mover]]:
+                seats.answer(game, move)
+            while game._status == PLAYING:
+                if waits[bot := line_up[game._mover]]:
                     return bot
-                self.seats.play(game)
+                seats.play(game)
+        except HatsimError as error:
+            seats.blame_memory(game, error)
         game._calls.close_ledger(game._states, self._ledgers)
         return None
 

@@ -2,6 +2,8 @@
 
 import pickle
 import sys
+import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
@@ -13,7 +15,6 @@ from concurrent.futures import (
 )
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -29,6 +30,9 @@ from hatsim.tournaments.schedule import Schedule
 
 MAX_WORKERS = 1024
 CONNECT_SECONDS = 15
+TASK_SECONDS = 1.0
+"""Quick chunks are bundled into tasks this long, as a cluster spends milliseconds on each task."""
+Outcome = tuple[list[Played], float]
 _ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 
@@ -56,34 +60,36 @@ class Workers(ExitStack):
     def play(self, schedule: Schedule, chunks: list[range]) -> Iterator[Played]:
         """Yields chunks as they finish. After a bot's failure no more are started."""
         if not chunks or (self._count == 1 and self._executor is None):
-            for deals in chunks:
-                yield (played := play_chunk(schedule, deals))
-                if played.failure:
-                    return
+            yield from _until_failure(schedule, chunks)
             return
-        submit, waiting = self._submitter(schedule), iter(chunks)
+        submit, waiting, bundle = self._submitter(schedule), deque(chunks), 1
         running: set[Future[Any]] = set()
         try:
-            while running := running | set(map(submit, islice(waiting, max(0, self._room() - len(running))))):
+            while waiting or running:
+                room = self._room()
+                while waiting and len(running) < room:
+                    # Tasks shrink towards the end, so that all workers finish together.
+                    count = max(1, min(bundle, len(waiting) // (2 * room)))
+                    running.add(submit([waiting.popleft() for _ in range(count)]))
                 finished, running = wait(running, return_when=FIRST_COMPLETED)
-                for future in sorted(
-                    finished, key=lambda future: future.cancelled() or bool(future.exception())
-                ):
-                    yield (played := _outcome(future))
-                    if played.failure:
-                        waiting = iter(())
+                for future in sorted(finished, key=lambda one: one.cancelled() or bool(one.exception())):
+                    results, seconds = _outcome(future)
+                    bundle = int(TASK_SECONDS * len(results) / max(seconds, 0.01))
+                    yield from results
+                    if results[-1].failure:
+                        waiting.clear()
         except BrokenExecutor as error:
             raise HatsimError("a worker process died") from error
         finally:
             for future in running:
                 future.cancel()
 
-    def _submitter(self, schedule: Schedule) -> Callable[[range], Future[Any]]:
+    def _submitter(self, schedule: Schedule) -> Callable[[list[range]], Future[Any]]:
         if self._executor is None and is_compiled(schedule):
             # The loop releases the interpreter's lock, and threads start at once.
             threads = ThreadPoolExecutor(self._count)
             self.callback(threads.shutdown, cancel_futures=True)
-            return lambda deals: threads.submit(play_chunk, schedule, deals)
+            return lambda chunks: threads.submit(_task, schedule, chunks)
         packed = _packed(schedule)
         if self._executor is None and self._processes is None:
             import loky  # unlike multiprocessing it neither forks nor runs the user's script again
@@ -94,28 +100,40 @@ class Workers(ExitStack):
         executor, wanted = (
             (self._processes, {}) if self._executor is None else (self._executor, installation())
         )
-        return lambda deals: executor.submit(play_packed, wanted, packed, deals)
+        return lambda chunks: executor.submit(play_packed, wanted, packed, chunks)
 
 
-def _outcome(future: Future[Any]) -> Played:
+def _until_failure(schedule: Schedule, chunks: list[range]) -> Iterator[Played]:
+    for deals in chunks:
+        yield (played := play_chunk(schedule, deals))
+        if played.failure:
+            return
+
+
+def _task(schedule: Schedule, chunks: list[range]) -> Outcome:
+    start = time.monotonic()
+    return list(_until_failure(schedule, chunks)), time.monotonic() - start
+
+
+def _outcome(future: Future[Any]) -> Outcome:
     try:
         result = future.result()
     except (HatsimError, BrokenExecutor):
         raise
     except (Exception, CancelledError) as error:
         raise HatsimError(f"a worker failed: {type(error).__name__}: {error}") from error
-    played: Played = pickle.loads(result) if isinstance(result, bytes) else result
-    return played
+    outcome: Outcome = pickle.loads(result) if isinstance(result, bytes) else result
+    return outcome
 
 
-def play_packed(wanted: dict[str, str], packed: bytes, deals: range) -> bytes:
+def play_packed(wanted: dict[str, str], packed: bytes, chunks: list[range]) -> bytes:
     """What a worker in another process runs. Bytes pass through any executor, whatever it pickles with."""
     for name, version in wanted.items():
         if (own := installation().get(name)) != version:
             raise InputError(
                 f"a worker has {name} {own}, but this run has {version}; install the same on all"
             )
-    return bytes(cloudpickle.dumps(play_chunk(_unpacked(packed), deals)))
+    return bytes(cloudpickle.dumps(_task(_unpacked(packed), chunks)))
 
 
 @lru_cache(maxsize=2)

@@ -60,7 +60,7 @@ def film_of(record: ParsedRecord, max_moves: int) -> Film:
     for number in replay.replay_steps(game, record):
         if number <= max_moves:
             steps.append(camera.shoot(record.annotations.get(number - 1, {})))
-    ending, sheet = tuple(outcome(game, camera.seats)), []
+    ending, sheet = tuple(replay.outcome(game, camera.seats)), []
     if len(record.moves) > max_moves:
         ending = (f"This page holds the first {max_moves:,} of the game's {len(record.moves):,} moves.",)
     else:
@@ -71,16 +71,6 @@ def film_of(record: ParsedRecord, max_moves: int) -> Film:
     title = f"{game._setup.definition.title}, {game.players} players"
     note = printable(str(record.carried.get("note", "")))
     return Film(title, tuple(camera.seats), note, ending, tuple(map(tuple, sheet)), tuple(steps))
-
-
-def outcome(game: Game, seats: list[str]) -> Iterator[str]:
-    if (scores := game.scores) is not None:
-        listed = ", ".join(f"{seat} {score}" for seat, score in zip(seats, scores, strict=True))
-        yield f"{game._setup.definition.score_name}: {listed}."
-    if game.is_finished:
-        yield f"Won by {' and '.join(seats[seat] for seat in game.winners)}."
-    else:
-        yield "The game was cut off at its limit." if game.is_capped else "The game is unfinished."
 
 
 class _Camera:

@@ -71,7 +71,7 @@ class Training:
             raise InputError(f"cannot read {course.start}: there is no such checkpoint or run")
         if course.tuning.tables * course.tuning.horizon * setup.layout.size * 4 > MAX_EXPERIENCE_BYTES:
             raise InputError(
-                f"an update would hold more than the limit of {MAX_EXPERIENCE_BYTES >> 30} GiB of observations; "
+                f"an update's observations would pass the limit of {MAX_EXPERIENCE_BYTES >> 30} GiB; "
                 "lower tables, horizon or history"
             )
         self._identity = {"against": course.against, "seed": course.seed, **course.tuning.model_dump()}
