@@ -28,7 +28,10 @@ def tournament(
     ] = False,
     assignments: Assignments = None,
     games: Annotated[
-        int | None, typer.Option(metavar="N", help="By default 10,000. Rounded up to whole deals.")
+        int | None,
+        typer.Option(
+            metavar="N", help="By default 10,000, or fewer in slow games. Rounded up to whole deals."
+        ),
     ] = None,
     precision: Annotated[
         float | None,

@@ -155,6 +155,8 @@ class GameDefinition:
     """Changes in a state all that a seat cannot see, for `check_game`."""
     statistics: Callable[[Any], "Statistics"]
     default_bots: tuple[str, ...]
+    default_games: int = 10_000
+    """Of a tournament: fewer where the default bots are slow."""
     default_memory: str = "none"
     default_reward: str = "win"
     score_name: str = "Scores"

@@ -11,7 +11,7 @@ from hatsim.errors import InputError, quoted, unknown
 from hatsim.games import find_game
 from hatsim.specs import Spec, parse_spec, parse_value
 from hatsim.studies.config import REST, Entry, Study, key_of
-from hatsim.tournaments.planning import DEFAULT_GAMES, plan
+from hatsim.tournaments.planning import plan
 from hatsim.tournaments.schedule import Schedule
 
 MAX_CELLS = 1000
@@ -67,9 +67,8 @@ def _schedule(study: Study, settings: dict[str, Any]) -> Schedule:
             options[name] = _beside(study.home, options[name])
     specs = {label: _with_files_beside(study.home, entry.spec) for label, entry in entries.items()}
     are_as_given = not is_named and all(label == spec for label, spec in specs.items())
-    games = DEFAULT_GAMES if study.games is None else study.games
     schedule = plan(
-        definition, list(given) if are_as_given else specs, games, study.seed, options, study.teams
+        definition, list(given) if are_as_given else specs, study.games, study.seed, options, study.teams
     )
     if are_as_given or study.teams is not None:
         if any(entry.copies != 1 for entry in entries.values()):

@@ -17,7 +17,6 @@ from hatsim.tournaments.run import progress_bar
 from hatsim.tournaments.schedule import Schedule
 from hatsim.tournaments.workers import Workers
 
-DEFAULT_GAMES = 10_000
 MAX_GAMES = 10**9
 PILOT_DEALS = 500
 PILOT_MARGIN = 1.3
@@ -27,7 +26,7 @@ PILOT_MARGIN = 1.3
 def plan(
     game: object,
     bots: Iterable[Any] | Mapping[str, Any] | None,
-    games: int,
+    games: int | None,
     seed: int,
     options: dict[str, Any],
     partners: object = None,
@@ -38,6 +37,7 @@ def plan(
         raise InputError("in a tournament memory belongs to each bot, as in bluffer(memory=decay)")
     definition.options.checked(options, f"{definition.name} option")
     setup = make_setup(definition, options)
+    games = definition.default_games if games is None else games
     deals = -(-whole_number("games", games, 1, MAX_GAMES) // Schedule.rotations_of(setup))
     field = gather(definition, definition.default_bots if bots is None else bots)
     if partners is not None:

@@ -12,7 +12,7 @@ from typing import Any
 from hatsim.errors import BotError, InputError, unknown
 from hatsim.games import find_game
 from hatsim.tournaments import folder as store
-from hatsim.tournaments.planning import DEFAULT_GAMES, check_precision, plan, sized
+from hatsim.tournaments.planning import check_precision, plan, sized
 from hatsim.tournaments.results import Results
 from hatsim.tournaments.run import claiming, describe, play_into, progress_bar
 from hatsim.tournaments.schedule import Schedule
@@ -46,7 +46,7 @@ def tournament(
             raise InputError(unknown("tournament option", name, known))
     if games is not None and precision is not None:
         raise InputError("give games or precision, not both")
-    schedule = plan(game, bots, DEFAULT_GAMES if games is None else games, seed, options, partners)
+    schedule = plan(game, bots, games, seed, options, partners)
     with Workers(workers, executor) as crew:
         if precision is not None:
             [schedule] = sized([schedule], check_precision(precision), crew, progress)

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import hatsim
-from hatsim.studies.config import read_study
+from hatsim.studies.config import Study, read_study
 from hatsim.studies.run import Planned
 
 STUDY = """
@@ -138,3 +138,8 @@ def test_errors_name_the_key(path, old, new, message):
     path.write_text(STUDY.replace(old, new), "utf-8")
     with pytest.raises(hatsim.InputError, match=message):
         hatsim.study(path)
+
+
+@pytest.mark.parametrize(("game", "games"), [("not_a_hat", 10_000), ("hats", 2001), ("hat_game", 100)])
+def test_slow_games_have_shorter_default_runs(game, games):
+    assert Planned(Study(game=game, bots=["random"])).description()["planned_games"] == games

@@ -20,6 +20,7 @@ DEFINITION = GameDefinition(
     disguise=knowledge.disguise,
     statistics=tally.statistics,
     default_bots=("random", "perfect", "forgetful"),
+    default_games=100,
     default_reward="score",
     score_name="Team points",
 )

@@ -20,6 +20,7 @@ DEFINITION = GameDefinition(
     disguise=knowledge.disguise,
     statistics=tally.statistics,
     default_bots=("random", "greedy", "perfect", "bluffer"),
+    default_games=2000,
     default_memory="perfect",
     scored_at_end=True,
 )
