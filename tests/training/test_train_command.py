@@ -154,7 +154,6 @@ def test_a_seed_fixes_the_weights(train, folder):
         ("--set copy=true", "unknown not_a_hat option 'copy'"),
         ("--start lost", "no such checkpoint"),
         ("--players 3 --judge trained", "players=4"),
-        ("--memory none --set history=512 --tune tables=256 --tune horizon=4096", "limit of 16 GiB"),
         ("--steps 0", "steps must be a whole number from 1"),
         ("--against bluffr", "Did you mean 'bluffer'"),
         ("--judge bluffr", "Did you mean 'bluffer'"),
@@ -173,3 +172,9 @@ def test_a_folder_of_other_files_is_refused(train, folder):
     (folder / "thesis.txt").write_text("")
     assert "already holds files" in train("")[1]
     assert [path.name for path in folder.iterdir()] == ["thesis.txt"]
+
+
+def test_an_update_too_large_for_memory_is_refused(run):
+    status, _, errors = run("train", "--memory=none", "--set=history=512", "--tune=horizon=4096")
+    assert status == 1
+    assert "limit of 16 GiB" in errors
