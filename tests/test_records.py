@@ -1,7 +1,6 @@
 """Records as people type and save them, and records that are wrong."""
 
 import json
-import time
 import unicodedata
 
 import pytest
@@ -46,17 +45,16 @@ def test_spellings_read_the_same(tmp_path, spelling):
         (bytes(range(256)), "text"),
         (b"[" * 10**6, "limit of 16"),
         (b'{"note":' * 20 + b"1" + b"}" * 20, "limit of 16"),
-        (b" " * (2**24 + 1), "limit of 16 MiB"),
-        (b"{}" * 10**6, "limit of 100,000 records"),
+        # What follows a limit has a fault of its own, which would be named if reading went on.
+        (b" " * (2**24 + 1) + b"\0", "limit of 16 MiB"),
+        (b"{}" * 100_001 + b"not JSON", "limit of 100,000 records"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_bad_file_is_refused_quickly_and_by_name(tmp_path, data, message):
+def test_a_bad_file_is_refused_at_its_first_fault_and_by_name(tmp_path, data, message):
     (tmp_path / "bad.json").write_bytes(data)
-    start = time.process_time()
     with pytest.raises(RecordError, match=rf"bad\.json.*{message}"):
         read_records(tmp_path / "bad.json")
-    assert time.process_time() - start < 1
 
 
 @pytest.mark.parametrize(
