@@ -69,7 +69,7 @@ class Planned:
         study = self.study
         if not study.grid:
             return describe(self.cells[0].schedule, study.title, study.text)
-        incidental = ("format", "title", "config", "compiled", "versions")
+        incidental = ("format", *store.INCIDENTAL)
         return {
             "format": FORMAT,
             "title": study.title,

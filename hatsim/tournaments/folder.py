@@ -16,7 +16,7 @@ from hatsim.files import atomically, is_in_use
 
 FORMAT = "hatsim-results/1"
 RUN, SUMMARY, FAILURE, ROWS = "run.json", "summary.json", "failure.json", "rows"
-_INCIDENTAL = ("title", "config", "compiled", "versions")
+INCIDENTAL = ("title", "config", "compiled", "versions")
 """What may differ in a run that is resumed."""
 
 
@@ -64,7 +64,7 @@ def check_same_run(folder: Path, description: Mapping[str, Any]) -> None:
 
 def _difference(stored: Any, wanted: Any, name: str) -> str | None:
     if isinstance(stored, dict) and isinstance(wanted, dict) and (not name or stored.keys() == wanted.keys()):
-        keys = [key for key in wanted if name or key not in _INCIDENTAL]
+        keys = [key for key in wanted if name or key not in INCIDENTAL]
         return next(
             filter(None, (_difference(stored.get(key), wanted[key], f"{name}.{key}") for key in keys)), None
         )

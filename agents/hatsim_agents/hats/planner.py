@@ -30,7 +30,6 @@ CAUTION = 0.5
 """The weight of the next seat's best reply."""
 STRENGTH = 0.1
 """What a point of face value is worth in hand, per turn to come."""
-MIDDLE_VALUE = 3.5
 
 BRAIN = record(**TRACKING, feints="f8", after=codes.TABLE, odds=("f8", TYPES))
 
