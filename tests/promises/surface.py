@@ -1,6 +1,7 @@
 """The public surface, as lines of text. Run this file to add what is new to `surface.txt`."""
 
 import hashlib
+import importlib
 import inspect
 from pathlib import Path
 
@@ -22,18 +23,24 @@ from hatsim.memory.catalogue import MODELS
 
 PINNED = Path(__file__).with_name("surface.txt")
 UNDOCUMENTED = {"COLOURS", "DPI", "INK", "INTERVALS", "as_text", "figure_of", "save"}
+DOCUMENTED_IMPORTS = {
+    "hatsim.reports": ["export_figures", "export_tables", "study_figure", "write_report"],
+    "hatsim.viewer": ["page_of", "write_page"],
+    "hatsim.viewer.highlights": ["Followed", "Highlights", "Mark", "Remark"],
+    "hatsim_agents.llm": ["Llm", "Usage", "usage"],
+}
+# The members that the docs give a bot's class, beside its parameters.
+BOT_MEMBERS = ("act", "act_together", "advise", "prepare", "remark", "reset", "usage")
 
 
-def _parameters(name, function):
+def _parameters(name, function, with_defaults=True):
     for place, parameter in enumerate(inspect.signature(function).parameters.values()):
+        has_default = with_defaults and parameter.default is not parameter.empty
+        written = f"{parameter.name}={parameter.default!r}" if has_default else parameter.name
         if parameter.kind == parameter.KEYWORD_ONLY:
-            yield f"{name}(*, {parameter.name}={parameter.default!r})".replace(
-                "=<class 'inspect._empty'>", ""
-            )
+            yield f"{name}(*, {written})"
         elif parameter.kind == parameter.POSITIONAL_OR_KEYWORD and parameter.name != "self":
-            yield f"{name}({place}: {parameter.name}={parameter.default!r})".replace(
-                "=<class 'inspect._empty'>", ""
-            )
+            yield f"{name}({place}: {written})"
 
 
 def _members(name, value):
@@ -60,6 +67,19 @@ def _fields(name, model):
         )
 
 
+def _documented_imports():
+    for module, names in DOCUMENTED_IMPORTS.items():
+        for name in names:
+            value = getattr(importlib.import_module(module), name)
+            yield f"from {module} import {name}"
+            yield from _parameters(f"{module}.{name}", value, with_defaults=inspect.isfunction(value))
+
+
+def _bot_class(point):
+    yield f"from {point.module} import {point.attr}"
+    yield from (f"{point.value}.{member}" for member in BOT_MEMBERS if hasattr(point.load(), member))
+
+
 def _playthrough(game, encoding):
     """A digest of all that an environment version shows and pays in seeded play."""
     env, digest = hatsim.env(game, encoding=encoding), hashlib.sha256()
@@ -79,6 +99,7 @@ def surface():
         yield from (
             [f"hatsim.{name}"] if name == "sb3_env" else _members(f"hatsim.{name}", getattr(hatsim, name))
         )
+    yield from _documented_imports()
     for kind in (TurnEnv, SimultaneousEnv, BatchEnv, Step, SeatEnv, SeatVectorEnv):
         yield from _members(kind.__name__, kind)
     for name, command in typer.main.get_command(app).commands.items():
@@ -93,6 +114,7 @@ def surface():
         yield from (_playthrough(game.name, encoding) for encoding in ("features", "ids"))
         for name, point in registered_bots(game.name).items():
             yield from (f"{game.name} bot {name}", *_fields(f"{game.name} bot {name}", point.load().Settings))
+            yield from _bot_class(point)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ import json
 import shutil
 from pathlib import Path
 
+import bot_rows
+import polars as pl
 import pytest
 from surface import PINNED, surface
 
@@ -17,6 +19,12 @@ def test_the_public_surface_loses_nothing_and_grows_only_on_purpose():
     pinned, present = set(PINNED.read_text().splitlines()), set(surface())
     assert not pinned - present, "this breaks users' programs"
     assert not present - pinned, "if this is meant to be public, run tests/promises/surface.py"
+
+
+@pytest.mark.parametrize("case", bot_rows.CASES)
+def test_a_built_in_bot_plays_as_it_did(case):
+    stored = pl.read_parquet(bot_rows.FOLDER / f"{case}.parquet")
+    assert bot_rows.rows_of(case).select(stored.columns).equals(stored)
 
 
 @pytest.mark.parametrize(
