@@ -1,7 +1,7 @@
 """Figures with no pyplot and so no display: their margins, and saving them.
 
-Matplotlib's layout engines draw a figure twice and measure it thrice. Measuring only the labels, once, is
-several times quicker.
+`place` measures only the labels, once, where Matplotlib's layout engines draw the figure twice. With it the
+seven plots of a default tournament take 1.3 CPU seconds to save, against 1.8 with `layout="constrained"`.
 """
 
 from collections.abc import Iterable, Sequence
