@@ -1,6 +1,5 @@
 """Seeded properties over all games and options, and damaged input of every kind."""
 
-import contextlib
 import json
 from functools import cache
 
@@ -127,28 +126,53 @@ def record_of(name):
     return play_randomly(hatsim.Game(name, seed=1), 30).to_record()
 
 
+def share_accepted(original, read, check, examples):
+    """Damages `original` in many ways, and checks each result that `read` does not refuse."""
+    accepted = []
+
+    @settings(max_examples=examples)
+    @given(data=st.data())
+    def attempt(data):
+        value = damaged(original, data)
+        try:
+            result = read(value)
+        except hatsim.InputError:
+            accepted.append(False)
+        else:
+            check(result)
+            accepted.append(True)
+
+    attempt()
+    return np.mean(accepted)
+
+
 @every_game
-@settings(max_examples=150)
-@given(data=st.data())
-def test_a_damaged_record_is_refused_or_is_a_game(name, data):
-    with contextlib.suppress(hatsim.InputError):
-        game = hatsim.Game.from_record(damaged(record_of(name), data), seed=0)
+def test_a_damaged_record_is_refused_or_is_a_game(name):
+    def read(record):
+        return hatsim.Game.from_record(record, seed=0)
+
+    def check(game):
         cards = in_play(game)
         assert len(set(cards)) == len(cards)
 
+    assert 0.05 < share_accepted(record_of(name), read, check, examples=150) < 0.95
 
-@settings(max_examples=200)
-@given(data=st.data())
-def test_a_damaged_study_or_spec_is_refused_or_can_be_stored(data):
+
+def test_a_damaged_study_or_spec_is_refused_or_can_be_stored():
     study = {
         "games": 8,
         "options": {"hand": 2},
         "bots": {"a": "bluffer(memory=decay(d=0.5), lies=0.1)", "b": {"spec": "counter", "copies": 2}},
         "grid": {"players": [3, 4], "a.memory.d": [0.1]},
     }
-    with contextlib.suppress(hatsim.InputError):
-        description = Planned(Study(**parse_study(damaged(study, data)))).description()
+
+    def read(study):
+        return Planned(Study(**parse_study(study))).description()
+
+    def check(description):
         assert json.loads(json.dumps(description, allow_nan=False))["format"].startswith("hatsim-")
+
+    assert 0.05 < share_accepted(study, read, check, examples=200) < 0.95
 
 
 @pytest.mark.parametrize(
