@@ -19,32 +19,32 @@ from sb3_contrib import MaskablePPO
 
 import hatsim
 from hatsim_agents.learner.learner import Learner
-from hatsim_agents.learner.settings import Tuning
+from hatsim_agents.learner.settings import PPOConfig
 from hatsim_agents.learner.tables import make_tables
 
 CASES: list[tuple[str, str, dict[str, Any]]] = [
     ("not_a_hat", "bluffer", {"players": 4, "memory": "slots(capacity=3)"}),
     ("hats", "greedy", {"players": 2, "history": 0}),
 ]
-TUNING: dict[str, Any] = {"hidden": [64, 64], "tables": 64, "horizon": 128, "batch": 512, "epochs": 4}
+CONFIG: dict[str, Any] = {"hidden": [64, 64], "tables": 64, "horizon": 128, "batch": 512, "epochs": 4}
 
 
 def compare(game: str, opponent: str, settings: dict[str, Any], updates: int, repeats: int) -> list[float]:
     """Our frames a second, MaskablePPO's, and the tables' share of our time."""
-    tuning = Tuning.checked(TUNING | {"reward": "win"}, "training setting")
-    ours = Learner(make_tables(game, [opponent], settings, tuning), tuning, 0, torch.device("cpu"))
+    config = PPOConfig.checked(CONFIG | {"reward": "win"}, "training setting")
+    ours = Learner(make_tables(game, [opponent], settings, config), config, 0, torch.device("cpu"))
     theirs = MaskablePPO(
         "MlpPolicy",
-        hatsim.sb3_env(game, tuning.tables, opponents=opponent, reward="win", **settings),
-        n_steps=tuning.horizon,
-        batch_size=tuning.batch,
-        n_epochs=tuning.epochs,
-        learning_rate=tuning.learning_rate,
-        policy_kwargs={"net_arch": tuning.hidden, "activation_fn": torch.nn.ReLU},
+        hatsim.sb3_env(game, config.tables, opponents=opponent, reward="win", **settings),
+        n_steps=config.horizon,
+        batch_size=config.batch,
+        n_epochs=config.epochs,
+        learning_rate=config.learning_rate,
+        policy_kwargs={"net_arch": config.hidden, "activation_fn": torch.nn.ReLU},
         seed=0,
         device="cpu",
     )
-    frames = tuning.tables * tuning.horizon
+    frames = config.tables * config.horizon
     ours.learn(1.0)
     theirs.learn(frames)
     samples = []

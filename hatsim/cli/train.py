@@ -45,19 +45,19 @@ def train(
     from hatsim.games import find_game
     from hatsim.text import printable
     from hatsim.tournaments.folder import unused_folder
-    from hatsim_agents.learner.settings import STARTING_POINTS, Tuning
-    from hatsim_agents.learner.training import Course, Training
+    from hatsim_agents.learner.settings import STARTING_POINTS, PPOConfig
+    from hatsim_agents.learner.training import TrainConfig, Training
 
     name = find_game(game).name
     usual = STARTING_POINTS.get(name, STARTING_POINTS[""])
     settings = options_from([*(assignments or ()), *([f"memory={memory}"] if memory else ())], players)
     tuning = options_from([*(tune or ()), *(["recurrent=true"] if recurrent else ())], None, TUNE_USAGE)
-    course = Course(
+    config = TrainConfig(
         game=name,
         settings=usual.settings | settings,
         against=against or [],
         judges=list(dict.fromkeys(judge or against or [usual.judge])),
-        tuning=Tuning.checked(usual.tuning | tuning, "training setting"),
+        ppo=PPOConfig.checked(usual.tuning | tuning, "training setting"),
         steps=steps,
         seed=seed,
         evaluations=evaluations,
@@ -66,7 +66,7 @@ def train(
         command=shlex.join(["hatsim", *sys.argv[1:]]),
     )
     folder = out or unused_folder(Path("runs"), f"train-{name}")
-    training = Training(course, folder, device)
+    training = Training(config, folder, device)
     print(f"Training in {folder}. To resume, repeat the command with --out {shlex.quote(str(folder))}")
     training.run()
     rate = training.progress["steps"] / training.progress["seconds"]

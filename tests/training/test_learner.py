@@ -3,22 +3,22 @@
 import numpy as np
 import pytest
 
-from hatsim_agents.learner.experience import ENDED
-from hatsim_agents.learner.settings import Tuning
+from hatsim_agents.learner.buffer import ENDED
+from hatsim_agents.learner.settings import PPOConfig
 from hatsim_agents.learner.tables import make_tables
 from hatsim_agents.policies.inference import Actor
 
 pytestmark = pytest.mark.slow
 
 
-def new_learner(against=(), settings=None, **tuning):
+def new_learner(against=(), settings=None, **config):
     import torch
 
     from hatsim_agents.learner.learner import Learner
 
-    tuning = Tuning(**{"hidden": [16, 16], "tables": 8, "horizon": 40, "reward": "win"} | tuning)
-    tables = make_tables("not_a_hat", against, {"memory": "slots"} | (settings or {}), tuning)
-    return Learner(tables, tuning, 0, torch.device("cpu"))
+    config = PPOConfig(**{"hidden": [16, 16], "tables": 8, "horizon": 40, "reward": "win"} | config)
+    tables = make_tables("not_a_hat", against, {"memory": "slots"} | (settings or {}), config)
+    return Learner(tables, config, 0, torch.device("cpu"))
 
 
 @pytest.mark.parametrize("hidden", [[8], [8, 6, 7]])
@@ -29,22 +29,23 @@ def test_the_numpy_actor_equals_the_network(hidden, recurrent):
     from hatsim_agents.learner.network import Network
 
     torch.manual_seed(0)
-    network = Network(5, 4, Tuning(hidden=hidden, recurrent=recurrent)).requires_grad_(False)
+    network = Network(5, 4, PPOConfig(hidden=hidden, recurrent=recurrent)).requires_grad_(False)
     for weight in network.parameters():
         weight.normal_(std=0.5)
     actor = Actor({name: weight.numpy() for name, weight in network.state_dict().items()})
-    ours, theirs = np.zeros((3, actor.memory_size), np.float32), torch.zeros(3, network.memory_size)
-    for seen in torch.randn(4, 3, 5):
-        log_chances, _, theirs = network(seen, torch.ones(3, 4, dtype=torch.bool), theirs)
-        logits, ours = actor(seen.numpy(), ours)
-        np.testing.assert_allclose(torch.tensor(logits).log_softmax(dim=1), log_chances, atol=1e-5)
+    ours = np.zeros((3, actor.hidden_state_size), np.float32)
+    theirs = torch.zeros(3, network.hidden_state_size)
+    for observations in torch.randn(4, 3, 5):
+        log_probs, _, theirs = network(observations, torch.ones(3, 4, dtype=torch.bool), theirs)
+        logits, ours = actor(observations.numpy(), ours)
+        np.testing.assert_allclose(torch.tensor(logits).log_softmax(dim=1), log_probs, atol=1e-5)
         np.testing.assert_allclose(ours, theirs, atol=1e-5)
     assert ours.any() == recurrent
 
 
 @pytest.mark.parametrize("recurrent", [False, True])
-def test_an_update_sees_the_chances_that_were_played(recurrent):
-    """With no learning, packed runs must reproduce what was computed one decision at a time."""
+def test_an_update_sees_the_probabilities_of_the_rollout(recurrent):
+    """With no learning, packed sequences must reproduce what was computed one decision at a time."""
     import torch
 
     torch.manual_seed(0)
@@ -64,17 +65,17 @@ def test_only_a_game_that_was_cut_off_is_worth_the_critics_value(against, max_pa
     last.weight.zero_()
     last.bias.fill_(7)
     learner.rollouts.collect()
-    played = learner.rollouts.experience
-    ends = np.flatnonzero(played.following[: len(played)] == ENDED)
+    buffer = learner.rollouts.buffer
+    ends = np.flatnonzero(buffer.next_row[: len(buffer)] == ENDED)
     assert len(ends) > 0
-    assert played.advantages(0.5, 0.9)[ends] == pytest.approx(played.rewards[ends] + 0.5 * worth - 7)
+    assert buffer.advantages(0.5, 0.9)[ends] == pytest.approx(buffer.rewards[ends] + 0.5 * worth - 7)
 
 
 def test_in_self_play_the_seats_last_decisions_get_the_payoffs():
     learner = new_learner(settings={"players": 2}, past_share=0, horizon=100)
     learner.rollouts.collect()
-    played = learner.rollouts.experience
-    rewards, is_last = played.rewards[: len(played)], played.following[: len(played)] == ENDED
+    buffer = learner.rollouts.buffer
+    rewards, is_last = buffer.rewards[: len(buffer)], buffer.next_row[: len(buffer)] == ENDED
     assert not rewards[~is_last].any()
     assert (rewards[is_last] == 0.5).sum() == (rewards[is_last] == -0.5).sum() > 8
 

@@ -11,14 +11,15 @@ from hatsim.plots import COLOURS, INK, as_text
 
 
 def save_curve(path: Path, evaluations: list[dict[str, Any]], par: float, score_name: str) -> None:
+    """Plots win rate and mean score against training steps. `par` is the win rate of an equal share."""
     figure = Figure(figsize=(10, 4), dpi=120, layout="constrained")
     wins, scores = figure.subplots(1, 2)
     steps = [evaluation["steps"] for evaluation in evaluations]
     for ax, name, title in ((wins, "win_rate", "Win rate"), (scores, "mean_score", f"{score_name}, mean")):
         for number, opponent in enumerate(evaluations[-1]["against"]):
-            figures = [evaluation["against"][opponent][name] for evaluation in evaluations]
+            estimates = [evaluation["against"][opponent][name] for evaluation in evaluations]
             value, low, high = (
-                [entry["value"] if entry[key] is None else entry[key] for entry in figures]
+                [entry["value"] if entry[key] is None else entry[key] for entry in estimates]
                 for key in ("value", "low", "high")
             )
             colour = COLOURS[number % len(COLOURS)]

@@ -1,4 +1,4 @@
-"""A network in training, with all that must survive a restart."""
+"""The PPO learner: its network, optimiser and rollouts, and their checkpoint arrays."""
 
 from collections.abc import Mapping
 
@@ -10,7 +10,7 @@ from hatsim.errors import InputError, quoted
 from hatsim_agents.learner import ppo
 from hatsim_agents.learner.network import Network
 from hatsim_agents.learner.rollouts import Rollouts
-from hatsim_agents.learner.settings import Tuning
+from hatsim_agents.learner.settings import PPOConfig
 from hatsim_agents.learner.tables import Tables
 from hatsim_agents.learner.wiring import wiring_of
 
@@ -26,37 +26,41 @@ def usable_device(name: str) -> torch.device:
 
 class Learner:
     def __init__(
-        self, tables: Tables, tuning: Tuning, seed: int, device: torch.device, updates: int = 0
+        self, tables: Tables, config: PPOConfig, seed: int, device: torch.device, updates: int = 0
     ) -> None:
-        self.tuning, self.updates, self._rng = tuning, updates, np.random.default_rng([seed, updates])
+        self.config, self.updates, self._rng = config, updates, np.random.default_rng([seed, updates])
         setup = tables._setup
-        wiring = wiring_of(setup) if tuning.scorer else None
+        wiring = wiring_of(setup) if config.scorer else None
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
-            self.network = Network(setup.layout.size, setup.action_count, tuning, wiring).to(device)
-        self._optimiser = torch.optim.Adam(self.network.parameters(), eps=1e-5, fused=True)
-        self.rollouts = Rollouts(tables, self.network, tuning, self._rng)
+            self.network = Network(setup.layout.size, setup.action_count, config, wiring).to(device)
+        self._optimizer = torch.optim.Adam(self.network.parameters(), eps=1e-5, fused=True)
+        self.rollouts = Rollouts(tables, self.network, config, self._rng)
 
     def learn(self, remaining: float) -> tuple[int, dict[str, float]]:
-        """Plays and updates once, with this share of the run to go. Returns the decisions, and measures."""
-        if self.updates % self.tuning.pool_every == 0:
-            self.rollouts.add_past_self(self.updates // self.tuning.pool_every)
+        """Collects one rollout and updates on it. Returns the number of decisions, and metrics to log.
+
+        `remaining` is the fraction of the run still to go, which anneals the learning rate.
+        """
+        if self.updates % self.config.pool_every == 0:
+            self.rollouts.add_snapshot(self.updates // self.config.pool_every)
         decisions, returns = self.rollouts.collect()
-        self._optimiser.param_groups[0]["lr"] = self.tuning.learning_rate * remaining
-        measures = ppo.update(self.network, self._optimiser, self.rollouts.experience, self.tuning, self._rng)
+        self._optimizer.param_groups[0]["lr"] = self.config.learning_rate * remaining
+        metrics = ppo.update(self.network, self._optimizer, self.rollouts.buffer, self.config, self._rng)
         self.updates += 1
-        return decisions, measures | ({"mean_return": float(np.mean(returns))} if returns else {})
+        return decisions, metrics | ({"mean_return": float(np.mean(returns))} if returns else {})
 
     def arrays(self) -> dict[str, Array]:
-        """The network's weights by their own names, and the rest under prefixes that end in a slash."""
+        """The checkpoint: the network's `state_dict`, Adam's state in `adam/`, snapshots in `pool/`."""
         tensors = dict(self.network.state_dict())
         for name, weight in self.network.named_parameters():
-            tensors |= {f"adam/{name}/{key}": value for key, value in self._optimiser.state[weight].items()}
-        for number, past in enumerate(self.rollouts.pool):
-            tensors |= past.state_dict(prefix=f"pool/{number}/")
+            tensors |= {f"adam/{name}/{key}": value for key, value in self._optimizer.state[weight].items()}
+        for number, snapshot in enumerate(self.rollouts.pool):
+            tensors |= snapshot.state_dict(prefix=f"pool/{number}/")
         return {name: tensor.detach().cpu().numpy() for name, tensor in tensors.items()}
 
     def restore(self, arrays: Mapping[str, Array]) -> None:
+        """Resumes from the result of `arrays()`."""
         device = next(self.network.parameters()).device
 
         def under(prefix: str) -> dict[str, torch.Tensor]:
@@ -69,9 +73,9 @@ class Learner:
 
         self.start_from(arrays)
         for name, weight in self.network.named_parameters():
-            self._optimiser.state[weight] = under(f"adam/{name}/")
+            self._optimizer.state[weight] = under(f"adam/{name}/")
         while weights := under(f"pool/{len(self.rollouts.pool)}/"):
-            self.rollouts.add_past_self(len(self.rollouts.pool))
+            self.rollouts.add_snapshot(len(self.rollouts.pool))
             self.rollouts.pool[-1].load_state_dict(weights)
 
     def start_from(self, arrays: Mapping[str, Array]) -> None:

@@ -1,62 +1,91 @@
-"""One update of proximal policy optimisation."""
+"""Proximal policy optimisation (Schulman et al., 2017): the loss, and one update."""
+
+from typing import NamedTuple
 
 import numpy as np
 import torch
+import torch.nn.functional as F  # noqa: N812
+from torch import Tensor
 
-from hatsim_agents.learner.experience import Experience, minibatches
+from hatsim_agents.learner.buffer import RolloutBuffer, minibatches
 from hatsim_agents.learner.network import Network
-from hatsim_agents.learner.settings import Tuning
+from hatsim_agents.learner.settings import PPOConfig
 
-VALUE_WEIGHT, MAX_GRADIENT = 0.5, 0.5
-MEASURES = ("policy_loss", "value_loss", "entropy", "approximate_kl")
+VF_COEF, MAX_GRAD_NORM = 0.5, 0.5
+
+
+class Metrics(NamedTuple):
+    """Means over a minibatch, logged under these names."""
+
+    policy_loss: Tensor
+    value_loss: Tensor
+    entropy: Tensor
+    approximate_kl: Tensor
+
+
+def ppo_loss(
+    log_probs: Tensor,
+    values: Tensor,
+    actions: Tensor,
+    old_log_probs: Tensor,
+    old_values: Tensor,
+    advantages: Tensor,
+    config: PPOConfig,
+) -> tuple[Tensor, Metrics]:
+    """The clipped surrogate loss, plus the value loss, minus the entropy bonus.
+
+    `log_probs` has a column for every action. `old_log_probs` has only that of the action taken.
+    """
+    log_ratio = log_probs.gather(1, actions[:, None])[:, 0] - old_log_probs
+    ratio = log_ratio.exp()
+    clipped_ratio = ratio.clamp(1 - config.clip, 1 + config.clip)
+    normalized = (advantages - advantages.mean()) / (advantages.std(correction=0) + 1e-8)
+    policy_loss = -torch.minimum(ratio * normalized, clipped_ratio * normalized).mean()
+    value_loss = F.mse_loss(values, old_values + advantages)
+    probs = log_probs.softmax(dim=1)  # `exp` is several times slower on illegal actions
+    entropy = -(probs * log_probs).sum(dim=1).mean()
+    approximate_kl = (ratio - 1 - log_ratio).mean()
+    loss = policy_loss + VF_COEF * value_loss - config.entropy * entropy
+    return loss, Metrics(policy_loss, value_loss, entropy, approximate_kl)
 
 
 def update(
     network: Network,
-    optimiser: torch.optim.Optimizer,
-    played: Experience,
-    tuning: Tuning,
+    optimizer: torch.optim.Optimizer,
+    buffer: RolloutBuffer,
+    config: PPOConfig,
     rng: np.random.Generator,
 ) -> dict[str, float]:
-    """Returns the means of `MEASURES`."""
-    if not len(played.closed()):
+    """Trains for `config.epochs` on the buffer's closed rows. Returns the mean of each of `Metrics`."""
+    if not len(buffer.closed()):
         return {}
-    device, count = next(network.parameters()).device, len(played)
-    advantages = played.advantages(tuning.discount, tuning.gae_lambda)
+    device = next(network.parameters()).device
     columns = (
-        played.observations,
-        played.masks,
-        played.actions,
-        played.log_chances,
-        played.values,
-        advantages,
+        buffer.observations,
+        buffer.masks,
+        buffer.actions,
+        buffer.log_probs,
+        buffer.values,
+        buffer.advantages(config.discount, config.gae_lambda),
     )
-    data = [torch.as_tensor(column[:count], device=device) for column in columns]
-    memories = torch.as_tensor(played.memories[:count], device=device)
-    runs = played.runs(tuning.unroll) if network.memory_size else played.closed()[:, None]
-    measures = []
-    for _ in range(tuning.epochs):
-        for packed, lengths in minibatches(runs, tuning.batch, rng):
+    batch = [torch.as_tensor(column[: len(buffer)], device=device) for column in columns]
+    hidden_states = torch.as_tensor(buffer.hidden_states[: len(buffer)], device=device)
+    sequences = buffer.sequences(config.unroll) if network.hidden_state_size else buffer.closed()[:, None]
+    history = []
+    for _ in range(config.epochs):
+        for packed, lengths in minibatches(sequences, config.batch, rng):
             rows = torch.as_tensor(packed, device=device)
-            seen, masks, actions, old_log_chances, old_values, advantage = (
-                part.index_select(0, rows) for part in data
+            observations, masks, actions, old_log_probs, old_values, advantages = (
+                column.index_select(0, rows) for column in batch
             )
-            log_chances, values, _ = network(
-                seen, masks, memories[rows[: lengths[0]]], torch.as_tensor(lengths)
+            initial_states = hidden_states[rows[: lengths[0]]]
+            log_probs, values, _ = network(observations, masks, initial_states, torch.as_tensor(lengths))
+            loss, metrics = ppo_loss(
+                log_probs, values, actions, old_log_probs, old_values, advantages, config
             )
-            log_ratio = log_chances.gather(1, actions[:, None])[:, 0] - old_log_chances
-            ratio = log_ratio.exp()
-            scaled = (advantage - advantage.mean()) / (advantage.std(correction=0) + 1e-8)
-            clipped = ratio.clamp(1 - tuning.clip, 1 + tuning.clip)
-            policy_loss = -torch.minimum(ratio * scaled, clipped * scaled).mean()
-            value_loss = (values - old_values - advantage).square().mean()
-            chances = log_chances.softmax(dim=1)  # `exp` is several times slower on illegal actions
-            entropy = -(chances * log_chances).sum(dim=1).mean()
-            optimiser.zero_grad()
-            (policy_loss + VALUE_WEIGHT * value_loss - tuning.entropy * entropy).backward()
-            torch.nn.utils.clip_grad_norm_(network.parameters(), MAX_GRADIENT, foreach=True)
-            optimiser.step()
-            measures.append(
-                torch.stack([policy_loss, value_loss, entropy, (ratio - 1 - log_ratio).mean()]).detach()
-            )
-    return dict(zip(MEASURES, torch.stack(measures).mean(dim=0).tolist(), strict=True))
+            optimizer.zero_grad()
+            torch.autograd.backward(loss)
+            torch.nn.utils.clip_grad_norm_(network.parameters(), MAX_GRAD_NORM, foreach=True)
+            optimizer.step()
+            history.append(torch.stack(metrics).detach())
+    return dict(zip(Metrics._fields, torch.stack(history).mean(dim=0).tolist(), strict=True))

@@ -1,4 +1,4 @@
-"""Playing at many tables, for experience."""
+"""Collects rollouts from many tables, in self-play or against bots."""
 
 import copy
 import time
@@ -7,100 +7,111 @@ import numpy as np
 import torch
 
 from hatsim.compiled.jit import Array
-from hatsim_agents.learner.experience import OPEN, Experience
+from hatsim_agents.learner.buffer import OPEN, RolloutBuffer
 from hatsim_agents.learner.network import Network
-from hatsim_agents.learner.settings import Tuning
+from hatsim_agents.learner.settings import PPOConfig
 from hatsim_agents.learner.tables import AgainstBots, Tables, shaped
 
-PRESENT = -1
-"""In place of a past self's number in the pool."""
+LEARNER = -1
+"""Marks a seat that the network in training plays. Other seats hold an index into the snapshot pool."""
 
 
 class Rollouts:
-    def __init__(self, tables: Tables, network: Network, tuning: Tuning, rng: np.random.Generator) -> None:
-        self._tables, self._network, self._tuning, self._rng = tables, network, tuning, rng
+    """Fills `buffer` with the learner's decisions. In self-play, `pool` holds its past snapshots."""
+
+    def __init__(self, tables: Tables, network: Network, config: PPOConfig, rng: np.random.Generator) -> None:
+        self._tables, self._network, self._config, self._rng = tables, network, config, rng
         setup = tables._setup
         seats, self._sides = (tables.num_envs, setup.players), setup.options.sides
-        capacity = tables.num_envs * (tuning.horizon + setup.players)
-        self.experience = Experience(
-            capacity, seats, setup.layout.size, setup.action_count, network.memory_size
+        capacity = tables.num_envs * (config.horizon + setup.players)
+        self.buffer = RolloutBuffer(
+            capacity, seats, setup.layout.size, setup.action_count, network.hidden_state_size
         )
         self.pool: list[Network] = []
         self.table_seconds = 0.0
-        self._rival = PRESENT
-        self._players = np.full(seats, PRESENT)
-        self._memories = np.zeros((*seats, network.memory_size), np.float32)
-        self._totals = np.zeros(seats)
+        self._opponent = LEARNER
+        self._controllers = np.full(seats, LEARNER)
+        self._hidden_states = np.zeros((*seats, network.hidden_state_size), np.float32)
+        self._episode_returns = np.zeros(seats)
         self._step = tables.reset(seed=int(rng.integers(2**62)))
 
-    def add_past_self(self, number: int) -> None:
-        """The pool is a ring of the latest."""
+    def add_snapshot(self, number: int) -> None:
+        """Copies the network into the self-play pool, over the oldest snapshot once the pool is full."""
         if not isinstance(self._tables, AgainstBots):
-            place = number % self._tuning.pool_size
-            self.pool[place : place + 1] = [copy.deepcopy(self._network)]
+            slot = number % self._config.pool_size
+            self.pool[slot : slot + 1] = [copy.deepcopy(self._network)]
 
     def collect(self) -> tuple[int, list[float]]:
-        """Plays on. Gives the number of the learner's decisions, and its returns in the games that ended."""
-        self.experience.keep_open()
-        # One rival for all new games keeps the batches of its network large.
-        self._rival = int(self._rng.integers(len(self.pool))) if self.pool else PRESENT
-        before, returns = len(self.experience), []
-        for _ in range(self._tuning.horizon):
-            actions, start = self._choose_actions(), time.perf_counter()
+        """Plays `horizon` steps. Returns the learner's decision count and its episode returns."""
+        self.buffer.keep_open()
+        # One opponent for all new games keeps the batches of its network large.
+        self._opponent = int(self._rng.integers(len(self.pool))) if self.pool else LEARNER
+        before, returns = len(self.buffer), []
+        for _ in range(self._config.horizon):
+            actions, start = self._sample_actions(), time.perf_counter()
             step = self._step = self._tables.step(actions)
             self.table_seconds += time.perf_counter() - start
-            self.experience.pay(shaped(step.rewards, self._sides, self._tuning))
-            self._totals += step.rewards
+            self.buffer.add_rewards(shaped(step.rewards, self._sides, self._config))
+            self._episode_returns += step.rewards
             if len(ended := step.ended):
-                returns += self._totals[ended][self.experience.latest[ended] != OPEN].tolist()
-                self.experience.end_games(ended, self._final_values(ended))
+                returns += self._episode_returns[ended][self.buffer.latest[ended] != OPEN].tolist()
+                self.buffer.end_games(ended, self._final_values(ended))
                 self._begin_games(ended)
-        return len(self.experience) - before, returns
+        return len(self.buffer) - before, returns
 
     @torch.inference_mode()
-    def _ask(self, network: Network, *inputs: Array) -> list[Array]:
+    def _forward(self, network: Network, *inputs: Array) -> list[Array]:
         device = next(network.parameters()).device
         return [
             part.cpu().numpy() for part in network(*(torch.as_tensor(part, device=device) for part in inputs))
         ]
 
-    def _choose_actions(self) -> Array:
+    def _sample_actions(self) -> Array:
         step = self._step
         actions = np.zeros(len(step.seat), np.int64)
-        movers = self._players[np.arange(len(actions)), step.seat]
-        for player in np.unique(movers).tolist():
-            tables = np.flatnonzero(movers == player)
+        movers = self._controllers[np.arange(len(actions)), step.seat]
+        for controller in np.unique(movers).tolist():
+            tables = np.flatnonzero(movers == controller)
             seats = step.seat[tables]
-            seen, masks, memories = (
-                step.observation[tables],
-                step.action_mask[tables] != 0,
-                self._memories[tables, seats],
+            observations, masks = step.observation[tables], step.action_mask[tables] != 0
+            hidden_states = self._hidden_states[tables, seats]
+            network = self._network if controller == LEARNER else self.pool[controller]
+            log_probs, values, self._hidden_states[tables, seats] = self._forward(
+                network, observations, masks, hidden_states
             )
-            network = self._network if player == PRESENT else self.pool[player]
-            log_chances, values, self._memories[tables, seats] = self._ask(network, seen, masks, memories)
-            odds = np.exp(log_chances).cumsum(axis=1)
-            chosen = (odds > self._rng.random((len(tables), 1)) * odds[:, -1:]).argmax(axis=1)
-            actions[tables] = chosen
-            if player == PRESENT:
-                columns = {"observations": seen, "masks": masks, "memories": memories, "values": values}
-                taken = log_chances[np.arange(len(tables)), chosen]
-                self.experience.add(tables, seats, actions=chosen, log_chances=taken, **columns)
+            cumulative_probs = np.exp(log_probs).cumsum(axis=1)
+            thresholds = self._rng.random((len(tables), 1)) * cumulative_probs[:, -1:]
+            sampled = (cumulative_probs > thresholds).argmax(axis=1)
+            actions[tables] = sampled
+            if controller == LEARNER:
+                self.buffer.add(
+                    tables,
+                    seats,
+                    observations=observations,
+                    masks=masks,
+                    hidden_states=hidden_states,
+                    actions=sampled,
+                    log_probs=log_probs[np.arange(len(tables)), sampled],
+                    values=values,
+                )
         return actions
 
     def _final_values(self, ended: Array) -> Array:
-        """Zero for a finished game. One that was only cut off is worth what the critic makes of it."""
-        values, is_cut = np.zeros(self._totals[ended].shape, np.float32), self._step.truncated[ended]
-        if is_cut.any():
-            seen = np.concatenate(self._tables.final_observations()[is_cut])
-            masks = np.ones((len(seen), self._step.action_mask.shape[1]), np.bool_)
-            memories = np.concatenate(self._memories[ended[is_cut]])
-            values[is_cut] = self._ask(self._network, seen, masks, memories)[1].reshape(is_cut.sum(), -1)
+        """Bootstrap values by table and seat: zero if the game terminated, the critic's if truncated."""
+        values = np.zeros(self._episode_returns[ended].shape, np.float32)
+        truncated = self._step.truncated[ended]
+        if truncated.any():
+            observations = np.concatenate(self._tables.final_observations()[truncated])
+            masks = np.ones((len(observations), self._step.action_mask.shape[1]), np.bool_)
+            hidden_states = np.concatenate(self._hidden_states[ended[truncated]])
+            _, estimates, _ = self._forward(self._network, observations, masks, hidden_states)
+            values[truncated] = estimates.reshape(truncated.sum(), -1)
         return values
 
     def _begin_games(self, tables: Array) -> None:
-        """At some tables all sides but one go to a past self, so that the learner keeps beating those."""
-        self._memories[tables], self._totals[tables], self._players[tables] = 0, 0, PRESENT
-        mixed = tables[self._rng.random(len(tables)) < self._tuning.past_share]
+        """Resets these tables' seats. In `past_share` of them, a snapshot plays all sides but one."""
+        self._hidden_states[tables], self._episode_returns[tables], self._controllers[tables] = 0, 0, LEARNER
+        mixed = tables[self._rng.random(len(tables)) < self._config.past_share]
         own_side = self._rng.integers(self._sides, size=(len(mixed), 1))
-        is_own = np.arange(self._players.shape[1]) % self._sides == own_side
-        self._players[mixed] = np.where(is_own, PRESENT, self._rival)
+        is_own = np.arange(self._controllers.shape[1]) % self._sides == own_side
+        self._controllers[mixed] = np.where(is_own, LEARNER, self._opponent)

@@ -39,7 +39,7 @@ STARTING_POINTS = {
 }
 
 
-class Tuning(Parameters):
+class PPOConfig(Parameters):
     hidden: list[Width] = Field([128, 128], min_length=1, max_length=8, description="the layers' widths")
     scorer: list[Width] = Field(
         [], max_length=8, description="in hats, widths of one network for all actions"

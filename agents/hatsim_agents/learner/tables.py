@@ -12,7 +12,7 @@ from hatsim.envs.batch import BatchEnv, Step
 from hatsim.envs.seat_tables import SeatTables
 from hatsim.envs.single_seat import SeatEnv
 from hatsim.errors import InputError
-from hatsim_agents.learner.settings import Tuning
+from hatsim_agents.learner.settings import PPOConfig
 
 
 class AgainstBots:
@@ -46,20 +46,20 @@ class AgainstBots:
 Tables = BatchEnv | AgainstBots
 
 
-def make_tables(game: str, against: Sequence[Any], settings: dict[str, Any], tuning: Tuning) -> Tables:
+def make_tables(game: str, against: Sequence[Any], settings: dict[str, Any], config: PPOConfig) -> Tables:
     if "reward" in settings:
         raise InputError("the reward is a training setting: --tune reward=score")
     if make_setup(game, {"encoding": "features"} | settings).encoding.encoding != "features":
         raise InputError("the learner takes only encoding=features")
-    settings = settings | {"encoding": "features", "reward": "win" if tuning.reward == "win" else "score"}
+    settings = settings | {"encoding": "features", "reward": "win" if config.reward == "win" else "score"}
     if against:
-        return AgainstBots(SeatTables(SeatEnv(game, pool=list(against), **settings), tuning.tables))
-    return hatsim.batch_env(game, tuning.tables, copy=False, **settings)
+        return AgainstBots(SeatTables(SeatEnv(game, pool=list(against), **settings), config.tables))
+    return hatsim.batch_env(game, config.tables, copy=False, **settings)
 
 
-def shaped(rewards: Array, sides: int, tuning: Tuning) -> Array:
+def shaped(rewards: Array, sides: int, config: PPOConfig) -> Array:
     """The rewards by table and seat that the learner trains on."""
-    if tuning.reward == "margin":
+    if config.reward == "margin":
         of_all_sides = rewards[:, :sides].sum(axis=1, keepdims=True)
         rewards = rewards - (of_all_sides - rewards) / (sides - 1)
-    return np.asarray(rewards * tuning.reward_scale)
+    return np.asarray(rewards * config.reward_scale)

@@ -16,7 +16,7 @@ from hatsim.extras import needs
 from hatsim.files import owning, write_json
 from hatsim.parameters import whole_number
 from hatsim_agents.learner.curve import save_curve
-from hatsim_agents.learner.settings import Tuning
+from hatsim_agents.learner.settings import PPOConfig
 from hatsim_agents.learner.tables import make_tables
 from hatsim_agents.learner.wiring import wiring_of
 from hatsim_agents.policies import checkpoint
@@ -29,20 +29,20 @@ with needs("train"):
 
 CHECKPOINT_FILE, CURVE_FILE = "checkpoint.npz", "curve"
 SAVE_SECONDS = 30
-MAX_EXPERIENCE_BYTES = 2**34
+MAX_BUFFER_BYTES = 2**34
 EVALUATION_SEED = 2**63
 """Training draws its deals' seeds below this, and users seldom go above."""
 
 
 @dataclass(frozen=True)
-class Course:
-    """What is to be learned, and how."""
+class TrainConfig:
+    """One training run: the game, the opponents, the evaluations and PPO's hyperparameters."""
 
     game: str
     settings: dict[str, Any]
     against: list[str]
     judges: list[str]
-    tuning: Tuning
+    ppo: PPOConfig
     steps: int
     seed: int
     evaluations: int
@@ -52,50 +52,50 @@ class Course:
 
 
 class Training:
-    def __init__(self, course: Course, folder: Path, device: str) -> None:
+    def __init__(self, config: TrainConfig, folder: Path, device: str) -> None:
         """Checks all that can be checked before anything is written."""
-        self._course, self._folder, self._device = course, folder, usable_device(device)
-        whole_number("steps", course.steps, 1, 10**12)
-        whole_number("seed", course.seed, 0, 2**62)
-        whole_number("evaluations", course.evaluations, 1, 10_000)
-        whole_number("evaluation games", course.evaluation_games, 1, 10**9)
-        self._tables = make_tables(course.game, course.against, course.settings, course.tuning)
+        self._config, self._folder, self._device = config, folder, usable_device(device)
+        whole_number("steps", config.steps, 1, 10**12)
+        whole_number("seed", config.seed, 0, 2**62)
+        whole_number("evaluations", config.evaluations, 1, 10_000)
+        whole_number("evaluation games", config.evaluation_games, 1, 10**9)
+        self._tables = make_tables(config.game, config.against, config.settings, config.ppo)
         self._setup = setup = self._tables._setup
         if setup.memory.is_hosted:
             raise InputError("train takes the built-in memory models only, as a checkpoint holds no code")
-        if course.tuning.scorer:
+        if config.ppo.scorer:
             wiring_of(setup)
-        for judge in course.judges:
-            prepare(hatsim.make_bot(course.game, judge), judge, setup)
-        if course.start and not (course.start.exists() or (folder / CHECKPOINT_FILE).exists()):
-            raise InputError(f"cannot read {course.start}: there is no such checkpoint or run")
-        if course.tuning.tables * course.tuning.horizon * setup.layout.size * 4 > MAX_EXPERIENCE_BYTES:
+        for judge in config.judges:
+            prepare(hatsim.make_bot(config.game, judge), judge, setup)
+        if config.start and not (config.start.exists() or (folder / CHECKPOINT_FILE).exists()):
+            raise InputError(f"cannot read {config.start}: there is no such checkpoint or run")
+        if config.ppo.tables * config.ppo.horizon * setup.layout.size * 4 > MAX_BUFFER_BYTES:
             raise InputError(
-                f"an update's observations would pass the limit of {MAX_EXPERIENCE_BYTES >> 30} GiB; "
+                f"an update's observations would pass the limit of {MAX_BUFFER_BYTES >> 30} GiB; "
                 "lower tables, horizon or history"
             )
-        self._identity = {"against": course.against, "seed": course.seed, **course.tuning.model_dump()}
+        self._identity = {"against": config.against, "seed": config.seed, **config.ppo.model_dump()}
         self.progress: dict[str, Any] = {"steps": 0, "updates": 0, "seconds": 0.0, "evaluations": []}
 
     def run(self) -> None:
-        course = self._course
+        config = self._config
         with owning(self._folder, CHECKPOINT_FILE):
             self._learner = learner = self._resumed_or_new()
             progress = self.progress
-            if progress["steps"] >= course.steps:
-                print(f"It has its {course.steps:,} steps already; raise --steps to go on.", file=sys.stderr)
+            if progress["steps"] >= config.steps:
+                print(f"It has its {config.steps:,} steps already; raise --steps to go on.", file=sys.stderr)
                 return
             self._save()
             log = SummaryWriter(self._folder / "tensorboard", purge_step=progress["steps"] + 1)
             columns = (*Progress.get_default_columns(), MofNCompleteColumn())
             with log, Progress(*columns, console=Console(file=sys.stderr)) as bar:
-                task, saved = bar.add_task("Training", total=course.steps), time.monotonic()
-                while (before := progress["steps"]) < course.steps:
+                task, saved = bar.add_task("Training", total=config.steps), time.monotonic()
+                while (before := progress["steps"]) < config.steps:
                     start = time.perf_counter()
-                    decisions, measures = learner.learn(remaining=1 - before / course.steps)
+                    decisions, metrics = learner.learn(remaining=1 - before / config.steps)
                     progress["seconds"] += time.perf_counter() - start
                     steps = progress["steps"] = before + decisions
-                    for name, value in measures.items():
+                    for name, value in metrics.items():
                         log.add_scalar(f"training/{name}", value, steps)
                     is_due = self._stage(steps) > self._stage(before)
                     if is_due:
@@ -103,32 +103,30 @@ class Training:
                     if is_due or time.monotonic() > saved + SAVE_SECONDS:
                         self._save()
                         saved = time.monotonic()
-                    bar.update(task, completed=min(steps, course.steps))
+                    bar.update(task, completed=min(steps, config.steps))
 
     def _stage(self, steps: int) -> int:
-        return steps * self._course.evaluations // self._course.steps
+        return steps * self._config.evaluations // self._config.steps
 
     def _resumed_or_new(self) -> Learner:
-        course, own = self._course, self._folder / CHECKPOINT_FILE
-        path = own if own.exists() else course.start
+        config, own = self._config, self._folder / CHECKPOINT_FILE
+        path = own if own.exists() else config.start
         if path is None:
-            return Learner(self._tables, course.tuning, course.seed, self._device)
+            return Learner(self._tables, config.ppo, config.seed, self._device)
         path = path / CHECKPOINT_FILE if path.is_dir() else path
         about, arrays = checkpoint.load(path)
         try:
             checkpoint.check_fit(about, self._setup)
             if path == own:
-                self._check_same_course(about.get("training", {}))
+                self._check_same_config(about.get("training", {}))
                 self.progress = about["progress"]
-            learner = Learner(
-                self._tables, course.tuning, course.seed, self._device, self.progress["updates"]
-            )
+            learner = Learner(self._tables, config.ppo, config.seed, self._device, self.progress["updates"])
             (learner.restore if path == own else learner.start_from)(arrays)
         except InputError as error:
             raise InputError(f"cannot go on from {path}: {error}") from None
         return learner
 
-    def _check_same_course(self, stored: dict[str, Any]) -> None:
+    def _check_same_config(self, stored: dict[str, Any]) -> None:
         for name, value in self._identity.items():
             if stored.get(name) != value:
                 raise InputError(
@@ -140,7 +138,7 @@ class Training:
         self.progress["updates"] = self._learner.updates
         about = checkpoint.describe(self._setup) | {
             "training": self._identity,
-            "command": self._course.command,
+            "command": self._config.command,
             "progress": self.progress,
         }
         arrays = self._learner.arrays()
@@ -152,14 +150,14 @@ class Training:
     def _evaluate(self, log: SummaryWriter) -> str:
         """Plays the policy file on one side against each judge on all the others."""
         self._save(only_policy=True)
-        course, options, steps = self._course, self._setup.options, self.progress["steps"]
+        config, options, steps = self._config, self._setup.options, self.progress["steps"]
         figures, policy = {}, Policy(path=self._folder)
-        for judge in course.judges:
+        for judge in config.judges:
             results = hatsim.tournament(
-                course.game,
+                config.game,
                 [policy, *[judge] * (options.sides - 1)],
-                games=course.evaluation_games,
-                seed=EVALUATION_SEED + course.seed,
+                games=config.evaluation_games,
+                seed=EVALUATION_SEED + config.seed,
                 **options.model_dump(),
             )
             own = next(iter(results.summary["bots"].values()))

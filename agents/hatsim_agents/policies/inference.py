@@ -9,24 +9,33 @@ from hatsim.compiled.jit import Array
 
 
 class Actor:
-    """Never changed once made, so that all seats can share one."""
+    """The policy of a checkpoint. It is immutable, so all seats can share one."""
 
     def __init__(self, weights: Mapping[str, Array]) -> None:
         self._weights = weights
-        self.memory_size = weights["core.weight_hh_l0"].shape[1] if "core.weight_hh_l0" in weights else 0
+        self.hidden_state_size = (
+            weights["core.weight_hh_l0"].shape[1] if "core.weight_hh_l0" in weights else 0
+        )
 
     def __deepcopy__(self, memo: object) -> "Actor":
         return self
 
-    def _linear(self, name: str, inputs: Array, ending: str = "") -> Array:
+    def _linear(self, name: str, inputs: Array, suffix: str = "") -> Array:
         weights = self._weights
-        return np.asarray(inputs @ weights[f"{name}.weight{ending}"].T + weights[f"{name}.bias{ending}"])
+        return np.asarray(inputs @ weights[f"{name}.weight{suffix}"].T + weights[f"{name}.bias{suffix}"])
 
-    def _tower(self, name: str, values: Array) -> Array:
-        values, layer = self._linear(f"{name}.0", values), 1
+    def _mlp(self, name: str, x: Array) -> Array:
+        x, layer = self._linear(f"{name}.0", x), 1
         while f"{name}.{layer}.bias" in self._weights:
-            values, layer = self._linear(f"{name}.{layer}", np.maximum(values, 0)), layer + 1
-        return values
+            x, layer = self._linear(f"{name}.{layer}", np.maximum(x, 0)), layer + 1
+        return x
+
+    def _gru(self, x: Array, hidden: Array) -> Array:
+        """One step of `torch.nn.GRU`, whose weights stack the reset, update and new gates."""
+        x_reset, x_update, x_new = np.split(self._linear("core", x, "_ih_l0"), 3, axis=1)
+        h_reset, h_update, h_new = np.split(self._linear("core", hidden, "_hh_l0"), 3, axis=1)
+        reset, update = expit(x_reset + h_reset), expit(x_update + h_update)
+        return np.asarray(update * hidden + (1 - update) * np.tanh(x_new + reset * h_new))
 
     def _score(self, observations: Array, masks: Array | None, context: Array) -> Array:
         reads, traits = self._weights["scorer.reads"].astype(np.intp), self._weights["scorer.traits"]
@@ -34,21 +43,21 @@ class Actor:
         rows, actions = np.nonzero(np.ones_like(logits) if masks is None else masks)
         read = np.pad(observations, ((0, 0), (1, 0)))[rows[:, None], reads[actions] + 1]
         first = self._linear("scorer.first", np.concatenate([read, traits[actions]], axis=1))
-        logits[rows, actions] = self._tower("scorer.rest", np.maximum(first + context[rows], 0))[:, 0]
+        logits[rows, actions] = self._mlp("scorer.rest", np.maximum(first + context[rows], 0))[:, 0]
         return logits
 
     def __call__(
-        self, observations: Array, memories: Array, masks: Array | None = None
+        self, observations: Array, hidden_states: Array, masks: Array | None = None
     ) -> tuple[Array, Array]:
-        """The logits, and the memories for each seat's next decision. `masks` only saves work."""
-        values = observations
-        if self.memory_size:
-            seen = np.maximum(self._linear("encoder", observations), 0)
-            new_reset, new_keep, new = np.split(self._linear("core", seen, "_ih_l0"), 3, axis=1)
-            old_reset, old_keep, old = np.split(self._linear("core", memories, "_hh_l0"), 3, axis=1)
-            keep = expit(new_keep + old_keep)
-            memories = keep * memories + (1 - keep) * np.tanh(new + expit(new_reset + old_reset) * old)
-            values = np.concatenate([seen, memories], axis=1)
-        values = self._tower("actor", values)
+        """Returns the logits and the GRU's next hidden states.
+
+        The caller masks the logits: `masks` only spares the scorer the illegal actions.
+        """
+        x = observations
+        if self.hidden_state_size:
+            encoded = np.maximum(self._linear("encoder", observations), 0)
+            hidden_states = self._gru(encoded, hidden_states)
+            x = np.concatenate([encoded, hidden_states], axis=1)
+        x = self._mlp("actor", x)
         is_scored = "scorer.reads" in self._weights
-        return self._score(observations, masks, values) if is_scored else values, memories
+        return self._score(observations, masks, x) if is_scored else x, hidden_states

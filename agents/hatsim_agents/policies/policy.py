@@ -36,7 +36,7 @@ class NetworkBot(ABC):
         self.reset()
 
     def reset(self) -> None:
-        self._memory: Array | None = None
+        self._hidden_state: Array | None = None
 
     @abstractmethod
     def prepare(self, view: View) -> None: ...
@@ -96,7 +96,10 @@ class Stored:
         except InputError as error:
             raise InputError(f"{self.path} does not fit: {error}") from None
         try:
-            blank = np.zeros((1, encoder.layout.size), np.float32), np.zeros((1, self.actor.memory_size))
+            blank = (
+                np.zeros((1, encoder.layout.size), np.float32),
+                np.zeros((1, self.actor.hidden_state_size)),
+            )
             fits = self.actor(*blank)[0].shape == (1, encoder.action_count)
         except (IndexError, KeyError, ValueError):
             fits = False
@@ -128,11 +131,11 @@ class Policy(NetworkBot):
 
     def logits(self, bots: Sequence[Any], views: Sequence[View]) -> Array:
         actor, encoding = self._stored.actor, self._stored.about["encoding"]
-        blank = np.zeros(actor.memory_size, np.float32)
-        memories = np.stack([blank if bot._memory is None else bot._memory for bot in bots])
-        seen = np.stack([view.observation(**encoding) for view in views])
+        blank = np.zeros(actor.hidden_state_size, np.float32)
+        hidden_states = np.stack([blank if bot._hidden_state is None else bot._hidden_state for bot in bots])
+        observations = np.stack([view.observation(**encoding) for view in views])
         masks = np.stack([view._legal[: self._stored.about["actions"]] for view in views])
-        logits, memories = actor(seen, memories, masks)
-        for bot, memory in zip(bots, memories, strict=True):
-            bot._memory = memory
+        logits, hidden_states = actor(observations, hidden_states, masks)
+        for bot, hidden_state in zip(bots, hidden_states, strict=True):
+            bot._hidden_state = hidden_state
         return logits
