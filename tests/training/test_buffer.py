@@ -1,5 +1,8 @@
 """Credit and advantages, against calculations by hand. Nothing here needs PyTorch."""
 
+import itertools
+from collections import defaultdict
+
 import numpy as np
 import pytest
 
@@ -63,6 +66,49 @@ def test_tables_are_kept_apart():
     buffer.add_rewards(np.array([[10.0, 20], [30, 40]]))
     buffer.end_games(np.array([0, 1]), np.zeros((2, 2)))
     assert buffer.advantages(1, 1).tolist() == [11, 4, 10, 40]
+
+
+def gae_by_definition(decisions, final_value, discount, gae_lambda):
+    """One seat's advantages in one game, as sums of TD errors. No final value means an open game."""
+    values = [decision["value"] for decision in decisions] + ([] if final_value is None else [final_value])
+    errors = [decisions[t]["reward"] + discount * values[t + 1] - values[t] for t in range(len(values) - 1)]
+    return {
+        decision["row"]: sum((discount * gae_lambda) ** k * error for k, error in enumerate(errors[t:]))
+        for t, decision in enumerate(decisions)
+    }
+
+
+@pytest.mark.parametrize(("discount", "gae_lambda"), [(0.9, 0.7), (1, 1), (0.5, 0)])
+def test_advantages_equal_the_definition_at_many_tables(discount, gae_lambda):
+    rng, tables, seats = np.random.default_rng(0), 4, 3
+    buffer = RolloutBuffer(400, (tables, seats), inputs=1, actions=2, hidden_state_size=0)
+    playing, over, rows = defaultdict(list), [], itertools.count()
+    for _ in range(80):
+        moving = np.flatnonzero(rng.random(tables) < 0.8)  # a snapshot moves at the others
+        movers, values = rng.integers(seats, size=len(moving)), rng.normal(size=len(moving))
+        buffer.add(moving, movers, values=values)
+        for table, seat, value in zip(moving, movers, values, strict=True):
+            playing[table, seat].append({"row": next(rows), "value": value, "reward": 0})
+
+        rewards = rng.normal(size=(tables, seats))
+        buffer.add_rewards(rewards)
+        for place, decisions in playing.items():
+            decisions[-1]["reward"] += rewards[place]
+
+        ended = np.flatnonzero(rng.random(tables) < 0.1)
+        truncated = rng.random((tables, 1)) < 0.5
+        final_values = rng.normal(size=(tables, seats)) * truncated
+        buffer.end_games(ended, final_values[ended])
+        over += [(playing.pop(place), final_values[place]) for place in list(playing) if place[0] in ended]
+
+    assert {final_value == 0 for _, final_value in over} == {True, False}
+    assert any(len(decisions) > 2 for decisions in playing.values())
+    expected = {}
+    for decisions, final_value in over + [(decisions, None) for decisions in playing.values()]:
+        expected |= gae_by_definition(decisions, final_value, discount, gae_lambda)
+    assert dict(enumerate(buffer.advantages(discount, gae_lambda))) == pytest.approx(expected, abs=1e-4)
+    still_open = {decisions[-1]["row"] for decisions in playing.values()}
+    assert set(buffer.closed()) == expected.keys() - still_open
 
 
 def test_sequences_hold_one_seats_decisions_in_one_game(buffer):
