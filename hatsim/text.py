@@ -1,17 +1,11 @@
 """Reading text as people type and save it."""
 
-import codecs
 import unicodedata
 from pathlib import Path
 
 from hatsim.errors import InputError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it begins with
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def tidy(text: str) -> str:
@@ -28,7 +22,9 @@ def printable(text: str) -> str:
 
 
 def read_text(path: Path, max_bytes: int) -> str:
-    """A file's text in any common encoding, with line ends as newlines."""
+    """A file's text in UTF-8, UTF-16, UTF-32 or Windows-1252, with line ends as newlines."""
+    import charset_normalizer  # slow to import, and most commands read no file
+
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
@@ -36,24 +32,12 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > max_bytes:
         raise InputError(f"{path} is larger than the limit of {max_bytes // 2**20} MiB; split it")
-    try:
-        text = _decode(data)
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not text in a known encoding; save it as UTF-8") from None
+    # The default threshold, 0.2, refuses short lists with many accents.
+    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5).best()
+    if match is None:
+        raise InputError(f"{path} is not text in a known encoding; save it as UTF-8")
+    text = str(match)
     if "\0" in text:
         raise InputError(f"{path} is not a text file")
     # Files that were joined together carry a byte-order mark at each seam.
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-
-
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    head = data[:200]
-    if head.count(0) > len(head) // 4:  # UTF-16 with no mark: Latin letters have a zero byte each
-        return data.decode("utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252")
