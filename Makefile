@@ -22,6 +22,7 @@ test-slow: .venv-all/installed
 lint: .venv-all/installed
 	$(ALL)/ruff check .
 	$(ALL)/ruff format --check .
+	$(ALL)/lint-imports --no-cache
 	$(ALL)/mypy
 
 %/bin/python:

@@ -6,36 +6,38 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from hatsim.errors import IllegalMoveError, quoted
-from hatsim.records import MAX_MOVE_LENGTH
-from hatsim.text import printable, tidy
-from hatsim.view import View, seat_names
+from hatsim.core.records import MAX_MOVE_LENGTH
+from hatsim.engine.view import View, seat_names
+from hatsim.engine.view_text import ViewText
+from hatsim.util.errors import IllegalMoveError, quoted
+from hatsim.util.text import printable, tidy
 
 __all__ = ["events", "moves", "parse", "prompt", "rules", "table"]
 
 MAX_REPLY_LENGTH = 20_000
+_ROOM_FOR_VERB = 6
 _LABEL = re.compile(r"^(?:my |final )*(?:move|answer|action)\b[*_ ]*(?:is:?|:)[*_ ]*", re.IGNORECASE)
 _DECORATION = " \t`*_\"'\u201c\u201d\u2018\u2019>-"
 
 
 def rules(view: View) -> str:
     """The rules in brief, for this table's options."""
-    return view._rules()
+    return ViewText.of(view).rules()
 
 
 def table(view: View, names: Sequence[str] | None = None) -> str:
-    return "\n".join(map(printable, view._table_text(names or seat_names(view.players)).split("\n")))
+    return "\n".join(map(printable, ViewText.of(view).table(names or seat_names(view.players)).split("\n")))
 
 
 def events(view: View, names: Sequence[str] | None = None) -> list[str]:
     """What happened since the seat last decided, a sentence each. Other players' words are JSON strings."""
     missed = [f"({view.missed_events} earlier events are left out.)"] if view.missed_events else []
-    return missed + list(map(printable, view._told(names or seat_names(view.players))))
+    return missed + list(map(printable, ViewText.of(view).events(names or seat_names(view.players))))
 
 
 def moves(view: View) -> str:
     """The legal moves, with patterns for those that are too many to list."""
-    return view._choices() if view.to_move == view.seat else "none; it is not your turn"
+    return ViewText.of(view).choices() if view.to_move == view.seat else "none; it is not your turn"
 
 
 def prompt(view: View, history: Sequence[str] | None = None) -> str:
@@ -54,17 +56,18 @@ def parse(view: View, reply: str) -> str:
         raise IllegalMoveError(f"seat {view.seat} is not to move")
     if not isinstance(reply, str) or len(reply) > MAX_REPLY_LENGTH:
         raise IllegalMoveError(f"a reply is text of up to {MAX_REPLY_LENGTH:,} characters")
-    line = _move_line(reply)
+    text = ViewText.of(view)
+    line = _move_line(reply, text.free_verbs)
     if not line:
         raise IllegalMoveError("the reply is empty")
-    if len(line) > MAX_MOVE_LENGTH - len("guess "):
+    if len(line) > MAX_MOVE_LENGTH - _ROOM_FOR_VERB:
         raise IllegalMoveError(f"a move has up to {MAX_MOVE_LENGTH:,} characters")
-    if (verb := view._free_verb()) and (spoken := _spoken(view, line, verb)):
+    if (verb := text.free_verb()) and (spoken := _spoken(text, line, verb)):
         return spoken
     return _named(view, line)
 
 
-def _move_line(reply: str) -> str:
+def _move_line(reply: str, free_verbs: Sequence[str]) -> str:
     if (start := reply.find("{")) >= 0 and '"move"' in reply:
         try:
             fields: Any = json.JSONDecoder(strict=False).raw_decode(reply, start)[0]
@@ -73,7 +76,7 @@ def _move_line(reply: str) -> str:
         move, text = fields.get("move"), fields.get("text")
         if not isinstance(move, str):
             raise IllegalMoveError(f'"move" must be text, not {quoted(move)}')
-        takes_text = isinstance(text, str) and tidy(move) in ("clue", "guess")
+        takes_text = isinstance(text, str) and tidy(move) in free_verbs
         return f"{move} {text}".strip() if takes_text else move.strip()
     lines = [line.strip() for line in reply.splitlines() if line.strip(_DECORATION) and "```" not in line]
     labelled = [line for line in lines if _LABEL.match(line.lstrip(_DECORATION))]
@@ -85,24 +88,26 @@ def _bare(line: str) -> str:
     return tidy(re.sub(r"[(),:;]", " ", line).strip(_DECORATION + ".!"))
 
 
-def _spoken(view: View, line: str, verb: str) -> str | None:
+def _spoken(text: ViewText, line: str, verb: str) -> str | None:
     """Where anything may be said, a line that is no other move is said as it stands."""
     first, rest = (*line.split(maxsplit=1), "")[:2]
-    is_token = _bare(first) in ("say", "gesture") and _bare(line) in map(tidy, view.legal_moves)
-    if _bare(line) in ("skip", "wait", "done", "no idea") or is_token:
+    takes_listed_word = _bare(first) in text.word_verbs and _bare(first) not in text.free_verbs
+    if _bare(line) in text.plain_moves or (
+        takes_listed_word and _bare(line) in map(tidy, text.view.legal_moves)
+    ):
         return None
-    if _bare(first) in ("clue", "guess") and _bare(first) != verb:
-        raise IllegalMoveError(f"your legal moves are: {view._choices()}")
-    text = rest.strip() if _bare(first) == verb else line
-    if not view._can_be_said(text):
+    if _bare(first) in text.free_verbs and _bare(first) != verb:
+        raise IllegalMoveError(f"your legal moves are: {text.choices()}")
+    words = rest.strip() if _bare(first) == verb else line
+    if not text.can_be_said(words):
         raise IllegalMoveError(f"a {verb} needs a word: {verb} TEXT")
-    return f"{verb} {text}"
+    return f"{verb} {words}"
 
 
 def _named(view: View, line: str) -> str:
-    notation, legal = view._notation, [tidy(move) for move in view.legal_moves]
+    notation, legal = view.raw.notation, [tidy(move) for move in view.legal_moves]
     known = {
-        word for action in range(1, len(view._legal)) for word in tidy(notation.action_name(action)).split()
+        word for action in range(1, len(view.raw.mask)) for word in tidy(notation.action_name(action)).split()
     }
     verbs = sorted({move.split()[0] for move in legal})
     words = _bare(line).split() or ["?"]
@@ -111,14 +116,17 @@ def _named(view: View, line: str) -> str:
     words = [_spelled(word, known) for word in words]
     errors = []
     # With one verb to choose from, it may be left out.
-    for text in (words, *([[verbs[0], *words]] if len(set(verbs) - {"point"}) == 1 else [])):
+    for text in (
+        words,
+        *([[verbs[0], *words]] if len(set(verbs) - set(ViewText.of(view).shorthand_verbs)) == 1 else []),
+    ):
         try:
             action = notation.action_number(" ".join(text))
         except IllegalMoveError as error:
             errors.append(error)
             continue
-        if not view._legal[action]:
-            raise IllegalMoveError(notation.objection(view._record, action))
+        if not view.raw.mask[action]:
+            raise IllegalMoveError(notation.why_illegal(view.raw.record, action))
         return str(notation.action_name(action))
     raise errors[0 if words[0] in known else -1]
 

@@ -5,7 +5,7 @@ import math
 import pytest
 
 import hatsim
-from hatsim.games import game_names
+from hatsim.core.registry import game_names
 
 every_game = pytest.mark.parametrize("name", game_names())
 

@@ -1,13 +1,11 @@
 """The baseline of every game."""
 
-from hatsim.bots.compiled import CompiledBot
-from hatsim.compiled.jit import Array, Record, kernel
-from hatsim.compiled.streams import pick_flag
+from hatsim.sdk import Array, CompiledBot, Record, kernel, pick_flag
 
 
 @kernel
-def decide(view: Record, legal: Array, brain: Record, turn: Record) -> int:
-    return pick_flag(turn.stream, legal)
+def decide(view: Record, legal: Array, bot_state: Record, decision: Record) -> int:
+    return pick_flag(decision.stream, legal)
 
 
 class Random(CompiledBot):

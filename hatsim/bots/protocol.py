@@ -1,40 +1,13 @@
 """The bot protocol."""
 
-import operator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
-from hatsim.errors import InputError, unknown
+from hatsim.engine.decision import Decision
+from hatsim.engine.view import View
 
-if TYPE_CHECKING:
-    from hatsim.view import View
-
-INTENTS = ("undeclared", "sincere", "guess", "lie")
-
-
-@dataclass(frozen=True, slots=True)
-class Decision:
-    """A move with what the bot declares about it, for statistics and replays. No other seat learns of it."""
-
-    move: int | str
-    believed: str | None = None
-    intent: Literal["sincere", "guess", "lie"] | None = None
-
-    def __post_init__(self) -> None:
-        if self.intent is not None and self.intent not in INTENTS[1:]:
-            raise InputError(unknown("intent", self.intent, INTENTS[1:]))
-
-    def __index__(self) -> int:
-        return operator.index(self.move)  # type: ignore[arg-type]
-
-    def annotation(self) -> dict[str, Any]:
-        declared = {"believed": self.believed, "intent": self.intent}
-        return {key: str(value) for key, value in declared.items() if value is not None}
-
-
-Question: TypeAlias = tuple[Any, "View", np.random.Generator]
+Question: TypeAlias = tuple[Any, View, np.random.Generator]
 """A seat's own copy of a bot, with the arguments for its `act`."""
 
 
@@ -50,10 +23,12 @@ class Bot(Protocol):
     plays that many games at once, and asks for a list of moves, one for each `Question`.
 
     `incidental` may name parameters that do not affect play, and so may differ when a run is resumed.
-    What `remark()` returns is printed when a tournament ends.
+    `files` may name parameters that hold a path, which a study looks up beside its own file. What
+    `remark()` returns is printed when a tournament ends. The class method `for_rerun(arguments)` says whether
+    a stored run may make the bot again to rebuild a record: it returns the arguments to use, or None.
     """
 
-    def act(self, view: "View", rng: np.random.Generator) -> int | str | Decision:
+    def act(self, view: View, rng: np.random.Generator) -> int | str | Decision:
         """A legal move, by number or by name. Take all randomness from `rng`."""
         ...
 

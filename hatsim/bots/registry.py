@@ -5,12 +5,13 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
+from hatsim.bots.compiled import CompiledBot
 from hatsim.bots.protocol import Bot
-from hatsim.errors import InputError, quoted, unknown
-from hatsim.games import find_game
-from hatsim.plugins import construct, load_class
-from hatsim.specs import Spec, parse_spec
-from hatsim.text import tidy
+from hatsim.core.registry import find_game
+from hatsim.util.errors import InputError, quoted, unknown
+from hatsim.util.plugins import construct, load_class
+from hatsim.util.specs import Spec, parse_spec
+from hatsim.util.text import tidy
 
 
 @cache
@@ -34,12 +35,30 @@ def make_bot(game: object, bot: Any) -> Bot:
         made = construct(bot, Spec(bot.__name__))
     if not callable(getattr(made, "act", None)):
         raise InputError(f"{quoted(bot)} is no bot: a bot has a method act(view, rng)")
-    from hatsim.bots.compiled import CompiledBot
-
     if isinstance(made, CompiledBot) and made.game not in (None, name):
         raise InputError(f"{type(made).__name__} plays {made.game}, not {name}")
     result: Bot = made
     return result
+
+
+def spec_for_rerun(game: str, text: str) -> str | None:
+    """The spec with which a stored run may make a bot again, if it may.
+
+    A results folder is data, and may be a stranger's: it must not choose what code runs or what is called.
+    """
+    spec = parse_spec(text)
+    if ":" in spec.name:
+        return None
+    if for_rerun := getattr(_class_of(game, spec.name), "for_rerun", None):
+        arguments = for_rerun(dict(spec.arguments))
+        return None if arguments is None else str(Spec(spec.name, arguments))
+    return None if ":" in text else text  # an argument with a colon may name a class in a file
+
+
+def file_parameters(game: str, spec: Spec) -> tuple[str, ...]:
+    """The parameters of a bot that hold a path: `path`, and those that a registered bot declares."""
+    point = registered_bots(game).get(tidy(spec.name))
+    return ("path", *(getattr(point.load(), "files", ()) if point else ()))
 
 
 def _class_of(game: str, name: str) -> Any:

@@ -1,4 +1,4 @@
-"""Seating bots at a `Game` from Python: their own copies, their own random streams, and their faults."""
+"""Seating bots at a `Session` from Python: their own copies, their own random streams, and their faults."""
 
 import copy
 from collections.abc import Callable, Sequence
@@ -8,15 +8,16 @@ from typing import Any, NoReturn
 import numba
 import numpy as np
 
-from hatsim.bots.protocol import Bot, Decision, Question
+from hatsim.bots.protocol import Bot, Question
 from hatsim.compiled.jit import Array, array_of, entry_point
 from hatsim.compiled.streams import SEAT_STREAM, Key, derive
+from hatsim.core.session import Session
+from hatsim.engine.decision import Decision
 from hatsim.engine.definition import GameDefinition
-from hatsim.engine.parts import MAX_SEATS, start_seat_streams
 from hatsim.engine.setup import Setup
-from hatsim.errors import BotError, HatsimError, IllegalMoveError, quoted
-from hatsim.game import Game
+from hatsim.engine.state import MAX_SEATS, start_seat_streams
 from hatsim.memory.catalogue import MemoryChoice, choose_memory
+from hatsim.util.errors import BotError, HatsimError, IllegalMoveError, quoted
 
 SAMPLE_SEED = 0xA5A5_5A5A_C3C3_3C3C
 
@@ -38,10 +39,9 @@ def prepare(bot: Bot, label: str, setup: Setup) -> None:
     memory = view_memory_of(bot, setup.definition)
     if hasattr(bot, "prepare"):
         # Not one of the deals to come: a bot would see a hand there that it must not know.
-        game = Game._undealt(setup.with_seat_memories([memory] * setup.players), SAMPLE_SEED)
-        game._deal()
+        session = Session.dealt(setup.with_seat_memories([memory] * setup.players), SAMPLE_SEED)
         try:
-            bot.prepare(game.view())
+            bot.prepare(session.view())
         except HatsimError as error:
             error.args = (f"the bot {quoted(label, 200)}: {error}",)
             raise
@@ -75,21 +75,21 @@ class Seats:
     """Plays bots in the seats of one table, game after game."""
 
     def __init__(self, bots: Sequence[Bot], labels: Sequence[str]) -> None:
-        self._prototypes, self._labels = bots, labels
+        self.prototypes, self._labels = bots, labels
         self._reusable: dict[tuple[int, int], Bot] = {}
         self._streams = np.zeros(MAX_SEATS, SEAT_STREAM)
         self._rngs: dict[int, np.random.Generator] = {}
         self._seated: dict[int, Bot] = {}
         self._line_up: Sequence[int] = ()
 
-    def begin(self, game: Game, line_up: Sequence[int], rotation: int = 0) -> None:
+    def begin(self, session: Session, line_up: Sequence[int], rotation: int = 0) -> None:
         """Starts a game with the bot numbered `line_up[seat]` in each seat."""
         self._line_up, self._seated = line_up, {}
-        _stream_starter()(self._streams, game._seed, game._number, rotation)
+        _stream_starter()(self._streams, session.seed, session.number, rotation)
 
     def _seat(self, seat: int) -> Bot:
         number = self._line_up[seat]
-        bot: Any = self._reusable.get((seat, number)) or _copy_of(self._prototypes[number])
+        bot: Any = self._reusable.get((seat, number)) or _copy_of(self.prototypes[number])
         if hasattr(bot, "reset"):
             self._reusable[seat, number] = bot
             bot.reset()
@@ -101,44 +101,44 @@ class Seats:
         self._seated[seat] = bot
         return self._seated[seat]
 
-    def play(self, game: Game) -> None:
+    def play(self, session: Session) -> None:
         """Asks the bot that is to move, and plays its move."""
-        bot, view, rng = self.question(game)
+        bot, view, rng = self.question(session)
         try:
             move = bot.act(view, rng)
         except (Exception, SystemExit) as error:
-            self.blame(game, error)
-        self.answer(game, move)
+            self.blame(session, error)
+        self.answer(session, move)
 
-    def question(self, game: Game) -> Question:
-        seat = game._mover
+    def question(self, session: Session) -> Question:
+        seat = session.mover
         try:
             bot = self._seated[seat] if seat in self._seated else self._seat(seat)
         except (Exception, SystemExit) as error:
-            self.blame(game, error)
-        return bot, game.view(), self._rngs[seat]
+            self.blame(session, error)
+        return bot, session.view(), self._rngs[seat]
 
-    def blame(self, game: Game, error: BaseException) -> NoReturn:
+    def blame(self, session: Session, error: BaseException) -> NoReturn:
         """Raises an error of the mover's bot as that bot's fault."""
-        raise self._fault(game, game._mover, f"raised {type(error).__name__}: {error}") from error
+        raise self._fault(session, session.mover, f"raised {type(error).__name__}: {error}") from error
 
-    def answer(self, game: Game, move: int | str | Decision) -> None:
-        seat = game._mover
+    def answer(self, session: Session, move: int | str | Decision) -> None:
+        seat = session.mover
         try:
-            game.play(move)
+            session.play(move)
         except IllegalMoveError as error:
             made = quoted(move.move if isinstance(move, Decision) else move)
-            raise self._fault(game, seat, f"made the illegal move {made}: {error}") from None
+            raise self._fault(session, seat, f"made the illegal move {made}: {error}") from None
 
-    def blame_memory(self, game: Game, error: HatsimError) -> NoReturn:
+    def blame_memory(self, session: Session, error: HatsimError) -> NoReturn:
         """Makes the failure of a bot's `view_memory`, which runs inside the game, that bot's fault."""
-        for (_, seat), host in game._hosts.items():
+        for (_, seat), host in session.python_memories.items():
             if host.has_failed:
-                raise self._fault(game, seat, f"could not go on: {error}") from error
+                raise self._fault(session, seat, f"could not go on: {error}") from error
         raise error
 
-    def _fault(self, game: Game, seat: int, what: str) -> BotError:
-        record = game.to_record()
+    def _fault(self, session: Session, seat: int, what: str) -> BotError:
+        record = session.to_record()
         del record["result"]  # a memory can fail halfway through a move
         record["players"] = [self._labels[number] for number in self._line_up]
         label, move = quoted(record["players"][seat], 200), len(record["moves"]) + 1

@@ -1,4 +1,4 @@
-"""Every environment plays the game that `Game` plays, and pays what it is worth."""
+"""Every environment plays the game that `Session` plays, and pays what it is worth."""
 
 import copy
 from collections.abc import Container, Sequence
@@ -9,9 +9,9 @@ from hatsim.checks.drivers import Driver
 from hatsim.checks.faults import Fault, blaming, fault
 from hatsim.checks.playouts import Playout, Subject
 from hatsim.compiled.jit import Array
-from hatsim.engine.parts import FORFEITED, NOOP
-from hatsim.errors import IllegalMoveError
-from hatsim.game import Game
+from hatsim.core.session import Session
+from hatsim.engine.state import FORFEITED, NOOP
+from hatsim.util.errors import IllegalMoveError
 
 LEAD_IN, FOLLOWED_MOVES = 60, 8
 DISTURBED_GAMES = 2
@@ -23,9 +23,9 @@ def check_adapter(subject: Subject, kind: type[Driver], playouts: list[Playout])
     for reward in ("win", "score"):
         driver = kind(subject, reward=reward)
         for playout in playouts:
-            game = _start(subject, driver, playout.seed)
-            _follow(Fault.ADAPTER, driver, game, playout.actions, playout.positions)
-            _check_payoffs(Fault.REWARDS, driver, game)
+            session = _start(subject, driver, playout.seed)
+            _follow(Fault.ADAPTER, driver, session, playout.actions, playout.positions)
+            _check_payoffs(Fault.REWARDS, driver, session)
     _check_next_game(subject, driver)
     for playout in playouts[:DISTURBED_GAMES]:
         move = int(subject.rng.integers(min(len(playout.actions), LEAD_IN)))
@@ -40,157 +40,175 @@ def check_adapter(subject: Subject, kind: type[Driver], playouts: list[Playout])
             _check_forfeit(subject, strict, _advance(subject, strict, playout, move))
 
 
-def _start(subject: Subject, driver: Driver, seed: int) -> Game:
+def _start(subject: Subject, driver: Driver, seed: int) -> Session:
     """Resets the driver, and returns the game that it must now play."""
-    game = subject.new_game(seed, **driver.defaults)
-    with blaming(Fault.SEEDING, f"{driver.name}'s reset", game):
+    session = subject.new_game(seed, **driver.defaults)
+    with blaming(Fault.SEEDING, f"{driver.name}'s reset", session):
         driver.reset(seed)
-        if driver.table.options != game.options:
-            raise fault(Fault.SEEDING, f"{driver.name} has other options after a seeded reset", game)
-        _compare(Fault.SEEDING, driver, game)
-    return game
+        if driver.env.options != session.setup.options.model_dump():
+            raise fault(Fault.SEEDING, f"{driver.name} has other options after a seeded reset", session)
+        _compare(Fault.SEEDING, driver, session)
+    return session
 
 
-def _advance(subject: Subject, driver: Driver, playout: Playout, move: int) -> Game:
-    game = _start(subject, driver, playout.seed)
-    _follow(Fault.ADAPTER, driver, game, playout.actions[:move], ())
-    return game
+def _advance(subject: Subject, driver: Driver, playout: Playout, move: int) -> Session:
+    session = _start(subject, driver, playout.seed)
+    _follow(Fault.ADAPTER, driver, session, playout.actions[:move], ())
+    return session
 
 
 def _follow(
-    kind: Fault, driver: Driver, game: Game, actions: Sequence[int], compared: Container[int] | None = None
+    kind: Fault,
+    driver: Driver,
+    session: Session,
+    actions: Sequence[int],
+    compared: Container[int] | None = None,
 ) -> None:
     """Plays both. Observations are compared after the moves numbered in `compared`; by default all."""
-    with blaming(kind, driver.name, game):
+    with blaming(kind, driver.name, session):
         for action in actions:
-            driver.step(game._mover, action)
-            game.play(action)
-            _compare_turn(kind, driver, game)
-            if compared is None or len(game._actions) in compared:
-                _compare(kind, driver, game)
+            driver.step(session.mover, action)
+            session.play(action)
+            _compare_turn(kind, driver, session)
+            if compared is None or len(session.actions) in compared:
+                _compare(kind, driver, session)
 
 
-def _compare_turn(kind: Fault, driver: Driver, game: Game) -> None:
-    if driver.ending != {(game.is_over and not game.is_capped, game.is_capped)}:
-        raise fault(kind, f"{driver.name} sets terminated and truncated to {sorted(driver.ending)}", game)
-    if not game.is_over and driver.mover() != game.to_move:
-        raise fault(kind, f"{driver.name} gives the turn to seat {driver.mover()}", game)
+def _compare_turn(kind: Fault, driver: Driver, session: Session) -> None:
+    if driver.ending != {(session.is_over and not session.is_capped, session.is_capped)}:
+        raise fault(kind, f"{driver.name} sets terminated and truncated to {sorted(driver.ending)}", session)
+    if not session.is_over and driver.mover() != session.to_move:
+        raise fault(kind, f"{driver.name} gives the turn to seat {driver.mover()}", session)
 
 
-def _compare(kind: Fault, driver: Driver, game: Game) -> None:
-    _compare_turn(kind, driver, game)
+def _compare(kind: Fault, driver: Driver, session: Session) -> None:
+    _compare_turn(kind, driver, session)
     for seat, (tensor, mask) in driver.shown().items():
-        expected, allowed = game.observation(seat), np.flatnonzero(mask).tolist()
+        expected, allowed = session.observation(seat), np.flatnonzero(mask).tolist()
         if tensor.dtype != expected.dtype or not np.array_equal(tensor, expected):
-            raise fault(kind, f"{driver.name} shows another observation than Game does", game, seat)
-        if seat != game.to_move:
+            raise fault(kind, f"{driver.name} shows another observation than Game does", session, seat)
+        if seat != session.to_move:
             if allowed != list(driver.waiting_actions):
                 leak = Fault.HIDDEN if set(allowed) - {NOOP} else Fault.MASK
-                raise fault(leak, f"{driver.name} gives a waiting seat the wrong mask", game, seat)
-        elif mask.dtype != np.int8 or not np.array_equal(mask, game._legal):
+                raise fault(leak, f"{driver.name} gives a waiting seat the wrong mask", session, seat)
+        elif mask.dtype != np.int8 or not np.array_equal(mask, session.mask):
             is_undisturbed = kind in (Fault.ADAPTER, Fault.SEEDING)
             what = f"{driver.name}'s mask is not that of the legal actions"
-            raise fault(Fault.MASK if is_undisturbed else kind, what, game, seat)
+            raise fault(Fault.MASK if is_undisturbed else kind, what, session, seat)
 
 
-def _win_rewards(game: Game) -> Array:
+def _win_rewards(session: Session) -> Array:
     """Worked out afresh from the winners, as the engine's own sum is under test."""
-    sides = np.arange(game.players) % game._setup.options.sides
-    won = sides != sides[game._mover] if game._status == FORFEITED else np.isin(sides, sides[game.winners])
+    sides = np.arange(session.players) % session.setup.options.sides
+    won = (
+        sides != sides[session.mover]
+        if session.status == FORFEITED
+        else np.isin(sides, sides[session.winners])
+    )
     shares = won / max(1, len(set(sides[won])))
     return np.asarray(shares - shares.mean())
 
 
-def _payoffs(game: Game, reward: str) -> Array:
+def _payoffs(session: Session, reward: str) -> Array:
     if reward == "win":
-        return _win_rewards(game)
-    return game._returns(pays_points=True)
+        return _win_rewards(session)
+    return session.returns(pays_points=True)
 
 
-def check_outcome(game: Game) -> None:
+def check_outcome(session: Session) -> None:
     """The winners are whole sides, and nobody has more points."""
-    if not game.is_finished:
+    if not session.is_finished:
         return
-    sides, points = np.arange(game.players) % game._setup.options.sides, game._returns(pays_points=True)
-    if not game.winners or game.winners != np.flatnonzero(np.isin(sides, sides[game.winners])).tolist():
-        raise fault(Fault.REWARDS, f"the winners {game.winners} are not one or more whole sides", game)
-    if points[game.winners].min() < points.max():
-        raise fault(Fault.REWARDS, f"the winners are {game.winners}, but the points {points.tolist()}", game)
+    sides, points = (
+        np.arange(session.players) % session.setup.options.sides,
+        session.returns(pays_points=True),
+    )
+    if (
+        not session.winners
+        or session.winners != np.flatnonzero(np.isin(sides, sides[session.winners])).tolist()
+    ):
+        raise fault(Fault.REWARDS, f"the winners {session.winners} are not one or more whole sides", session)
+    if points[session.winners].min() < points.max():
+        raise fault(
+            Fault.REWARDS, f"the winners are {session.winners}, but the points {points.tolist()}", session
+        )
 
 
-def _check_payoffs(kind: Fault, driver: Driver, game: Game, payoffs: Array | None = None) -> None:
-    reward = driver.table.reward
-    payoffs = _payoffs(game, reward) if payoffs is None else payoffs
+def _check_payoffs(kind: Fault, driver: Driver, session: Session, payoffs: Array | None = None) -> None:
+    reward = driver.env.reward
+    payoffs = _payoffs(session, reward) if payoffs is None else payoffs
     for source, paid in driver.paid.items():
         if wrong := np.flatnonzero(~np.isclose(paid, payoffs, rtol=0, atol=TOLERANCE)).tolist():
             what = (
                 f"with reward={reward!r}, {driver.name}'s {source} add up to {paid.round(3).tolist()}, "
                 f"but the payoffs are {payoffs.round(3).tolist()}"
             )
-            raise fault(kind, what, game, wrong[0])
+            raise fault(kind, what, session, wrong[0])
 
 
 def _check_next_game(subject: Subject, driver: Driver) -> None:
-    game = _start(subject, driver, subject.seed)
-    game.reset()
-    with blaming(Fault.SEEDING, f"{driver.name}'s reset with no seed", game):
+    session = _start(subject, driver, subject.seed)
+    session.reset(None)
+    with blaming(Fault.SEEDING, f"{driver.name}'s reset with no seed", session):
         driver.reset(None)
-        _compare(Fault.SEEDING, driver, game)
+        _compare(Fault.SEEDING, driver, session)
 
 
-def _check_copies(subject: Subject, driver: Driver, game: Game, following: list[int]) -> None:
+def _check_copies(subject: Subject, driver: Driver, session: Session, following: list[int]) -> None:
     for how, copier in (("deepcopy", copy.deepcopy), ("pickle", subject.unpickled)):
-        with blaming(Fault.COPYING, f"a {how} of {driver.name}", game):
+        with blaming(Fault.COPYING, f"a {how} of {driver.name}", session):
             twin = copier(driver)
-        _follow(Fault.COPYING, twin, game.clone(), following)
-    _follow(Fault.COPYING, driver, game, following)
+        _follow(Fault.COPYING, twin, session.clone(), following)
+    _follow(Fault.COPYING, driver, session, following)
 
 
-def _check_kept_arrays(driver: Driver, game: Game, following: list[int]) -> None:
+def _check_kept_arrays(driver: Driver, session: Session, following: list[int]) -> None:
     for action in following:
         kept = [array for arrays in driver.shown().values() for array in arrays]
         if not all(array.flags.writeable for array in kept):
-            raise fault(Fault.COPYING, f"{driver.name} overwrites arrays, and so lends them read-only", game)
-        with blaming(Fault.COPYING, f"playing on after writing to the arrays of {driver.name}", game):
+            raise fault(
+                Fault.COPYING, f"{driver.name} overwrites arrays, and so lends them read-only", session
+            )
+        with blaming(Fault.COPYING, f"playing on after writing to the arrays of {driver.name}", session):
             for array in kept:
                 array[:] = 0  # they are the caller's, so this must not reach the game
-            _follow(Fault.COPYING, driver, game, [action], ())
+            _follow(Fault.COPYING, driver, session, [action], ())
             driver.shown()
         if any(array.any() for array in kept):
-            raise fault(Fault.COPYING, f"{driver.name} overwrites arrays that it returned earlier", game)
+            raise fault(Fault.COPYING, f"{driver.name} overwrites arrays that it returned earlier", session)
 
 
-def _illegal_action(subject: Subject, game: Game) -> int:
-    return subject.some(np.flatnonzero(game._legal == 0), 1)[0]
+def _illegal_action(subject: Subject, session: Session) -> int:
+    return subject.some(np.flatnonzero(session.mask == 0), 1)[0]
 
 
-def _check_refusals(subject: Subject, driver: Driver, game: Game, following: list[int]) -> None:
+def _check_refusals(subject: Subject, driver: Driver, session: Session, following: list[int]) -> None:
     for action in following:
-        for illegal in (NOOP, _illegal_action(subject, game), len(game._legal)):
-            with blaming(Fault.ILLEGAL_MOVE, f"{driver.name}, refusing action {illegal},", game):
+        for illegal in (NOOP, _illegal_action(subject, session), len(session.mask)):
+            with blaming(Fault.ILLEGAL_MOVE, f"{driver.name}, refusing action {illegal},", session):
                 try:
-                    driver.step(game._mover, illegal)
+                    driver.step(session.mover, illegal)
                 except IllegalMoveError:
-                    _compare_turn(Fault.ILLEGAL_MOVE, driver, game)
+                    _compare_turn(Fault.ILLEGAL_MOVE, driver, session)
                 else:
-                    raise fault(Fault.ILLEGAL_MOVE, f"{driver.name} accepts action {illegal}", game)
-        _follow(Fault.ILLEGAL_MOVE, driver, game, [action])
-    _check_payoffs(Fault.ILLEGAL_MOVE, driver, game)
+                    raise fault(Fault.ILLEGAL_MOVE, f"{driver.name} accepts action {illegal}", session)
+        _follow(Fault.ILLEGAL_MOVE, driver, session, [action])
+    _check_payoffs(Fault.ILLEGAL_MOVE, driver, session)
 
 
-def _check_substitute(subject: Subject, driver: Driver, game: Game) -> None:
-    with blaming(Fault.ILLEGAL_MOVE, f"{driver.name} with on_illegal='substitute'", game):
-        driver.step(game._mover, _illegal_action(subject, game))
-        game.play(game.sample_action())
-        _compare(Fault.ILLEGAL_MOVE, driver, game)
+def _check_substitute(subject: Subject, driver: Driver, session: Session) -> None:
+    with blaming(Fault.ILLEGAL_MOVE, f"{driver.name} with on_illegal='substitute'", session):
+        driver.step(session.mover, _illegal_action(subject, session))
+        session.play(session.sample_action())
+        _compare(Fault.ILLEGAL_MOVE, driver, session)
         if driver.illegal_moves() != 1:
-            raise fault(Fault.ILLEGAL_MOVE, f"{driver.name} does not count a substituted move once", game)
+            raise fault(Fault.ILLEGAL_MOVE, f"{driver.name} does not count a substituted move once", session)
 
 
-def _check_forfeit(subject: Subject, driver: Driver, game: Game) -> None:
-    with blaming(Fault.ILLEGAL_MOVE, f"{driver.name} with on_illegal='forfeit'", game):
-        earned = _payoffs(game, driver.table.reward)
-        driver.step(game._mover, _illegal_action(subject, game))
-        game._forfeit(game._mover)
-        _compare(Fault.ILLEGAL_MOVE, driver, game)
-        _check_payoffs(Fault.ILLEGAL_MOVE, driver, game, earned + _win_rewards(game))
+def _check_forfeit(subject: Subject, driver: Driver, session: Session) -> None:
+    with blaming(Fault.ILLEGAL_MOVE, f"{driver.name} with on_illegal='forfeit'", session):
+        earned = _payoffs(session, driver.env.reward)
+        driver.step(session.mover, _illegal_action(subject, session))
+        session.forfeit(session.mover)
+        _compare(Fault.ILLEGAL_MOVE, driver, session)
+        _check_payoffs(Fault.ILLEGAL_MOVE, driver, session, earned + _win_rewards(session))

@@ -5,9 +5,10 @@ import numpy as np
 from hatsim.checks.faults import Fault, blaming, fault
 from hatsim.checks.playouts import Playout, Subject
 from hatsim.compiled.jit import Array
+from hatsim.core.session import Session
 from hatsim.engine.setup import Setup
+from hatsim.envs.adapters import table_of
 from hatsim.envs.aec import env
-from hatsim.game import Game
 
 COMPARED_ACTIONS = 3
 
@@ -17,11 +18,13 @@ def check_encoding(subject: Subject, playouts: list[Playout]) -> None:
     setup = subject.setup
     complete = _complete_encodings(setup)
     texts: dict[tuple[Setup, int, bytes], str] = {}
-    for game in (game for playout in playouts for game in playout.positions.values()):
-        outcomes = [_after(game, action) for action in subject.some(game.legal_actions(), COMPARED_ACTIONS)]
-        for seat in sorted({game._mover, *subject.some(game.players, 1)}):
-            with blaming(Fault.ENCODING, "encoding a view", game, seat):
-                text_before, tensor_before = str(game.view(seat)), _tensor(game, seat)
+    for session in (session for playout in playouts for session in playout.positions.values()):
+        outcomes = [
+            _after(session, action) for action in subject.some(session.legal_actions(), COMPARED_ACTIONS)
+        ]
+        for seat in sorted({session.mover, *subject.some(session.players, 1)}):
+            with blaming(Fault.ENCODING, "encoding a view", session, seat):
+                text_before, tensor_before = str(session.view(seat)), _tensor(session, seat)
                 for outcome in outcomes:
                     view = outcome.view(seat)
                     text = str(view)
@@ -29,7 +32,9 @@ def check_encoding(subject: Subject, playouts: list[Playout]) -> None:
                         what = "a move changed the seat's text but not its tensor"
                         raise fault(Fault.ENCODING, what, outcome, seat)
                     for encoder in complete:
-                        other = texts.setdefault((encoder, seat, encoder.encode(view._views).tobytes()), text)
+                        other = texts.setdefault(
+                            (encoder, seat, encoder.encode(view.raw.records).tobytes()), text
+                        )
                         if other != text:
                             what = f"as {encoder.encoding.encoding} these are alike:\n{other}\nand\n{text}\n"
                             raise fault(Fault.ENCODING, what, outcome, seat)
@@ -42,20 +47,20 @@ def _complete_encodings(setup: Setup) -> list[Setup]:
     return [Setup(setup.definition, setup.options, encoding, setup.memory) for encoding in encodings]
 
 
-def _after(game: Game, action: int) -> Game:
-    twin = game.clone()
+def _after(session: Session, action: int) -> Session:
+    twin = session.clone()
     twin.play(action)
     return twin
 
 
-def _tensor(game: Game, seat: int) -> Array:
-    layout, tensor = game._setup.layout, game.observation(seat)
-    if not np.array_equal(tensor, game._setup.encode(game.view(seat)._views)):
-        raise fault(Fault.ENCODING, "the tensor depends on more than the view", game, seat)
+def _tensor(session: Session, seat: int) -> Array:
+    layout, tensor = session.setup.layout, session.observation(seat)
+    if not np.array_equal(tensor, session.setup.encode(session.view(seat).raw.records)):
+        raise fault(Fault.ENCODING, "the tensor depends on more than the view", session, seat)
     inside = (layout.low <= tensor) & (tensor <= layout.high)
     if not inside.all():
         name = next(name for name, part in layout.slices.items() if not inside[part].all())
-        raise fault(Fault.ENCODING, f"the slice {name!r} leaves its stated range", game, seat)
+        raise fault(Fault.ENCODING, f"the slice {name!r} leaves its stated range", session, seat)
     return tensor
 
 
@@ -66,17 +71,17 @@ def check_frames(subject: Subject, playout: Playout) -> None:
         table = env(subject.definition, render_mode=mode, render_from="above", **subject.settings)
         table.reset(seed=playout.seed)
         for move in sampled:
-            game = table._game = playout.positions[move].clone()
-            with blaming(Fault.FRAMES, f"rendering as {mode}", game):
+            session = table_of(table).current = playout.positions[move].clone()
+            with blaming(Fault.FRAMES, f"rendering as {mode}", session):
                 before = np.array(table.render())
-                game.play(playout.actions[move])
+                session.play(playout.actions[move])
                 after = np.array(table.render())
             if mode == "rgb_array" and not (_is_picture(before) and _is_picture(after)):
-                raise fault(Fault.FRAMES, "a frame is blank, or no RGB image", game)
+                raise fault(Fault.FRAMES, "a frame is blank, or no RGB image", session)
             if before.shape != after.shape:
-                raise fault(Fault.FRAMES, "the frame changes size", game)
+                raise fault(Fault.FRAMES, "the frame changes size", session)
             if np.array_equal(before, after):
-                raise fault(Fault.FRAMES, f"the {mode} frame is the same after a move", game)
+                raise fault(Fault.FRAMES, f"the {mode} frame is the same after a move", session)
 
 
 def _is_picture(frame: Array) -> bool:

@@ -6,55 +6,55 @@ from hatsim.checks.drivers import BatchDriver
 from hatsim.checks.faults import Fault, blaming, fault
 from hatsim.checks.playouts import Subject
 from hatsim.compiled.jit import Array
+from hatsim.core.session import Session
 from hatsim.envs.batch import Step, batch_env
-from hatsim.game import Game
 
 TABLES = 3
 MOVES_AFTER_RESET = 4
 
 
 def check_batch(subject: Subject) -> None:
-    games = [subject.new_game(subject.seed + table, **BatchDriver.defaults) for table in range(TABLES)]
+    sessions = [subject.new_game(subject.seed + table, **BatchDriver.defaults) for table in range(TABLES)]
     tables = batch_env(subject.definition, TABLES, reward="score", copy=False, **subject.settings)
     paid = np.zeros((TABLES, subject.setup.players))
-    with blaming(Fault.AUTORESET, "batch_env", games[0]):
+    with blaming(Fault.AUTORESET, "batch_env", sessions[0]):
         step, moves_left = tables.reset(seed=subject.seed), MOVES_AFTER_RESET
         while moves_left:
-            for table, game in enumerate(games):
-                _compare_table(step, table, game)
+            for table, session in enumerate(sessions):
+                _compare_table(step, table, session)
             actions = tables.sample_actions()
-            for table, (game, action) in enumerate(zip(games, actions.tolist(), strict=True)):
-                if not game._legal[action]:
-                    raise fault(Fault.MASK, f"sample_actions() is illegal at table {table}", game)
-                game.play(action)
+            for table, (session, action) in enumerate(zip(sessions, actions.tolist(), strict=True)):
+                if not session.mask[action]:
+                    raise fault(Fault.MASK, f"sample_actions() is illegal at table {table}", session)
+                session.play(action)
             step = tables.step(actions)
             paid += step.rewards
             ended = step.ended.tolist()
-            for table, game in enumerate(games):
-                if game.is_over != (table in ended):
-                    raise fault(Fault.AUTORESET, f"table {table} does not end when its game does", game)
-                if game.is_over:
-                    _compare_ending(step, tables.final_observations(), table, game)
-                    if not np.allclose(paid[table], game._returns(pays_points=True), atol=1e-4):
-                        raise fault(Fault.REWARDS, f"table {table} is not paid its game's points", game)
+            for table, session in enumerate(sessions):
+                if session.is_over != (table in ended):
+                    raise fault(Fault.AUTORESET, f"table {table} does not end when its game does", session)
+                if session.is_over:
+                    _compare_ending(step, tables.final_observations(), table, session)
+                    if not np.allclose(paid[table], session.returns(pays_points=True), atol=1e-4):
+                        raise fault(Fault.REWARDS, f"table {table} is not paid its game's points", session)
                     paid[table] = 0
-                    game.reset()
-            moves_left -= all(game._number for game in games)
+                    session.reset(None)
+            moves_left -= all(session.number for session in sessions)
 
 
-def _compare_table(step: Step, table: int, game: Game) -> None:
+def _compare_table(step: Step, table: int, session: Session) -> None:
     if not (
-        step.seat[table] == game.to_move
-        and np.array_equal(step.observation[table], game.observation())
-        and np.array_equal(step.action_mask[table], game._legal)
+        step.seat[table] == session.to_move
+        and np.array_equal(step.observation[table], session.observation())
+        and np.array_equal(step.action_mask[table], session.mask)
     ):
-        kind = Fault.AUTORESET if game._number else Fault.ADAPTER if game._actions else Fault.SEEDING
-        raise fault(kind, f"table {table} of batch_env differs from a single game of its seed", game)
+        kind = Fault.AUTORESET if session.number else Fault.ADAPTER if session.actions else Fault.SEEDING
+        raise fault(kind, f"table {table} of batch_env differs from a single game of its seed", session)
 
 
-def _compare_ending(step: Step, finals: Array, table: int, game: Game) -> None:
+def _compare_ending(step: Step, finals: Array, table: int, session: Session) -> None:
     if len(finals) != len(step.ended):
-        raise fault(Fault.AUTORESET, "final_observations() lacks a row for each table that ended", game)
+        raise fault(Fault.AUTORESET, "final_observations() lacks a row for each table that ended", session)
     for seat, tensor in enumerate(finals[step.ended.tolist().index(table)]):
-        if not np.array_equal(tensor, game.observation(seat)):
-            raise fault(Fault.AUTORESET, f"table {table} loses the game's last observation", game, seat)
+        if not np.array_equal(tensor, session.observation(seat)):
+            raise fault(Fault.AUTORESET, f"table {table} loses the game's last observation", session, seat)

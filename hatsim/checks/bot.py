@@ -13,24 +13,24 @@ import numpy as np
 from hatsim.bots.protocol import Bot
 from hatsim.bots.registry import make_bot
 from hatsim.bots.seats import Seats, prepare
+from hatsim.checks.bot_harness import TESTED, WatchedSession, line_up_of, new_seats, sit_down, take_turn
 from hatsim.checks.faults import Fault, blaming, fault
 from hatsim.checks.game import MAX_GAMES, MAX_SEED
-from hatsim.checks.playouts import disguised
+from hatsim.checks.playouts import with_hidden_randomized
 from hatsim.checks.runs import check_runs
-from hatsim.checks.sittings import TESTED, WatchedGame, line_up_of, new_seats, sit_down, take_turn
-from hatsim.engine.definition import GameDefinition
+from hatsim.core.session import Session
+from hatsim.engine.definition import RANDOM_BOT, GameDefinition
 from hatsim.engine.setup import Setup
-from hatsim.game import Game
-from hatsim.parameters import whole_number
 from hatsim.tournaments.planning import plan
+from hatsim.util.parameters import whole_number
 
-COPIED_POSITIONS, DISGUISED_POSITIONS = 2, 8
+COPIED_POSITIONS, RANDOMIZED_POSITIONS = 2, 8
 FOLLOWED_MOVES = 16
 UNLIKELY_SEED = 0x9E3779B9
 
 
 @dataclass(frozen=True)
-class _Sitting:
+class _FirstPlay:
     """A game as it was first played."""
 
     setup: Setup
@@ -39,17 +39,17 @@ class _Sitting:
     movers: list[int]
     moves: list[str]
 
-    def begin(self, bot: Bot) -> tuple[Seats, WatchedGame]:
+    def begin(self, bot: Bot) -> tuple[Seats, WatchedSession]:
         seats = new_seats(bot)
         return seats, sit_down(self.setup, seats, self.seed, self.line_up)
 
-    def repeat(self, seats: Seats, game: WatchedGame, kind: Fault, what: str, moves: int = 1) -> None:
+    def repeat(self, seats: Seats, session: WatchedSession, kind: Fault, what: str, moves: int = 1) -> None:
         """Has the bots play on, and reports a move that differs from the first time."""
-        start = len(game._actions)
-        for first in self.moves[start : start + moves]:
-            seat = game._mover
-            if (move := take_turn(seats, game)) != first:
-                raise fault(kind, f"{what}: it played {move!r} in place of {first!r}", game, seat)
+        start = len(session.actions)
+        for move_before in self.moves[start : start + moves]:
+            seat = session.mover
+            if (move := take_turn(seats, session)) != move_before:
+                raise fault(kind, f"{what}: it played {move!r} in place of {move_before!r}", session, seat)
 
 
 def check_bot(
@@ -67,22 +67,21 @@ def check_bot(
     `processes` a bot written in Python also plays on two worker processes, which take seconds to start.
     """
     games, seed = whole_number("games", games, 1, MAX_GAMES), whole_number("seed", seed, 0, MAX_SEED)
-    setup = plan(game, ["random"], games, seed, options).setup
+    setup = plan(game, [RANDOM_BOT], games, seed, options).setup
     prototype, rng = make_bot(game, bot), np.random.default_rng(seed)
     prepare(prototype, type(prototype).__name__, setup)
-    start = Game._undealt(setup, seed)
-    start._deal()
+    start = Session.dealt(setup, seed)
     with blaming(Fault.COPYING, "copying the bot", start):
         prototype = copy.deepcopy(prototype)
-    sittings = [_first_play(setup, prototype, seed + number, number) for number in range(games)]
+    plays = [_first_play(setup, prototype, seed + number, number) for number in range(games)]
     # Each check relies on those before it, so that a fault is reported as what it is.
-    for sitting in sittings:
-        _check_repeats(sitting, prototype)
-    _check_reset(sittings, prototype)
-    for sitting in sittings:
-        _check_seat_alone(sitting, prototype, rng)
-        _check_copies(sitting, prototype, rng)
-        _check_disguises(sitting, prototype, rng)
+    for first in plays:
+        _check_repeats(first, prototype)
+    _check_reset(plays, prototype)
+    for first in plays:
+        _check_seat_alone(first, prototype, rng)
+        _check_copies(first, prototype, rng)
+        _check_hidden(first, prototype, rng)
     check_runs(game, prototype, seed, options, processes)
 
 
@@ -90,23 +89,23 @@ def _global_streams() -> bytes:
     return pickle.dumps((random.getstate(), np.random.get_state()))
 
 
-def _first_play(setup: Setup, bot: Bot, seed: int, number: int) -> _Sitting:
-    sitting = _Sitting(setup, seed, line_up_of(number, setup.players), [], [])
-    seats, game = sitting.begin(bot)
+def _first_play(setup: Setup, bot: Bot, seed: int, number: int) -> _FirstPlay:
+    first = _FirstPlay(setup, seed, line_up_of(number, setup.players), [], [])
+    seats, session = first.begin(bot)
     streams = _global_streams()
-    while not game.is_over:
-        sitting.movers.append(game._mover)
-        sitting.moves.append(take_turn(seats, game))
+    while not session.is_over:
+        first.movers.append(session.mover)
+        first.moves.append(take_turn(seats, session))
     if _global_streams() != streams:
         raise fault(
-            Fault.SEEDING, "in this game the bot drew from random or numpy.random, not from rng", game
+            Fault.SEEDING, "in this game the bot drew from random or numpy.random, not from rng", session
         )
-    return sitting
+    return first
 
 
-def _check_repeats(sitting: _Sitting, bot: Bot) -> None:
+def _check_repeats(first: _FirstPlay, bot: Bot) -> None:
     what = "the bot takes randomness from elsewhere than rng, or keeps state outside its instance"
-    sitting.repeat(*sitting.begin(_reseeded(bot)), Fault.SEEDING, what, len(sitting.moves))
+    first.repeat(*first.begin(_reseeded(bot)), Fault.SEEDING, what, len(first.moves))
 
 
 def _reseeded(bot: Bot) -> Bot:
@@ -121,54 +120,56 @@ def _reseeded(bot: Bot) -> Bot:
     return copy.deepcopy(bot, fresh)
 
 
-def _check_reset(sittings: list[_Sitting], bot: Bot) -> None:
+def _check_reset(plays: list[_FirstPlay], bot: Bot) -> None:
     """A bot that defines `reset` is kept from game to game."""
     if not hasattr(bot, "reset"):
         return
     seats = new_seats(bot)
-    for sitting in (*sittings, sittings[0]):
-        game = sit_down(sitting.setup, seats, sitting.seed, sitting.line_up)
+    for first in (*plays, plays[0]):
+        session = sit_down(first.setup, seats, first.seed, first.line_up)
         what = "reset() leaves something of the last game"
-        sitting.repeat(seats, game, Fault.SHARED_STATE, what, len(sitting.moves))
+        first.repeat(seats, session, Fault.SHARED_STATE, what, len(first.moves))
 
 
-def _own_moves(sitting: _Sitting, rng: np.random.Generator, count: int) -> list[int]:
-    moves = [move for move, seat in enumerate(sitting.movers) if sitting.line_up[seat] == TESTED]
+def _own_moves(first: _FirstPlay, rng: np.random.Generator, count: int) -> list[int]:
+    moves = [move for move, seat in enumerate(first.movers) if first.line_up[seat] == TESTED]
     return sorted(rng.permutation(moves)[:count].tolist())
 
 
-def _check_seat_alone(sitting: _Sitting, bot: Bot, rng: np.random.Generator) -> None:
+def _check_seat_alone(first: _FirstPlay, bot: Bot, rng: np.random.Generator) -> None:
     """One seat decides as before when the others' moves are made with no bot asked."""
-    for move in _own_moves(sitting, rng, 1):
-        seats, game = sitting.begin(bot)
-        for seat, made in zip(sitting.movers, sitting.moves, strict=True):
-            if seat == sitting.movers[move]:
-                sitting.repeat(seats, game, Fault.SHARED_STATE, "the bot's seats share something")
+    for move in _own_moves(first, rng, 1):
+        seats, session = first.begin(bot)
+        for seat, made in zip(first.movers, first.moves, strict=True):
+            if seat == first.movers[move]:
+                first.repeat(seats, session, Fault.SHARED_STATE, "the bot's seats share something")
             else:
-                game.play(made)
+                session.play(made)
 
 
-def _check_copies(sitting: _Sitting, bot: Bot, rng: np.random.Generator) -> None:
-    seats, game = sitting.begin(bot)
+def _check_copies(first: _FirstPlay, bot: Bot, rng: np.random.Generator) -> None:
+    seats, session = first.begin(bot)
     what = "playing a copy of the bot changed the original"
-    for move in _own_moves(sitting, rng, COPIED_POSITIONS):
-        sitting.repeat(seats, game, Fault.COPYING, what, move - len(game._actions))
+    for move in _own_moves(first, rng, COPIED_POSITIONS):
+        first.repeat(seats, session, Fault.COPYING, what, move - len(session.actions))
         for how, copier in (("deepcopy", copy.deepcopy), ("pickle", _unpickled)):
-            with blaming(Fault.COPYING, f"a {how} of the bot", game):
+            with blaming(Fault.COPYING, f"a {how} of the bot", session):
                 twins = copier(seats)
-            sitting.repeat(
-                twins, game.clone(), Fault.COPYING, f"a {how} plays on differently", FOLLOWED_MOVES
+            first.repeat(
+                twins, session.clone(), Fault.COPYING, f"a {how} plays on differently", FOLLOWED_MOVES
             )
-    sitting.repeat(seats, game, Fault.COPYING, what, FOLLOWED_MOVES)
+    first.repeat(seats, session, Fault.COPYING, what, FOLLOWED_MOVES)
 
 
 def _unpickled(seats: Seats) -> Any:
     return pickle.loads(cloudpickle.dumps(seats))
 
 
-def _check_disguises(sitting: _Sitting, bot: Bot, rng: np.random.Generator) -> None:
-    seats, game = sitting.begin(bot)
+def _check_hidden(first: _FirstPlay, bot: Bot, rng: np.random.Generator) -> None:
+    seats, session = first.begin(bot)
     what = "the bot's move depends on what it cannot see"
-    for move in _own_moves(sitting, rng, DISGUISED_POSITIONS):
-        sitting.repeat(seats, game, Fault.HIDDEN, what, move - len(game._actions))
-        sitting.repeat(copy.deepcopy(seats), disguised(game, game._mover, rng), Fault.HIDDEN, what)
+    for move in _own_moves(first, rng, RANDOMIZED_POSITIONS):
+        first.repeat(seats, session, Fault.HIDDEN, what, move - len(session.actions))
+        first.repeat(
+            copy.deepcopy(seats), with_hidden_randomized(session, session.mover, rng), Fault.HIDDEN, what
+        )

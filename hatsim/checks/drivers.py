@@ -7,8 +7,8 @@ import numpy as np
 
 from hatsim.checks.playouts import Subject
 from hatsim.compiled.jit import Array
-from hatsim.engine.parts import NOOP
-from hatsim.envs.aec import env
+from hatsim.engine.state import NOOP
+from hatsim.envs.aec import env as aec_env
 from hatsim.envs.batch import batch_env
 from hatsim.envs.parallel import parallel_env
 
@@ -24,7 +24,7 @@ class Driver(ABC):
     """What a waiting seat's mask allows."""
 
     def __init__(self, subject: Subject, **settings: Any) -> None:
-        self.table = self._make(subject.definition, subject.settings | settings)
+        self.env = self._make(subject.definition, subject.settings | settings)
         self.players = subject.setup.players
 
     def reset(self, seed: int | None) -> None:
@@ -61,36 +61,37 @@ class TurnDriver(Driver):
     name = "env"
 
     def _make(self, game: Any, settings: dict[str, Any]) -> Any:
-        return env(game, **settings)
+        return aec_env(game, **settings)
 
     def _reset(self, seed: int | None) -> None:
-        self.table.reset(seed=seed)
+        self.env.reset(seed=seed)
         self._collected = np.zeros(self.players)
         self.paid["last()"] = np.zeros(self.players)
-        self._infos = dict(self.table.infos)
+        self._infos = dict(self.env.infos)
 
     def step(self, seat: int, action: int) -> None:
-        table, agents = self.table, self.table.possible_agents
+        env, agents = self.env, self.env.possible_agents
         self._collect(action)
-        self.paid["rewards"] += [table.rewards[agent] for agent in agents]
-        self.ending = {(table.terminations[agent], table.truncations[agent]) for agent in agents}
-        self._infos = dict(table.infos)
+        self.paid["rewards"] += [env.rewards[agent] for agent in agents]
+        self.ending = {(env.terminations[agent], env.truncations[agent]) for agent in agents}
+        self._infos = dict(env.infos)
         if (False, False) not in self.ending:
             for _ in agents:
                 self._collect(None)
         # In mid-game, waiting seats have rewards that last() will give them on their turn.
-        self.paid["last()"] = self._collected + [table._cumulative_rewards.get(agent, 0) for agent in agents]
+        waiting = env._cumulative_rewards  # noqa: SLF001 - PettingZoo has no other way to it
+        self.paid["last()"] = self._collected + [waiting.get(agent, 0) for agent in agents]
 
     def _collect(self, action: int | None) -> None:
-        seat, reward = self.mover(), self.table.last(observe=False)[1]
-        self.table.step(action)
+        seat, reward = self.mover(), self.env.last(observe=False)[1]
+        self.env.step(action)
         self._collected[seat] += reward
 
     def mover(self) -> int:
-        return int(self.table.possible_agents.index(self.table.agent_selection))
+        return int(self.env.possible_agents.index(self.env.agent_selection))
 
     def shown(self) -> Shown:
-        return _by_seat([self.table.observe(agent) for agent in self.table.possible_agents])
+        return _by_seat([self.env.observe(agent) for agent in self.env.possible_agents])
 
     def illegal_moves(self) -> int:
         return sum(info["illegal_moves"] for info in self._infos.values())
@@ -104,20 +105,20 @@ class ParallelDriver(Driver):
         return parallel_env(game, **settings)
 
     def _reset(self, seed: int | None) -> None:
-        self._observations, self._infos = self.table.reset(seed=seed)
+        self._observations, self._infos = self.env.reset(seed=seed)
 
     def step(self, seat: int, action: int) -> None:
-        agents = self.table.possible_agents
+        agents = self.env.possible_agents
         actions = dict.fromkeys(agents, NOOP) | {agents[seat]: action}
-        self._observations, rewards, terminated, truncated, self._infos = self.table.step(actions)
+        self._observations, rewards, terminated, truncated, self._infos = self.env.step(actions)
         self.paid["rewards"] += [rewards[agent] for agent in agents]
         self.ending = {(terminated[agent], truncated[agent]) for agent in agents}
 
     def mover(self) -> int:
-        return int(self.table.game.to_move)
+        return int(self.env.game.to_move)
 
     def shown(self) -> Shown:
-        return _by_seat([self._observations[agent] for agent in self.table.possible_agents])
+        return _by_seat([self._observations[agent] for agent in self.env.possible_agents])
 
     def illegal_moves(self) -> int:
         return sum(info["illegal_moves"] for info in self._infos.values())
@@ -131,10 +132,10 @@ class BatchDriver(Driver):
         return batch_env(game, 1, **settings)
 
     def _reset(self, seed: int | None) -> None:
-        self._step = self.table.reset(seed=seed)
+        self._step = self.env.reset(seed=seed)
 
     def step(self, seat: int, action: int) -> None:
-        step = self._step = self.table.step([action])
+        step = self._step = self.env.step([action])
         self.paid["rewards"] += step.rewards[0]
         self.ending = {(bool(step.terminated[0]), bool(step.truncated[0]))}
 
@@ -147,7 +148,7 @@ class BatchDriver(Driver):
         return {} if len(step.ended) else {self.mover(): (step.observation[0], step.action_mask[0])}
 
     def illegal_moves(self) -> int:
-        return int(self.table.illegal_moves[0])
+        return int(self.env.illegal_moves[0])
 
 
 DRIVERS = (TurnDriver, ParallelDriver, BatchDriver)

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from hatsim.errors import CheckError
-from hatsim.game import Game
+from hatsim.core.session import Session
+from hatsim.util.errors import CheckError
 
 
 class Fault(StrEnum):
@@ -34,22 +34,23 @@ class Fault(StrEnum):
     SHARED_STATE = "shared state"
 
 
-def fault(kind: Fault, what: str, game: Game, seat: int | None = None) -> CheckError:
-    """The error for a fault at the position of `game`; by default it names the seat to move."""
-    number = f", game {game._number}" if game._number else ""
-    place = f"seed {game._seed}{number}, after move {len(game._actions)}"
-    return CheckError(f"{kind}: {what} ({game.name}, {place}, seat {game._mover if seat is None else seat})")
+def fault(kind: Fault, what: str, session: Session, seat: int | None = None) -> CheckError:
+    """The error for a fault at the position of `session`; by default it names the seat to move."""
+    number = f", game {session.number}" if session.number else ""
+    place = f"seed {session.seed}{number}, after move {len(session.actions)}"
+    seat = session.mover if seat is None else seat
+    return CheckError(f"{kind}: {what} ({session.setup.definition.name}, {place}, seat {seat})")
 
 
 @contextmanager
-def blaming(kind: Fault, doing: str, game: Game, seat: int | None = None) -> Iterator[None]:
-    """Reports whatever the block raises as a fault of this kind, wherever `game` then stands."""
+def blaming(kind: Fault, doing: str, session: Session, seat: int | None = None) -> Iterator[None]:
+    """Reports whatever the block raises as a fault of this kind, wherever `session` then stands."""
     try:
         yield
     except CheckError:
         raise
     except Exception as error:
-        raise fault(kind, f"{doing} raised {type(error).__name__}: {error}", game, seat) from error
+        raise fault(kind, f"{doing} raised {type(error).__name__}: {error}", session, seat) from error
 
 
 def difference(one: Mapping[str, Any], other: Mapping[str, Any]) -> str | None:

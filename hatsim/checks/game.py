@@ -6,12 +6,12 @@ from hatsim.checks.adapters import check_adapter, check_outcome
 from hatsim.checks.appearance import check_encoding, check_frames
 from hatsim.checks.batches import check_batch
 from hatsim.checks.drivers import DRIVERS
+from hatsim.checks.leaks import check_leaks
 from hatsim.checks.playouts import Subject, make_playouts
 from hatsim.checks.positions import check_copies, check_masks, check_records, check_seeding
 from hatsim.checks.runs import check_runs
-from hatsim.checks.secrecy import check_secrecy
-from hatsim.engine.definition import GameDefinition
-from hatsim.parameters import whole_number
+from hatsim.engine.definition import RANDOM_BOT, GameDefinition
+from hatsim.util.parameters import whole_number
 
 MAX_GAMES = 100_000
 MAX_SEED = 2**63 - 1
@@ -32,7 +32,7 @@ def check_game(
         check_masks(subject, playout)
         check_copies(subject, playout)
         check_outcome(playout.end)
-    check_secrecy(subject, playouts)
+    check_leaks(subject, playouts)
     check_seeding(subject, playouts)
     check_encoding(subject, playouts)
     for playout in playouts:
@@ -41,4 +41,4 @@ def check_game(
         check_adapter(subject, driver, playouts)
     check_batch(subject)
     check_frames(subject, playouts[0])
-    check_runs(game, "random", subject.seed, subject.setup.options.model_dump(), processes=False)
+    check_runs(game, RANDOM_BOT, subject.seed, subject.setup.options.model_dump(), processes=False)

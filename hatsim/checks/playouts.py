@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import cloudpickle
 import numpy as np
@@ -11,10 +11,11 @@ import numpy as np
 from hatsim import prose
 from hatsim.checks.faults import Fault, blaming, fault
 from hatsim.compiled.jit import Array
-from hatsim.engine.setup import make_setup
-from hatsim.game import Game
-from hatsim.games import find_game, game_names
-from hatsim.replay import AnyGame
+from hatsim.core.registry import is_registered
+from hatsim.core.session import Session
+from hatsim.core.settings import make_setup
+
+AnySession = TypeVar("AnySession", bound=Session)
 
 ENDLESS = 1_000_000
 # With no number of games given: at least two, and no more than fit these.
@@ -33,17 +34,12 @@ class Subject:
         self.settings, self.seed = settings, seed
         self.rng = np.random.default_rng(seed)
 
-    def new_game(self, seed: int, **defaults: Any) -> Game:
-        return Game(self.definition, seed=seed, **defaults | self.settings)
-
-    @property
-    def is_installed(self) -> bool:
-        """Whether its name leads to it, as the name in a record must."""
-        return self.definition.name in game_names() and find_game(self.definition.name) is self.definition
+    def new_game(self, seed: int, **defaults: Any) -> Session:
+        return Session.dealt(make_setup(self.definition, defaults | self.settings), seed)
 
     def unpickled(self, value: Any) -> Any:
         # A user's own definition or memory model need only reach workers, which cloudpickle sees to.
-        is_plain = self.is_installed and not self.setup.is_hosted
+        is_plain = is_registered(self.definition) and not self.setup.is_python
         return pickle.loads((pickle if is_plain else cloudpickle).dumps(value))
 
     def some(self, items: Any, count: int) -> list[int]:
@@ -55,17 +51,17 @@ class Subject:
 class Playout:
     seed: int
     actions: list[int]
-    positions: dict[int, Game]
+    positions: dict[int, Session]
     """By the number of moves made, in order. The first and the last are among them."""
 
     @property
-    def end(self) -> Game:
+    def end(self) -> Session:
         return self.positions[len(self.actions)]
 
 
 @dataclass(frozen=True)
 class _RandomGame:
-    end: Game
+    end: Session
     actions: list[int]
     choices: list[int]
     """How many actions were legal at each move."""
@@ -77,94 +73,95 @@ def make_playouts(subject: Subject, games: int | None) -> list[Playout]:
     chosen: list[_RandomGame] = []
     while len(chosen) < (games or DEFAULT_GAMES):
         chosen.append(next(played))
-        if not games and len(chosen) >= 2 and sum(len(game.actions) for game in chosen) > DEFAULT_MOVES:
+        if not games and len(chosen) >= 2 and sum(len(session.actions) for session in chosen) > DEFAULT_MOVES:
             break
-    endings, moves = {_ending(game.end) for game in chosen}, 0
-    for _, game in zip(range(SEARCHED_GAMES), played, strict=False):
-        if _ending(game.end) not in endings:
-            endings.add(_ending(game.end))
-            chosen.append(game)
-        if (moves := moves + len(game.actions)) > SEARCHED_MOVES:
+    endings, moves = {_ending(session.end) for session in chosen}, 0
+    for _, session in zip(range(SEARCHED_GAMES), played, strict=False):
+        if _ending(session.end) not in endings:
+            endings.add(_ending(session.end))
+            chosen.append(session)
+        if (moves := moves + len(session.actions)) > SEARCHED_MOVES:
             break
     count = max(MIN_POSITIONS_PER_GAME, POSITIONS // len(chosen))
-    return [_with_positions(subject, game, count) for game in chosen]
+    return [_with_positions(subject, session, count) for session in chosen]
 
 
-def _ending(game: Game) -> int:
+def _ending(session: Session) -> int:
     """0 if capped, 1 if won, 2 if tied."""
-    return min(2, len({seat % game._setup.options.sides for seat in game.winners}))
+    return min(2, len({seat % session.setup.options.sides for seat in session.winners}))
 
 
 def _random_games(subject: Subject) -> Iterator[_RandomGame]:
     seed = subject.seed
     while True:
-        game, actions, choices = subject.new_game(seed), list[int](), []
-        with blaming(Fault.RULES, "random play", game):
-            while not game.is_over:
+        session, actions, choices = subject.new_game(seed), list[int](), []
+        with blaming(Fault.RULES, "random play", session):
+            while not session.is_over:
                 if len(actions) == ENDLESS:
-                    raise fault(Fault.RULES, "random play does not end", game)
-                choices.append(int(np.count_nonzero(game._legal)))
+                    raise fault(Fault.RULES, "random play does not end", session)
+                choices.append(int(np.count_nonzero(session.mask)))
                 if not choices[-1]:
-                    raise fault(Fault.MASK, "the seat to move has no legal action", game)
-                actions.append(game.sample_action())
-                game.play(actions[-1])
-        yield _RandomGame(game, actions, choices)
+                    raise fault(Fault.MASK, "the seat to move has no legal action", session)
+                actions.append(session.sample_action())
+                session.play(actions[-1])
+        yield _RandomGame(session, actions, choices)
         seed += 1
 
 
 def _with_positions(subject: Subject, played: _RandomGame, count: int) -> Playout:
-    actions, seed = played.actions, played.end._seed
+    actions, seed = played.actions, played.end.seed
     shuffled = subject.some(len(actions), len(actions))
     # The number of legal actions stands in for the phase, so that rare phases are sampled too.
     one_per_phase = {played.choices[move].bit_length(): move for move in shuffled}
     wanted = {0, *one_per_phase.values(), *shuffled[: max(1, count - len(one_per_phase))]}
-    game, positions = subject.new_game(seed), {}
+    session, positions = subject.new_game(seed), {}
     for move, action in enumerate(actions):
         if move in wanted:
-            positions[move] = _snapshot(game)
-        if game.is_over or not game._legal[action]:
-            raise fault(Fault.SEEDING, "the same seed and moves gave another game", game)
-        game.play(action)
-    if part := _first_change(game, played.end):
-        raise fault(Fault.SEEDING, f"the same seed and moves gave another {part}", game)
-    return Playout(seed, actions, positions | {len(actions): game})
+            positions[move] = _snapshot(session)
+        if session.is_over or not session.mask[action]:
+            raise fault(Fault.SEEDING, "the same seed and moves gave another game", session)
+        session.play(action)
+    if part := _first_change(session, played.end):
+        raise fault(Fault.SEEDING, f"the same seed and moves gave another {part}", session)
+    return Playout(seed, actions, positions | {len(actions): session})
 
 
-def _snapshot(game: Game) -> Game:
-    with blaming(Fault.COPYING, "clone()", game):
-        twin = game.clone()
-        if np.shares_memory(twin._states, game._states) or _first_change(twin, game):
-            raise fault(Fault.COPYING, "clone() gives no independent copy of the game", game)
+def _snapshot(session: Session) -> Session:
+    with blaming(Fault.COPYING, "clone()", session):
+        twin = session.clone()
+        if np.shares_memory(twin.states, session.states) or _first_change(twin, session):
+            raise fault(Fault.COPYING, "clone() gives no independent copy of the game", session)
     return twin
 
 
-def _first_change(game: Game, other: Game) -> str | None:
-    if game._actions != other._actions:
+def _first_change(session: Session, other: Session) -> str | None:
+    if session.actions != other.actions:
         return "list of moves"
-    return None if np.array_equal(truth_of(game), truth_of(other)) else "state"
+    return None if np.array_equal(state_tensor(session), state_tensor(other)) else "state"
 
 
-def truth_of(game: Game) -> Array:
-    parts = game._setup.definition.truth(game._states[0], game._setup.options)
+def state_tensor(session: Session) -> Array:
+    parts = session.setup.definition.full_state(session.state, session.setup.options)
     return np.concatenate([np.ravel(part) for part in parts.values()])
 
 
-def seen_by(game: Game, seat: int) -> dict[str, Any]:
-    """All that a `Game` tells one seat."""
-    view = game.view(seat)
+def seen_by(session: Session, seat: int) -> dict[str, Any]:
+    """All that a `Session` tells one seat."""
+    view = session.view(seat)
     return {
         "view": view,
         "events": view.events,
-        "tensor": game.observation(seat),
+        "tensor": session.observation(seat),
         "mask": view.action_mask,
         "text": str(view),
         "prose": prose.rules(view) + prose.prompt(view),
     }
 
 
-def disguised(game: AnyGame, seat: int, rng: np.random.Generator) -> AnyGame:
+def with_hidden_randomized(session: AnySession, seat: int, rng: np.random.Generator) -> AnySession:
     """A copy that differs in all that the seat cannot see."""
-    twin = game.clone()
-    twin._setup.definition.disguise(twin._states[0], seat, rng)
-    twin._look_again()
+    twin = session.clone()
+    if randomize := twin.setup.definition.randomize_hidden:
+        randomize(twin.state, seat, rng)
+    twin.refresh()
     return twin

@@ -1,4 +1,4 @@
-"""What must hold of a `Game` at any position: its mask, its copies and its record."""
+"""What must hold of a `Session` at any position: its mask, its copies and its record."""
 
 import copy
 import json
@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from hatsim.checks.faults import Fault, blaming, difference, fault
-from hatsim.checks.playouts import Playout, Subject, seen_by, truth_of
-from hatsim.engine.parts import NOOP
-from hatsim.errors import IllegalMoveError
-from hatsim.game import Game
-from hatsim.records import parse_record
-from hatsim.replay import disagreement, replay_steps
+from hatsim.checks.playouts import Playout, Subject, seen_by, state_tensor
+from hatsim.core.records import parse_record
+from hatsim.core.registry import is_registered
+from hatsim.core.replay import disagreement, replay_steps, replayed
+from hatsim.core.session import Session
+from hatsim.engine.state import NOOP
+from hatsim.util.errors import IllegalMoveError
 
 TRIED_ACTIONS = 4
 FOLLOWED_MOVES = 20
@@ -20,86 +21,89 @@ COMPARED_SEEDS = 8
 
 
 def check_masks(subject: Subject, playout: Playout) -> None:
-    for game in playout.positions.values():
-        mask = game.action_mask()
+    for session in playout.positions.values():
+        mask = session.mask
         legal = np.flatnonzero(mask).tolist()
         if mask.dtype != np.int8 or not np.isin(mask, (0, 1)).all() or mask[NOOP]:
-            raise fault(Fault.MASK, "a mask is int8 zeros and ones, and never allows noop", game)
-        if not legal == game.legal_actions() == game.view().legal_actions or bool(legal) == game.is_over:
-            raise fault(Fault.MASK, "the mask, legal_actions() and the view disagree", game)
+            raise fault(Fault.MASK, "a mask is int8 zeros and ones, and never allows noop", session)
+        if (
+            not legal == session.legal_actions() == session.view().legal_actions
+            or bool(legal) == session.is_over
+        ):
+            raise fault(Fault.MASK, "the mask, legal_actions() and the view disagree", session)
         for action in subject.some(legal, TRIED_ACTIONS):
-            with blaming(Fault.MASK, f"action {action}, which the mask allows,", game):
-                game.clone().play(action)
-            with blaming(Fault.RECORD, f"naming action {action}", game):
-                if game.action_number(name := game.action_name(action)) != action:
-                    raise fault(Fault.RECORD, f"{name!r} does not read back as action {action}", game)
+            with blaming(Fault.MASK, f"action {action}, which the mask allows,", session):
+                session.clone().play(action)
+            with blaming(Fault.RECORD, f"naming action {action}", session):
+                if session.action_number(name := session.action_name(action)) != action:
+                    raise fault(Fault.RECORD, f"{name!r} does not read back as action {action}", session)
         for action in (NOOP, -1, len(mask), *subject.some(np.flatnonzero(mask == 0), TRIED_ACTIONS)):
-            with blaming(Fault.ILLEGAL_MOVE, f"refusing action {action}", game):
-                _check_refusal(game, action)
+            with blaming(Fault.ILLEGAL_MOVE, f"refusing action {action}", session):
+                _check_refusal(session, action)
 
 
-def _check_refusal(game: Game, action: int) -> None:
-    twin = game.clone()
-    before = _innards(twin)
+def _check_refusal(session: Session, action: int) -> None:
+    twin = session.clone()
+    before = _internals(twin)
     try:
         twin.play(action)
     except IllegalMoveError:
-        if part := difference(before, _innards(twin)):
-            raise fault(Fault.ILLEGAL_MOVE, f"trying action {action} changed the {part}", game) from None
+        if part := difference(before, _internals(twin)):
+            raise fault(Fault.ILLEGAL_MOVE, f"trying action {action} changed the {part}", session) from None
     else:
-        raise fault(Fault.MASK, f"action {action} was played, though the mask forbids it", game)
+        raise fault(Fault.MASK, f"action {action} was played, though the mask forbids it", session)
 
 
-def _innards(game: Game) -> dict[str, Any]:
+def _internals(session: Session) -> dict[str, Any]:
     return {
-        "seat to move": game.to_move,
-        "state": game._states.tobytes(),
-        "mask": game.action_mask(),
-        "random stream": game._sampler.tobytes(),
-        "list of moves": list(game._actions),
+        "seat to move": session.to_move,
+        "state": session.states.tobytes(),
+        "mask": session.mask.copy(),
+        "random stream": session.sampler.tobytes(),
+        "list of moves": list(session.actions),
     }
 
 
-def _outlook(game: Game) -> dict[str, Any]:
-    standing = {"seat to move": game.to_move, "scores": game.scores, "winners": game.winners}
-    return standing | seen_by(game, game._mover)
+def _visible(session: Session) -> dict[str, Any]:
+    standing = {"seat to move": session.to_move, "scores": session.scores, "winners": session.winners}
+    return standing | seen_by(session, session.mover)
 
 
 def check_seeding(subject: Subject, playouts: list[Playout]) -> None:
-    game = playouts[-1].end.clone()
+    session = playouts[-1].end.clone()
     for playout in playouts:
-        with blaming(Fault.SEEDING, "reset()", game):
-            game.reset(playout.seed)
+        with blaming(Fault.SEEDING, "reset()", session):
+            session.reset(playout.seed)
         start = playout.positions[0]
-        if game.options != start.options:
+        if session.setup.options.model_dump() != start.setup.options.model_dump():
             raise fault(Fault.SEEDING, "a seeded reset changes the options", start)
-        if part := difference(_outlook(start), _outlook(game)):
+        if part := difference(_visible(start), _visible(session)):
             raise fault(Fault.SEEDING, f"after a seeded reset the {part} is not that of a new game", start)
         for action in playout.actions:
-            game.play(action)
+            session.play(action)
     starts = [subject.new_game(subject.seed + offset) for offset in range(COMPARED_SEEDS)]
-    if len({truth_of(start).tobytes() for start in starts}) == 1:
+    if starts[0].draws() and len({state_tensor(start).tobytes() for start in starts}) == 1:
         raise fault(Fault.SEEDING, "every seed deals the same game", starts[0])
 
 
 def check_copies(subject: Subject, playout: Playout) -> None:
     [move] = subject.some(list(playout.positions)[:-1], 1)
     position, following = playout.positions[move], playout.actions[move : move + FOLLOWED_MOVES]
-    for how, copier in (("clone", Game.clone), ("deepcopy", copy.deepcopy), ("pickle", subject.unpickled)):
+    for how, copier in (("clone", Session.clone), ("deepcopy", copy.deepcopy), ("pickle", subject.unpickled)):
         with blaming(Fault.COPYING, f"playing on after {how}", position):
-            game = position.clone()
-            twin, before, kept = copier(game), _innards(game), _outlook(game)
+            session = position.clone()
+            twin, before, kept = copier(session), _internals(session), _visible(session)
             for action in following:
                 twin.play(action)
-            if part := difference(before, _innards(game)):
+            if part := difference(before, _internals(session)):
                 raise fault(Fault.COPYING, f"playing a {how} changed the original's {part}", position)
             for action in following:
-                game.play(action)
-            if part := difference(_outlook(game), _outlook(twin)):
+                session.play(action)
+            if part := difference(_visible(session), _visible(twin)):
                 raise fault(Fault.COPYING, f"a {how} played on to another {part}", position)
-            if game.to_record() != twin.to_record():
+            if session.to_record() != twin.to_record():
                 raise fault(Fault.COPYING, f"a {how} played on to another record", position)
-            if part := difference(kept, _outlook(position)):
+            if part := difference(kept, _visible(position)):
                 raise fault(Fault.COPYING, f"a kept {part} changed as the game went on", position)
 
 
@@ -110,23 +114,23 @@ def check_records(subject: Subject, playout: Playout) -> None:
     for position in (playout.positions[move], playout.end):
         with blaming(Fault.RECORD, "writing and replaying the record", position):
             record = json.loads(json.dumps(position.to_record()))
-            replayed, expected = _replayed(subject, record, seed), position.clone()
-            if not expected.is_over and (last := expected._notation.implied_action(expected._views[0], None)):
+            again, expected = _replayed(subject, record, seed), position.clone()
+            if not expected.is_over and (last := expected.notation.implied_action(expected.views[0], None)):
                 expected.play(last)
-            elif wrong := disagreement(replayed, parse_record(record)):
+            elif wrong := disagreement(again, parse_record(record)):
                 raise fault(Fault.RECORD, wrong, position)
-            if part := difference(_outlook(expected), _outlook(replayed)):
+            if part := difference(_visible(expected), _visible(again)):
                 raise fault(Fault.RECORD, f"the record replays to another {part}", position)
-            if part := difference(expected.to_record(), replayed.to_record()):
+            if part := difference(expected.to_record(), again.to_record()):
                 raise fault(Fault.RECORD, f"written again, the record differs in {part!r}", position)
 
 
-def _replayed(subject: Subject, record: dict[str, Any], seed: int) -> Game:
-    if subject.is_installed:
+def _replayed(subject: Subject, record: dict[str, Any], seed: int) -> Session:
+    if is_registered(subject.definition):
         options = subject.definition.options.model_fields
         others = {name: value for name, value in subject.settings.items() if name not in options}
-        return Game.from_record(record, seed=seed, **others)
-    game = Game._undealt(subject.setup, seed)
-    for _ in replay_steps(game, parse_record(record)):
+        return replayed(parse_record(record), seed, others)
+    session = Session(subject.setup, seed)
+    for _ in replay_steps(session, parse_record(record)):
         pass
-    return game
+    return session

@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from hatsim.bots.protocol import Bot, Decision
+from hatsim.bots.protocol import Bot
 from hatsim.checks.faults import Fault
-from hatsim.errors import CheckError, HatsimError
+from hatsim.engine.decision import Decision
+from hatsim.engine.definition import RANDOM_BOT
+from hatsim.engine.view import View
 from hatsim.tournaments.planning import plan
 from hatsim.tournaments.play import is_compiled
 from hatsim.tournaments.schedule import Schedule
 from hatsim.tournaments.workers import Workers
-from hatsim.view import View
+from hatsim.util.errors import CheckError, HatsimError
 
 DEALS = 2
 
@@ -34,21 +36,21 @@ class _FromPython:
 
 def check_runs(game: object, bot: Bot | str, seed: int, options: dict[str, Any], processes: bool) -> None:
     """Compiled bots share threads, which cost nothing. Others are spread only if `processes` is set."""
-    schedule = replace(plan(game, [bot, "random"], 1, seed, options), deals=DEALS)
+    schedule = replace(plan(game, [bot, RANDOM_BOT], 1, seed, options), deals=DEALS)
     if not (processes or is_compiled(schedule)):
         return
     rows = _rows(Fault.WORKERS, schedule, workers=1)
     _compare(Fault.WORKERS, "on one worker and on two", schedule, rows, _rows(Fault.WORKERS, schedule, 2))
     if is_compiled(schedule):
-        field = replace(schedule.field, bots=tuple(map(_FromPython, schedule.field.bots)))
-        from_python = _rows(Fault.COMPILED_PATH, replace(schedule, field=field), workers=1)
+        roster = replace(schedule.roster, bots=tuple(map(_FromPython, schedule.roster.bots)))
+        from_python = _rows(Fault.COMPILED_PATH, replace(schedule, roster=roster), workers=1)
         _compare(Fault.COMPILED_PATH, "on the compiled and Python paths", schedule, rows, from_python)
 
 
 def _rows(kind: Fault, schedule: Schedule, workers: int) -> pl.DataFrame:
     try:
-        with Workers(workers) as crew:
-            chunks = sorted(crew.play(schedule, schedule.chunks()), key=lambda part: part.deals.start)
+        with Workers(workers) as pool:
+            chunks = sorted(pool.play(schedule, schedule.chunks()), key=lambda part: part.deals.start)
         for chunk in chunks:
             if chunk.failure:
                 raise chunk.failure

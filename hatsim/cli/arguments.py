@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 import typer
 
-from hatsim.errors import InputError, quoted
-from hatsim.specs import parse_value
-from hatsim.text import tidy
+from hatsim.util.errors import InputError, quoted
+from hatsim.util.specs import parse_value
+from hatsim.util.text import tidy
 
 GameName = Annotated[str, typer.Option("--game", metavar="GAME", help="The game to play.")]
 Players = Annotated[int | None, typer.Option(metavar="N", help="Seats at the table.")]

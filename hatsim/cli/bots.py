@@ -11,7 +11,7 @@ def bots(
 ) -> None:
     """List the bots and memory models, with their parameters."""
     from hatsim.bots.registry import registered_bots
-    from hatsim.games import find_game, game_names
+    from hatsim.core.registry import find_game, game_names
     from hatsim.memory.catalogue import MODELS
 
     for definition in map(find_game, [game] if game else game_names()):
@@ -25,7 +25,7 @@ def bots(
 
 
 def _describe(name: str, kind: Any) -> None:
-    from hatsim.parameters import Parameters
+    from hatsim.util.parameters import Parameters
 
     summary = " ".join((inspect.getdoc(kind) or "").partition("\n\n")[0].split())
     print(f"  {name}: {summary}")

@@ -11,8 +11,8 @@ import typer
 
 import hatsim
 from hatsim.cli import bots, play, replay, report, tournament, train
-from hatsim.errors import HatsimError
-from hatsim.text import printable
+from hatsim.util.errors import HatsimError
+from hatsim.util.text import printable
 
 app = typer.Typer(
     help="Table games for research on agents that must remember, bluff and communicate.",

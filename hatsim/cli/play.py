@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from hatsim.cli.arguments import Assignments, GameName, Players, options_from
+from hatsim.core.registry import DEFAULT_GAME
 
 
 def play(
-    game: GameName = "not_a_hat",
+    game: GameName = DEFAULT_GAME,
     players: Players = None,
     bot: Annotated[
         list[str] | None,
@@ -24,11 +25,14 @@ def play(
     ] = None,
 ) -> None:
     """Play a game against bots in the terminal."""
-    from hatsim.cli.terminal import Sitting, usual_opponent
+    from hatsim.cli.terminal import HumanPlayer
+    from hatsim.core.registry import find_game
+    from hatsim.engine.definition import RANDOM_BOT
+    from hatsim.envs.adapters import table_of
     from hatsim.envs.single_seat import SeatEnv
-    from hatsim.errors import InputError
-    from hatsim.games import find_game
     from hatsim.tournaments.folder import unused_folder
+    from hatsim.util.errors import InputError
+    from hatsim.util.extras import MissingExtraError
 
     definition, options = find_game(game), options_from(assignments, players)
     definition.options.checked(
@@ -37,5 +41,11 @@ def play(
     path = out or unused_folder(Path("runs/play"), definition.name, ".json")
     if path.exists():
         raise InputError(f"{path} exists, and is never overwritten; choose another file")
-    env = SeatEnv(definition.name, opponents=bot or usual_opponent(definition), seat=seat, **options)
-    Sitting(env, name, path).play(seed)
+    try:
+        env = SeatEnv(definition.name, opponents=bot or definition.default_opponent, seat=seat, **options)
+    except MissingExtraError as error:
+        if bot:
+            raise
+        print(f"Your table is of {RANDOM_BOT} bots. For {definition.default_opponent}: {error}")
+        env = SeatEnv(definition.name, opponents=RANDOM_BOT, seat=seat, **options)
+    HumanPlayer(table_of(env), name, path).play(seed)

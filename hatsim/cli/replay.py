@@ -3,14 +3,11 @@
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from hatsim.errors import InputError, RecordError
-
-if TYPE_CHECKING:
-    pass
+from hatsim.util.errors import InputError, RecordError
 
 
 def replay(
@@ -22,8 +19,8 @@ def replay(
         Path | None, typer.Option(metavar="PAGE", help="Write a page to watch the games in a browser.")
     ] = None,
 ) -> None:
-    """Check game records and tell them move by move."""
-    from hatsim.records import read_numbered_records
+    """Validate game records and print their moves."""
+    from hatsim.core.records import read_numbered_records
 
     records = read_numbered_records(file)
     if html is not None:
@@ -35,7 +32,7 @@ def replay(
             if as_json or html is not None:
                 difference = _check(record, as_json)
             else:
-                difference = _tell(record, f"Record {number}: " if len(records) > 1 else "")
+                difference = _print_moves(record, f"Record {number}: " if len(records) > 1 else "")
         except InputError as error:
             raise RecordError(f"{where}: {error}") from None
         if difference:
@@ -63,29 +60,28 @@ def _check_page(page: Path, file: Path) -> None:
 
 def _check(stored: dict[str, Any], as_json: bool) -> str | None:
     """Plays one record, and returns how its stored result differs."""
-    from hatsim import replay as replaying
-    from hatsim.game import Game
-    from hatsim.records import parse_record
+    from hatsim.core import replay as replaying
+    from hatsim.core.records import parse_record
 
     record = parse_record(stored)
-    game = replaying.game_of(Game, record, 0, {})
+    session = replaying.replayed(record, 0, {})
     if as_json:
-        print(json.dumps(replaying.result_of(game)))
-    return replaying.disagreement(game, record)
+        print(json.dumps(replaying.result_of(session)))
+    return replaying.disagreement(session, record)
 
 
-def _tell(stored: dict[str, Any], heading: str) -> str | None:
+def _print_moves(stored: dict[str, Any], heading: str) -> str | None:
     """Prints one record, and returns how its stored result differs."""
-    from hatsim import replay as replaying
-    from hatsim.game import Game
-    from hatsim.records import parse_record
-    from hatsim.text import printable
+    from hatsim.core import replay as replaying
+    from hatsim.core.records import parse_record
+    from hatsim.core.session import Session
+    from hatsim.util.text import printable
 
     record = parse_record(stored)
-    game = Game._undealt(replaying.setup_of(record, {}), 0)
+    session = Session(replaying.setup_of(record, {}), 0)
     note = printable(f" ({record.carried['note']})") if "note" in record.carried else ""
-    print(f"{heading}{game._setup.definition.title}, {game.players} players{note}")
-    for line in replaying.tell(game, record):
+    print(f"{heading}{session.setup.definition.title}, {session.players} players{note}")
+    for line in replaying.narration(session, record):
         print(line)
-    print("\n".join(replaying.ending(game, replaying.names_in(record, game.players))), end="\n\n")
-    return replaying.disagreement(game, record)
+    print("\n".join(replaying.ending(session, replaying.names_in(record, session.players))), end="\n\n")
+    return replaying.disagreement(session, record)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hatsim.cli.arguments import show
-from hatsim.errors import InputError
+from hatsim.util.errors import InputError
 
 if TYPE_CHECKING:
-    from hatsim.tournaments.results import Results
+    from hatsim.api.results import Results
 
 CLAIM_GAMES = 2000
 """To a file."""
@@ -38,11 +38,10 @@ def report(
 
     Records get the statistics of a tournament, in a new folder under runs/.
     """
-    from hatsim.parameters import one_of
+    from hatsim.api.results import Results, StudyResults, load_results
     from hatsim.reports import FIGURE_KINDS, TABLE_KINDS, export_figures, export_tables
-    from hatsim.studies.results import StudyResults, load_results
     from hatsim.tournaments.folder import RUN, SUMMARY, unused_folder
-    from hatsim.tournaments.results import Results
+    from hatsim.util.parameters import one_of
 
     for kinds, valid in ((figures, FIGURE_KINDS), (tables, TABLE_KINDS)):
         for kind in kinds or ():
@@ -68,9 +67,9 @@ def report(
 def _export_games(
     results: "Results", folder: Path, games: list[int], claims: bool, specs: list[str]
 ) -> list[Path]:
-    from hatsim.files import atomically, write_json
-    from hatsim.specs import parse_spec
     from hatsim.tournaments.folder import as_parquet
+    from hatsim.util.files import atomically, write_json
+    from hatsim.util.specs import parse_spec
 
     named = {str(parse_spec(spec)) for spec in specs}
     bots = {label: spec for label, spec in results.summary["specs"].items() if spec in named}
@@ -78,8 +77,8 @@ def _export_games(
     for game in games:
         written.append(folder / "games" / f"game-{game}.json")
         write_json(written[-1], results.record(game, bots))
-    for start in range(0, results.summary["games"] * claims, CLAIM_GAMES):
+    for start in range(0, results.summary["games"] if claims else 0, CLAIM_GAMES):
         rows = results.claims(range(start, min(start + CLAIM_GAMES, results.summary["games"])), bots)
         with atomically(folder / "claims" / f"games-{start:010d}.parquet") as file:
             file.write(as_parquet(rows))
-    return written + [folder / "claims"] * claims
+    return [*written, folder / "claims"] if claims else written

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from hatsim.cli.arguments import Assignments, Players, options_from, show
+from hatsim.core.registry import DEFAULT_GAME
 
 RUNS = Path("runs")
 
@@ -15,7 +16,9 @@ def tournament(
     config: Annotated[
         Path | None, typer.Argument(metavar="[CONFIG.toml]", help="A study. Flags override it.")
     ] = None,
-    game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="By default not_a_hat.")] = None,
+    game: Annotated[
+        str | None, typer.Option("--game", metavar="GAME", help=f"By default {DEFAULT_GAME}.")
+    ] = None,
     players: Players = None,
     bot: Annotated[
         list[str] | None,
@@ -53,11 +56,12 @@ def tournament(
 
     If a run is cut short, the same command resumes it.
     """
+    from hatsim.api.study import run_study
     from hatsim.studies.config import Study, read_study
-    from hatsim.studies.run import Planned, overridden
-    from hatsim.text import printable
+    from hatsim.studies.planning import Planned, overridden
     from hatsim.tournaments import folder as store
     from hatsim.tournaments.workers import Workers, dask_client
+    from hatsim.util.text import printable
 
     flags: dict[str, Any] = {"game": game, "bots": bot or None, "teams": "all" if cross_play else None}
     flags |= {"games": games, "precision": precision, "seed": seed, "workers": workers}
@@ -69,10 +73,10 @@ def tournament(
         return
     with (
         dask_client(scheduler) if scheduler else nullcontext() as client,
-        Workers(planned.study.workers, client) as crew,
+        Workers(planned.study.workers, client) as pool,
     ):
-        planned.size(crew, progress=True)
+        planned.size(pool, progress=True)
         folder = out or store.unfinished_folder(RUNS, planned.description())
         folder = folder or store.unused_folder(RUNS, planned.game.name)
-        show(planned.run(crew, folder, progress=True))
+        show(run_study(planned, pool, folder, progress=True))
     print(f"Rows, summary.json, plots and report.html are in {folder}")

@@ -8,16 +8,18 @@ from typing import Annotated
 import typer
 
 from hatsim.cli.arguments import Assignments, GameName, Players, options_from
+from hatsim.core.registry import DEFAULT_GAME
 
 TUNE_USAGE = "--tune takes NAME=VALUE, such as epochs=2"
 
 
 def train(
-    game: GameName = "not_a_hat",
+    game: GameName = DEFAULT_GAME,
     players: Players = None,
     assignments: Assignments = None,
     memory: Annotated[
-        str | None, typer.Option(metavar="SPEC", help="The learner's memory model. In not_a_hat: slots.")
+        str | None,
+        typer.Option(metavar="SPEC", help="The learner's memory model. By default the game's own."),
     ] = None,
     against: Annotated[
         list[str] | None,
@@ -42,22 +44,22 @@ def train(
     ] = None,
 ) -> None:
     """Train a policy with masked PPO, in self-play or against bots."""
-    from hatsim.games import find_game
-    from hatsim.text import printable
+    from hatsim.core.registry import find_game
     from hatsim.tournaments.folder import unused_folder
-    from hatsim_agents.learner.settings import STARTING_POINTS, PPOConfig
+    from hatsim.util.text import printable
+    from hatsim_agents.learner.settings import PPOConfig
     from hatsim_agents.learner.training import TrainConfig, Training
 
-    name = find_game(game).name
-    usual = STARTING_POINTS.get(name, STARTING_POINTS[""])
+    definition = find_game(game)
+    name, usual = definition.name, definition.training
     settings = options_from([*(assignments or ()), *([f"memory={memory}"] if memory else ())], players)
     tuning = options_from([*(tune or ()), *(["recurrent=true"] if recurrent else ())], None, TUNE_USAGE)
     config = TrainConfig(
         game=name,
-        settings=usual.settings | settings,
+        settings=dict(usual.settings) | settings,
         against=against or [],
-        judges=list(dict.fromkeys(judge or against or [usual.judge])),
-        ppo=PPOConfig.checked(usual.tuning | tuning, "training setting"),
+        judges=list(dict.fromkeys(judge or against or [usual.judge or definition.default_opponent])),
+        ppo=PPOConfig.checked(dict(usual.hyperparameters) | tuning, "training setting"),
         steps=steps,
         seed=seed,
         evaluations=evaluations,

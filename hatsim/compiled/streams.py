@@ -51,8 +51,14 @@ def as_fraction(word: Key) -> float:
 
 
 @inlined
+def uniform(stream: Record) -> float:
+    """A number strictly between 0 and 1."""
+    return as_fraction(next_word(stream))
+
+
+@inlined
 def chance(stream: Record, probability: float) -> bool:
-    return as_fraction(next_word(stream)) < probability
+    return uniform(stream) < probability
 
 
 @inlined

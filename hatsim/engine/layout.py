@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from hatsim.compiled.jit import Array, Record, inlined, record
-from hatsim.engine.parts import NONE
+from hatsim.engine.state import NONE
 
 MAX_MISSED = 1000
 """Where an observation's count of the events that did not fit stops."""

@@ -18,7 +18,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Place:
+class Area:
     """A seat, or the middle of the table."""
 
     title: str
@@ -29,8 +29,8 @@ class Place:
 @dataclass(frozen=True)
 class Scene:
     caption: str
-    middle: Place
-    seats: tuple[Place, ...]
+    middle: Area
+    seats: tuple[Area, ...]
 
     def __str__(self) -> str:
         lines = [self.caption]

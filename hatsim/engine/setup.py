@@ -1,19 +1,21 @@
 """A game with its options, memory models and encoding settled: all that is fixed before a deal."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from hatsim.compiled.jit import Array
-from hatsim.engine.definition import EncodingOptions, GameDefinition, GameOptions, Notation
+from hatsim.engine.definition import GameDefinition
+from hatsim.engine.game_calls import game_calls
 from hatsim.engine.layout import Layout
-from hatsim.engine.single import single_calls
-from hatsim.errors import InputError, unknown
-from hatsim.games import find_game
-from hatsim.memory.catalogue import MemoryChoice, choose_memory
-from hatsim.memory.hosting import Host
+from hatsim.engine.notation import Notation
+from hatsim.engine.options import EncodingOptions, GameOptions
+from hatsim.engine.state import MAX_SEATS
+from hatsim.memory.catalogue import MemoryChoice
+from hatsim.memory.python_bridge import PythonMemory
+from hatsim.util.errors import InputError
 
 
 class Setup:
@@ -32,20 +34,24 @@ class Setup:
         self.players = options.players
         self.seat_memories = tuple(seat_memories or [memory] * self.players)
         self.memory_on = any(choice.is_on for choice in (memory, *self.seat_memories))
-        self.is_hosted = any(choice.is_hosted for choice in self.seat_memories)
-        self.action_count = definition.action_count(options, self.memory_on)
-        self.calls = single_calls(definition.kernels)
+        self.is_python = any(choice.is_python for choice in self.seat_memories)
+        count = definition.action_count
+        self.action_count = count(options, self.memory_on) if count else 1 + len(definition.notation.moves)
+        self.rules = definition.rules
+        self.calls = game_calls(self.rules)
         self.notation = self.new_notation()
         self._encoders: dict[tuple[int, str], Setup] = {}
 
-        blank = np.zeros(1, definition.kernels.STATE)
-        table = blank["table"]
-        table["players"], table["sides"], table["memory_on"] = self.players, options.sides, self.memory_on
+        blank = np.zeros(1, self.rules.STATE)
+        if not 2 <= self.players <= (seats := min(MAX_SEATS, blank["memories"].shape[1])):
+            raise InputError(f"the state of {definition.name} has 2 to {seats} seats, not {self.players}")
+        public = blank["public"]
+        public["players"], public["sides"], public["memory_on"] = self.players, options.sides, self.memory_on
         for seat, choice in enumerate(self.seat_memories):
-            choice.configure(blank["minds"][:, seat])
-            blank["books"]["remembering"] |= choice.is_on << seat
-            blank["books"]["limited"] |= choice.is_limited << seat
-        blank["books"]["minded"] = blank["books"]["remembering"]
+            choice.configure(blank["memories"][:, seat])
+            blank["bookkeeping"]["remembering"] |= choice.is_on << seat
+            blank["bookkeeping"]["limited"] |= choice.is_limited << seat
+        blank["bookkeeping"]["modelled"] = blank["bookkeeping"]["remembering"]
         definition.configure(blank[0], options)
         self._blank = blank.tobytes()
 
@@ -73,7 +79,7 @@ class Setup:
     def layout(self) -> Layout:
         slices = self.definition.slices(self.options, self.encoding, self.memory)
         dtype = np.int16 if self.encoding.encoding == "ids" else np.float32
-        return Layout(slices, self.definition.kernels.OFFSETS, dtype)
+        return Layout(slices, self.rules.OFFSETS, dtype)
 
     @cached_property
     def _encoder(self) -> Any:
@@ -89,60 +95,24 @@ class Setup:
         # Allocated by NumPy, which asks for huge pages: a batch strides through many megabytes.
         memory = np.empty((count, len(self._blank)), np.uint8)
         memory[:] = np.frombuffer(self._blank, np.uint8)
-        return np.ndarray(count, self.definition.kernels.STATE, memory)
+        return np.ndarray(count, self.rules.STATE, memory)
 
     def new_view(self) -> Array:
-        kind = self.definition.kernels.VIEW
+        kind = self.rules.VIEW
         return np.ndarray(1, kind, bytearray(kind.itemsize))
 
-    def new_hosts(self, count: int) -> dict[tuple[int, int], Host]:
+    def new_python_memories(self, count: int) -> dict[tuple[int, int], PythonMemory]:
         """The Python memory models of `count` tables, by table and seat."""
-        if not self.is_hosted:
+        if not self.is_python:
             return {}
         return {
-            (table, seat): host
-            for table in range(count)
+            (public, seat): host
+            for public in range(count)
             for seat, choice in enumerate(self.seat_memories)
             if (host := choice.host())
         }
 
 
-def attach_hosts(hosts: dict[tuple[int, int], Host], states: Array) -> None:
-    for (table, seat), host in hosts.items():
-        host.attach(states["minds"][table, seat : seat + 1])
-
-
-def make_setup(game: object, settings: dict[str, Any], also_valid: Sequence[str] = ()) -> Setup:
-    """Checks a game's name and keyword arguments. `also_valid` are the caller's own, for suggestions."""
-    definition = find_game(game)
-    if settings.keys().isdisjoint(definition.options.files) and all(
-        type(value) in (int, bool) or (type(value) is str and ":" not in value) for value in settings.values()
-    ):
-        # The type is part of the key, as True equals 1. Specs with a colon name files, which may change.
-        key: Any = tuple((name, type(value), value) for name, value in settings.items())
-        return _remembered_setup(definition, key, tuple(also_valid))
-    return _new_setup(definition, dict(settings), also_valid)
-
-
-@lru_cache(maxsize=256)
-def _remembered_setup(
-    definition: GameDefinition, key: tuple[tuple[str, type, Any], ...], also_valid: tuple[str, ...]
-) -> Setup:
-    return _new_setup(definition, {name: value for name, _, value in key}, also_valid)
-
-
-def _new_setup(definition: GameDefinition, settings: dict[str, Any], also_valid: Sequence[str]) -> Setup:
-    kind = f"{definition.name} option"
-    encoding_names = definition.encoding_options.model_fields
-    valid = [*definition.options.model_fields, "memory", *encoding_names]
-    for name in settings:
-        if name not in valid:
-            raise InputError(unknown(kind, name, [*valid, *also_valid]))
-    memory = settings.pop("memory", None)
-    encoding = {name: settings.pop(name) for name in encoding_names if name in settings}
-    return Setup(
-        definition,
-        definition.options.checked(settings, kind),
-        definition.encoding_options.checked(encoding, kind),
-        choose_memory(definition.default_memory if memory is None else memory),
-    )
+def attach_memories(hosts: dict[tuple[int, int], PythonMemory], states: Array) -> None:
+    for (public, seat), host in hosts.items():
+        host.attach(states["memories"][public, seat : seat + 1])

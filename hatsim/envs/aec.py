@@ -5,20 +5,21 @@ from typing import Any
 from pettingzoo import AECEnv
 
 from hatsim.compiled.jit import Array
-from hatsim.envs.table import MultiAgentAdapter
-from hatsim.errors import HatsimError, IllegalMoveError, InputError, unknown
+from hatsim.core.registry import DEFAULT_GAME
+from hatsim.envs.adapters import MultiAgentAdapter
+from hatsim.util.errors import HatsimError, IllegalMoveError, InputError, unknown
 
 
 class TurnEnv(MultiAgentAdapter, AECEnv[str, dict[str, Array], Any]):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._new_game(seed, options)
+        self._table.reset(seed, options)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos = self._infos()
-        self.agent_selection = self.agents[self.game._mover]
+        self.agent_selection = self.agents[self._table.session.mover]
         self._show()
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -29,25 +30,26 @@ class TurnEnv(MultiAgentAdapter, AECEnv[str, dict[str, Array], Any]):
     def observe(self, agent: str) -> dict[str, Array]:
         if agent not in self._seats:
             raise InputError(unknown("agent", agent, self._seats))
-        return self._observation(self._seats[agent], may_wait=False)
+        return self._table.observation(self._seats[agent], may_wait=False)
 
     def step(self, action: Any) -> None:
-        game = self.game
-        if game.is_over:
+        table = self._table
+        session = table.session
+        if session.is_over:
             self._retire(action)
             return
-        self._move(action)
+        table.move(action)
         self._cumulative_rewards[self.agent_selection] = 0.0
-        if rewards := self._new_rewards():
+        if rewards := table.new_rewards():
             self.rewards = dict(zip(self.agents, rewards, strict=True))
             self._accumulate_rewards()
-        if self.on_illegal != "raise":
+        if table.settings.on_illegal != "raise":
             self.infos = self._infos()
-        if game.is_over:
+        if session.is_over:
             self.terminations, self.truncations = (
-                dict.fromkeys(self.agents, flag) for flag in self._ending()
+                dict.fromkeys(self.agents, flag) for flag in table.ending()
             )
-        self.agent_selection = self.agents[0 if game.is_over else game._mover]
+        self.agent_selection = self.agents[0 if session.is_over else session.mover]
         self._show()
 
     def _retire(self, action: Any) -> None:
@@ -57,13 +59,13 @@ class TurnEnv(MultiAgentAdapter, AECEnv[str, dict[str, Array], Any]):
         if action is not None:
             raise IllegalMoveError("the game is over, so each agent's last action must be None")
         agent = self.agents.pop(0)
-        for table in (self._cumulative_rewards, self.terminations, self.truncations, self.infos):
-            del table[agent]
+        for by_agent in (self._cumulative_rewards, self.terminations, self.truncations, self.infos):
+            del by_agent[agent]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         if self.agents:
             self.agent_selection = self.agents[0]
 
 
-def env(game: str = "not_a_hat", **settings: Any) -> TurnEnv:
+def env(game: str = DEFAULT_GAME, **settings: Any) -> TurnEnv:
     """A PettingZoo AEC environment. `docs/environments.md` lists the settings."""
     return TurnEnv(game, **settings)

@@ -8,17 +8,18 @@ import numpy as np
 from gymnasium import spaces
 
 from hatsim.compiled.jit import Array, duplicate
-from hatsim.engine.batch import CACHE_LINE, SERIES, action_sampler, batch_calls, first_illegal
-from hatsim.engine.parts import NONE
-from hatsim.engine.setup import Setup, attach_hosts
-from hatsim.envs.crew import Crew
-from hatsim.envs.settings import Adapter
-from hatsim.errors import HatsimError, IllegalMoveError, InputError
-from hatsim.game import Game
-from hatsim.memory.hosting import hosted_failure
-from hatsim.memory.models import HostedMemoryError
-from hatsim.parameters import seed_key, whole_number
-from hatsim.view import View
+from hatsim.core.registry import DEFAULT_GAME
+from hatsim.core.session import Session
+from hatsim.engine.batch_loop import CACHE_LINE, SERIES, action_sampler, batch_calls, first_illegal
+from hatsim.engine.setup import Setup, attach_memories
+from hatsim.engine.state import NONE
+from hatsim.engine.view import View
+from hatsim.envs.settings import Adapter, EnvSettings
+from hatsim.envs.thread_pool import ThreadPool
+from hatsim.memory.models import PythonMemoryError
+from hatsim.memory.python_bridge import python_memory_failure
+from hatsim.util.errors import HatsimError, IllegalMoveError, InputError
+from hatsim.util.parameters import seed_key, whole_number
 
 MAX_TABLES = 2**18
 MAX_THREADS = 256
@@ -65,20 +66,20 @@ class BatchEnv(Adapter):
         **settings: Any,
     ) -> None:
         own_keywords = ("num_envs", "copy", "threads")
-        self._configure(game, {"encoding": "ids"} | settings, reward, on_illegal, own_keywords)
+        super().__init__(EnvSettings(game, {"encoding": "ids"} | settings, reward, on_illegal, own_keywords))
         self.num_envs = whole_number("num_envs", num_envs, 1, MAX_TABLES)
         threads = whole_number("threads", threads, 1, MAX_THREADS)
-        self.threads = 1 if self._setup.is_hosted else min(threads, self.num_envs)
+        self.threads = 1 if self._setup.is_python else min(threads, self.num_envs)
         self.players = self._setup.players
-        self.single_observation_space = self._tensor_space()
+        self.single_observation_space = self._settings.tensor_space()
         self.single_action_space: spaces.Discrete[np.int64] = spaces.Discrete(self._setup.action_count)
         self._copy = bool(copy)
         self._states = self._setup.new_states(self.num_envs)
-        self._hosts = self._setup.new_hosts(self.num_envs)
-        attach_hosts(self._hosts, self._states)
+        self._python_memories = self._setup.new_python_memories(self.num_envs)
+        attach_memories(self._python_memories, self._states)
         self._series = np.zeros(self.num_envs, SERIES)
         self._legal = np.zeros((self.num_envs, self._setup.action_count), np.int8)
-        self._parts, self._crew = self._new_parts(), Crew()
+        self._parts, self._pool = self._new_parts(), ThreadPool()
         # Each part keeps the last states of its ended games at the start of its own range.
         self._ended_states = _unfilled_like(self._states)
         self._ended = [0] * self.threads
@@ -93,10 +94,10 @@ class BatchEnv(Adapter):
         vars(self).update(
             state, _states=duplicate(state["_states"]), _ended_states=_unfilled_like(state["_states"])
         )
-        self._parts, self._crew = self._new_parts(), Crew()
+        self._parts, self._pool = self._new_parts(), ThreadPool()
         for room, kept in zip(self._last_states(), state["_ended_states"], strict=True):
             room[:] = kept
-        attach_hosts(self._hosts, self._states)
+        attach_memories(self._python_memories, self._states)
 
     def _new_parts(self) -> list[_Part]:
         edges = (self.num_envs * index // self.threads for index in range(self.threads + 1))
@@ -124,17 +125,17 @@ class BatchEnv(Adapter):
 
     def _run(self, name: str, by_table: tuple[Array, ...], *flags: bool) -> list[Any]:
         setup = self._setup
-        call = getattr(batch_calls(setup.definition.kernels, setup.encoding.encoding), name)
+        call = getattr(batch_calls(setup.rules, setup.encoding.encoding), name)
         rows = self._split((self._states, self._series, self._legal, *by_table))
         arguments = [
             (part.views, setup.layout.offsets, part.totals, *arrays, *flags)
             for part, arrays in zip(self._parts, rows, strict=True)
         ]
         try:
-            return self._crew.run(call, arguments)
-        except HostedMemoryError:
+            return self._pool.run(call, arguments)
+        except PythonMemoryError:
             self._is_running = False
-            raise hosted_failure()  # noqa: B904 - it carries its own cause
+            raise python_memory_failure()  # noqa: B904 - it carries its own cause
 
     def reset(self, seed: int | None = None) -> Step:
         """Table i plays the games of seed + i, the same that a single environment would."""
@@ -154,7 +155,7 @@ class BatchEnv(Adapter):
         """One action per table, for its seat to move. If one raises as illegal, no table has moved."""
         actions = self._checked(actions)
         buffers = self._new_buffers() if self._copy else self._reused
-        how = (self._pays_points, self.on_illegal == "forfeit")
+        how = (self._settings.pays_points, self.on_illegal == "forfeit")
         ended = self._run("step", (*buffers, actions, self._ended_states), *how)
         return self._step_of(buffers, ended)
 
@@ -170,20 +171,20 @@ class BatchEnv(Adapter):
         """Every seat's last observation of the games that the last step ended: [ended, players, size]."""
         setup, layout = self._setup, self._setup.layout
         finals = np.zeros((sum(self._ended), self.players, layout.size), layout.dtype)
-        calls = batch_calls(setup.definition.kernels, setup.encoding.encoding)
+        calls = batch_calls(setup.rules, setup.encoding.encoding)
         shares = zip(self._parts, self._last_states(), accumulate(self._ended), strict=True)
         arguments = [
             (part.views, layout.offsets, states, finals[end - len(states) : end])
             for part, states, end in shares
         ]
-        self._crew.run(calls.observe_all, arguments)
+        self._pool.run(calls.observe_all, arguments)
         return finals
 
     def _checked(self, given: Any) -> Array:
         self._require_reset()
         actions = action_array(given, self.num_envs)
         if self.on_illegal == "raise" and (table := first_illegal()(self._legal, actions)) != NONE:
-            reason = self._game_at(table)._why_not(actions[table])
+            reason = self._session_at(table).why_illegal(actions[table])
             raise IllegalMoveError(f"table {table}, action {actions[table]}: {reason}")
         return actions
 
@@ -191,17 +192,17 @@ class BatchEnv(Adapter):
         if not self._is_running:
             raise HatsimError("call reset() first")
 
-    def _game_at(self, table: int) -> Game:
+    def _session_at(self, table: int) -> Session:
         """A copy of one table, to look at."""
         self._require_reset()
         table = whole_number("table", table, 0, self.num_envs - 1)
-        return Game._holding(self._setup, self._states[table : table + 1])
+        return Session.of_state(self._setup, self._states[table : table + 1])
 
     def sample_actions(self) -> Array:
         """A random legal action per table."""
         self._require_reset()
         actions = np.empty(self.num_envs, np.int64)
-        self._crew.run(action_sampler(), self._split((self._series, self._legal, actions)))
+        self._pool.run(action_sampler(), self._split((self._series, self._legal, actions)))
         return actions
 
     @property
@@ -211,16 +212,16 @@ class BatchEnv(Adapter):
 
     def view(self, table: int, seat: int | None = None) -> View:
         """One seat's view of one table; by default that of the seat to move."""
-        return self._game_at(table).view(seat)
+        return self._session_at(table).view(seat)
 
     def state(self) -> Array:
-        """The whole truth of each table, for centralised critics."""
+        """The full state of each table, hidden cards included, for centralised critics."""
         self._require_reset()
-        return np.stack([self._state_of(state) for state in self._states])
+        return np.stack([self._settings.state_tensor(state) for state in self._states])
 
     def close(self) -> None:
         """Ends the threads. Another step would start them again."""
-        self._crew.close()
+        self._pool.close()
 
 
 def action_array(given: Any, tables: int) -> Array:
@@ -237,7 +238,7 @@ def _unfilled_like(records: Array) -> Array:
     return np.ndarray(len(records), records.dtype, np.empty(records.nbytes, np.uint8))
 
 
-def batch_env(game: str = "not_a_hat", num_envs: int = 1024, **settings: Any) -> BatchEnv:
+def batch_env(game: str = DEFAULT_GAME, num_envs: int = 1024, **settings: Any) -> BatchEnv:
     """Many tables in one compiled loop. With `copy=False` each step overwrites the arrays of the last,
     and the mask is read-only."""
     return BatchEnv(game, num_envs, **settings)

@@ -3,7 +3,7 @@
 import gymnasium
 import pettingzoo
 
-from hatsim.games import game_names, game_version
+from hatsim.core.registry import game_names, game_version
 
 
 def register_all() -> None:

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from hatsim.core.game import Game, wrap
+from hatsim.core.registry import DEFAULT_GAME
 from hatsim.envs.seat_tables import SeatTables, refuse_record
 from hatsim.envs.single_seat import SeatEnv
-from hatsim.errors import InputError
-from hatsim.extras import needs
+from hatsim.util.errors import InputError
+from hatsim.util.extras import needs
 
 with needs("sb3"):
     from stable_baselines3.common.vec_env import VecEnv
@@ -38,7 +40,7 @@ class SeatVecEnv(VecEnv):
         for table in np.flatnonzero(ended).tolist():
             infos[table] = tables.info(table) | {
                 "terminal_observation": tables.seen(table),
-                "TimeLimit.truncated": bool(tables.solos["truncated"][table]),
+                "TimeLimit.truncated": bool(tables.agents["truncated"][table]),
             }
         if ended.any():
             tables.restart(ended)
@@ -58,9 +60,9 @@ class SeatVecEnv(VecEnv):
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         if attr_name == "seat":
-            return [int(self._tables.solos["seat"][table]) for table in self._get_indices(indices)]
+            return [int(self._tables.agents["seat"][table]) for table in self._get_indices(indices)]
         if attr_name == "game":
-            return [self._tables.game_at(table) for table in self._get_indices(indices)]
+            return [wrap(Game, self._tables.session_at(table)) for table in self._get_indices(indices)]
         envs = self._tables.envs or [self._tables.model] * self.num_envs
         return [getattr(envs[table], attr_name) for table in self._get_indices(indices)]
 
@@ -77,7 +79,7 @@ class SeatVecEnv(VecEnv):
         """There is nothing to release."""
 
 
-def sb3_env(game: str = "not_a_hat", num_envs: int = 64, **settings: Any) -> SeatVecEnv:
+def sb3_env(game: str = DEFAULT_GAME, num_envs: int = 64, **settings: Any) -> SeatVecEnv:
     """A `VecEnv` for MaskablePPO. It takes the Gymnasium environments' settings, and is flat by default."""
     settings = {"flat": True, "on_illegal": "substitute", **settings}
     return SeatVecEnv(SeatTables(SeatEnv(game, **settings), num_envs))

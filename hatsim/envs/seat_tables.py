@@ -4,16 +4,18 @@ import copy
 from typing import Any
 
 import numpy as np
+from gymnasium.spaces import Box
 
-from hatsim.bots.compiled import brains_and_addresses, runs_compiled
+from hatsim.bots.compiled import runs_compiled, states_and_addresses
 from hatsim.compiled.jit import Array, duplicate
-from hatsim.engine.parts import NONE, TURN
-from hatsim.engine.solo import LEARNER, LEAVE, MOVE, RESTART, SOLO, solo_player
+from hatsim.core.session import Session
+from hatsim.engine.single_agent_loop import AGENT_TABLE, LEARNER, LEAVE, MOVE, RESTART, single_agent_loop
+from hatsim.engine.state import DECISION, NONE
+from hatsim.envs.adapters import table_of
 from hatsim.envs.batch import MAX_TABLES, action_array
 from hatsim.envs.single_seat import SeatEnv
-from hatsim.errors import BotError, HatsimError, IllegalMoveError, InputError
-from hatsim.game import Game
-from hatsim.parameters import seed_key, whole_number
+from hatsim.util.errors import BotError, HatsimError, IllegalMoveError, InputError
+from hatsim.util.parameters import seed_key, whole_number
 
 
 def refuse_record(options: dict[str, Any] | None) -> None:
@@ -22,29 +24,31 @@ def refuse_record(options: dict[str, Any] | None) -> None:
 
 
 class SeatTables:
-    """Its arrays are overwritten by each call. `solos` holds each table's seat, rewards and end flags."""
+    """Its arrays are overwritten by each call. `agents` holds each table's seat, rewards and end flags."""
 
     def __init__(self, model: SeatEnv, count: int) -> None:
         self.model, self.count = model, whole_number("num_envs", count, 1, MAX_TABLES)
-        setup, opposition = model._setup, model._opposition
-        self.solos = np.zeros(self.count, SOLO)
+        first = table_of(model)
+        self.setup, self.opponents, self._settings = first.settings.setup, first.opponents, first.settings
+        setup, opponents = self.setup, self.opponents
+        self.agents = np.zeros(self.count, AGENT_TABLE)
         self.observations = np.zeros((self.count, setup.layout.size), setup.layout.dtype)
         self.masks = np.zeros((self.count, setup.action_count), np.int8)
         self._is_running = False
         self.envs: list[SeatEnv] = []
-        if model.render_mode or setup.is_hosted or not all(map(runs_compiled, opposition.bots)):
-            shared = (opposition, opposition.bots, model.observation_space, model.action_space)
+        if model.render_mode or setup.is_python or not all(map(runs_compiled, opponents.bots)):
+            shared = (opponents, opponents.bots, model.observation_space, model.action_space)
             self.envs = [copy.deepcopy(model, {id(part): part for part in shared}) for _ in range(self.count)]
             return
         line_ups = np.where(np.eye(setup.players), LEARNER, 0).tolist()
         self._blank_states = np.ndarray(
             setup.players,
-            setup.definition.kernels.STATE,
-            np.concatenate([opposition.setups.of(seats).new_states(1).view(np.uint8) for seats in line_ups]),
+            setup.rules.STATE,
+            np.concatenate([opponents.setups.of(seats).new_states(1).view(np.uint8) for seats in line_ups]),
         )
         self._states = setup.new_states(self.count)
-        blank_brains, _ = brains_and_addresses(opposition.bots, setup)
-        self._brains = np.zeros((self.count, setup.players, blank_brains.shape[1]), np.uint8)
+        initial_states, _ = states_and_addresses(opponents.bots, setup)
+        self._bot_states = np.zeros((self.count, setup.players, initial_states.shape[1]), np.uint8)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Compiled code needs arrays that are aligned and its own, which a pickle does not promise.
@@ -54,7 +58,7 @@ class SeatTables:
 
     @property
     def ended(self) -> Array:
-        return np.asarray(self.solos["terminated"] | self.solos["truncated"])
+        return np.asarray(self.agents["terminated"] | self.agents["truncated"])
 
     def reset(self, seed: Any = None, chosen: Array | None = None) -> None:
         """Table i plays the games of seed + i, unless there is a seed for each."""
@@ -71,7 +75,7 @@ class SeatTables:
         chosen = np.ones(self.count, np.bool_) if chosen is None or not self._is_running else chosen
         for table in np.flatnonzero(chosen).tolist():
             if seed[table] is not None or not self._is_running:
-                self.solos["seed"][table], self.solos["number"][table] = seed_key(seed[table]), 0
+                self.agents["seed"][table], self.agents["number"][table] = seed_key(seed[table]), 0
         self.restart(chosen)
         self._is_running = True
 
@@ -87,59 +91,64 @@ class SeatTables:
             inside = np.clip(actions, 0, self.masks.shape[1] - 1)
             is_legal = (inside == actions) & (self.masks[np.arange(self.count), inside] != 0)
             for table in np.flatnonzero(~is_legal & ~ended).tolist():
-                game = self.game_at(table)
+                session = self.session_at(table)
                 raise IllegalMoveError(
-                    f"table {table}, action {actions[table]}: {game._why_not(actions[table])}"
+                    f"table {table}, action {actions[table]}: {session.why_illegal(actions[table])}"
                 )
         self._advance(np.where(ended, RESTART, MOVE), actions)
 
-    def game_at(self, table: int) -> Game:
-        if not self.solos["number"][table]:
+    def session_at(self, table: int) -> Session:
+        if not self.agents["number"][table]:
             raise HatsimError("call reset() first")
         if self.envs:
-            return self.envs[table].game
-        line_up = self.solos["line_up"][table, : self.model._setup.players].tolist()
-        return Game._holding(self.model._opposition.setups.of(line_up), self._states[table : table + 1])
+            return table_of(self.envs[table]).session
+        line_up = self.agents["line_up"][table, : self.setup.players].tolist()
+        return Session.of_state(self.opponents.setups.of(line_up), self._states[table : table + 1])
 
     def _advance(self, orders: Array, actions: Array) -> None:
         if self.envs:
             for table in np.flatnonzero(orders != LEAVE).tolist():
                 self._advance_in_python(table, orders[table], int(actions[table]))
             return
-        model, setup = self.model, self.model._setup
-        blank_brains, addresses = brains_and_addresses(model._opposition.bots, setup)
-        failed = solo_player(setup.definition.kernels, setup.encoding.encoding)(
-            *(self._states, self.solos, self.masks, self.observations, orders.astype(np.int64), actions),
-            *(model._pays_points, model.on_illegal == "forfeit", model._opposition.seatings),
-            *(self._blank_states, addresses, blank_brains, self._brains),
-            *(setup.new_view(), setup.layout.offsets, np.zeros(1, TURN)),
+        settings, setup = self._settings, self.setup
+        initial_states, addresses = states_and_addresses(self.opponents.bots, setup)
+        failed = single_agent_loop(setup.rules, setup.encoding.encoding)(
+            *(self._states, self.agents, self.masks, self.observations, orders.astype(np.int64), actions),
+            *(settings.pays_points, settings.on_illegal == "forfeit", self.opponents.seatings),
+            *(self._blank_states, addresses, initial_states, self._bot_states),
+            *(setup.new_view(), setup.layout.offsets, np.zeros(1, DECISION)),
         )
         if failed != NONE:
             self._is_running = False
-            bot = self.solos["line_up"][failed, self.game_at(failed)._mover]
-            raise BotError(f"the bot {model._opposition.labels[bot]!r} moved illegally at table {failed}")
+            bot = self.agents["line_up"][failed, self.session_at(failed).mover]
+            raise BotError(f"the bot {self.opponents.labels[bot]!r} moved illegally at table {failed}")
 
     def _advance_in_python(self, table: int, order: int, action: int) -> None:
-        env, solo = self.envs[table], self.solos[table]
-        solo["rewards"] = solo["terminated"] = solo["truncated"] = 0
+        env, agent = self.envs[table], self.agents[table]
+        own = table_of(env)
+        agent["rewards"] = agent["terminated"] = agent["truncated"] = 0
         if order == RESTART:
-            env.reset(seed=None if solo["number"] else int(solo["seed"]))
-            solo["number"] += 1
+            own.reset(None if agent["number"] else int(agent["seed"]))
+            agent["number"] += 1
         else:
-            solo["rewards"][: env.game.players] = env._advance(action)
-            solo["terminated"], solo["truncated"] = env._ending()
-        solo["seat"], solo["illegal_moves"] = env.seat, env._illegal_moves[env.seat]
-        self.observations[table], self.masks[table] = env.game.observation(env.seat), env._own_mask()
+            agent["rewards"][: self.setup.players] = own.step(action)
+            agent["terminated"], agent["truncated"] = own.ending()
+        agent["seat"], agent["illegal_moves"] = own.seat, own.illegal_moves[own.seat]
+        self.observations[table], self.masks[table] = own.session.observation(own.seat), own.own_mask()
+        if env.render_mode == "human":
+            env.render()
 
     def own_rewards(self) -> Array:
-        return np.asarray(self.solos["rewards"][np.arange(self.count), self.solos["seat"]])
+        return np.asarray(self.agents["rewards"][np.arange(self.count), self.agents["seat"]])
 
     def seen(self, rows: Any = slice(None)) -> Any:
         """Fresh arrays, in the form of the observation space."""
         tensors = self.observations[rows].copy()
         return (
-            tensors if self.model._flat else {"observation": tensors, "action_mask": self.masks[rows].copy()}
+            tensors
+            if isinstance(self.model.observation_space, Box)
+            else {"observation": tensors, "action_mask": self.masks[rows].copy()}
         )
 
     def info(self, rows: Any = slice(None)) -> dict[str, Any]:
-        return {name: self.solos[name][rows].copy() for name in ("seat", "illegal_moves")}
+        return {name: self.agents[name][rows].copy() for name in ("seat", "illegal_moves")}

@@ -7,31 +7,57 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from hatsim.compiled.jit import Array
-from hatsim.engine.setup import Setup, make_setup
-from hatsim.game import Game
-from hatsim.parameters import one_of
+from hatsim.compiled.jit import Array, Record
+from hatsim.core.session import Session
+from hatsim.core.settings import make_setup
+from hatsim.util.parameters import one_of
 
 ON_ILLEGAL = ("raise", "forfeit", "substitute")
 
 
-class Adapter:
-    """The base of the environments: the game's setup, rewards, and names for slices and actions."""
+class EnvSettings:
+    """A game's setup, how it pays, and what an illegal move leads to."""
 
-    def _configure(
-        self,
-        game: object,
-        settings: dict[str, Any],
-        reward: str | None,
-        on_illegal: str,
-        own_keywords: Sequence[str],
+    def __init__(
+        self, game: object, settings: dict[str, Any], reward: str | None, on_illegal: str, own: Sequence[str]
     ) -> None:
-        self._setup: Setup = make_setup(game, settings, ("reward", "on_illegal", *own_keywords))
-        self.reward = one_of(
-            "reward", self._setup.definition.default_reward if reward is None else reward, ("win", "score")
-        )
+        """`own` are the environment's other keywords, for suggestions."""
+        self.setup = make_setup(game, settings, ("reward", "on_illegal", *own))
+        default = self.setup.definition.default_reward
+        self.reward = one_of("reward", default if reward is None else reward, ("win", "score"))
+        self.pays_points = self.reward == "score"
         self.on_illegal = one_of("on_illegal value", on_illegal, ON_ILLEGAL)
-        self._pays_points = self.reward == "score"
+
+    def tensor_space(self) -> spaces.Box:
+        layout = self.setup.layout
+        return spaces.Box(layout.low, layout.high, dtype=layout.dtype.type)
+
+    def observation_space(self) -> spaces.Dict:
+        mask = spaces.Box(0, 1, (self.setup.action_count,), np.int8)
+        return spaces.Dict({"observation": self.tensor_space(), "action_mask": mask})
+
+    def state_parts(self, state: Record) -> dict[str, Array]:
+        parts = self.setup.definition.full_state(state, self.setup.options)
+        return {name: np.ravel(part) for name, part in parts.items()}
+
+    def state_tensor(self, state: Record) -> Array:
+        return np.concatenate(list(self.state_parts(state).values()), dtype=np.float32)
+
+
+class Adapter:
+    """The base of the environments: their settings, and names for slices and actions."""
+
+    def __init__(self, settings: EnvSettings) -> None:
+        self._settings, self._setup = settings, settings.setup
+        self.reward = settings.reward
+
+    @property
+    def on_illegal(self) -> str:
+        return self._settings.on_illegal
+
+    @on_illegal.setter
+    def on_illegal(self, value: str) -> None:
+        self._settings.on_illegal = one_of("on_illegal value", value, ON_ILLEGAL)
 
     @property
     def options(self) -> dict[str, Any]:
@@ -49,37 +75,23 @@ class Adapter:
         return dict(self._setup.layout.shapes)
 
     @cached_property
-    def _namer(self) -> Game:
-        return Game._undealt(self._setup, 0)
+    def _blank_session(self) -> Session:
+        return Session(self._setup, 0)
+
+    def _naming_session(self) -> Session:
+        return self._blank_session
 
     def action_name(self, action: int) -> str:
-        return self._namer.action_name(action)
+        return self._naming_session().action_name(action)
 
     def action_number(self, move: str) -> int:
-        return self._namer.action_number(move)
-
-    def _tensor_space(self) -> spaces.Box:
-        layout = self._setup.layout
-        return spaces.Box(layout.low, layout.high, dtype=layout.dtype.type)
-
-    def _observation_space(self) -> spaces.Dict:
-        mask = spaces.Box(0, 1, (self._setup.action_count,), np.int8)
-        return spaces.Dict({"observation": self._tensor_space(), "action_mask": mask})
-
-    def _truth(self, state: Any) -> dict[str, Array]:
-        parts = self._setup.definition.truth(state, self._setup.options)
-        return {name: np.ravel(part) for name, part in parts.items()}
-
-    def _state_of(self, state: Any) -> Array:
-        return np.concatenate(list(self._truth(state).values()), dtype=np.float32)
+        return self._naming_session().action_number(move)
 
     @cached_property
     def state_layout(self) -> dict[str, slice]:
         """Where each named part lies in `state()`."""
-        game = Game._undealt(self._setup, 0)
-        game._deal()
         layout, start = {}, 0
-        for name, part in self._truth(game._states[0]).items():
+        for name, part in self._settings.state_parts(Session.dealt(self._setup, 0).state).items():
             layout[name] = slice(start, start + len(part))
             start += len(part)
         return layout

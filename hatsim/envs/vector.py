@@ -7,9 +7,10 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from hatsim.compiled.jit import Array
+from hatsim.core.registry import DEFAULT_GAME
 from hatsim.envs.seat_tables import SeatTables, refuse_record
 from hatsim.envs.single_seat import SeatEnv
-from hatsim.errors import InputError, quoted
+from hatsim.util.errors import InputError, quoted
 
 _MODES = (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)
 
@@ -19,7 +20,7 @@ class SeatVectorEnv(VectorEnv[Any, Any, Any]):
 
     def __init__(
         self,
-        game: str = "not_a_hat",
+        game: str = DEFAULT_GAME,
         num_envs: int = 1,
         *,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
@@ -51,7 +52,7 @@ class SeatVectorEnv(VectorEnv[Any, Any, Any]):
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         tables = self._tables
         tables.step(actions)
-        outcome = tables.own_rewards(), tables.solos["terminated"].copy(), tables.solos["truncated"].copy()
+        outcome = tables.own_rewards(), tables.agents["terminated"].copy(), tables.agents["truncated"].copy()
         finals: dict[str, Any] = {}
         if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP and (ended := tables.ended).any():
             last = np.full(self.num_envs, None, object)

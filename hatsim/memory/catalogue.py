@@ -7,14 +7,14 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import Field
 
 from hatsim.compiled.jit import Array
-from hatsim.errors import InputError, quoted, unknown
-from hatsim.memory import mind
-from hatsim.memory.hosting import Host
+from hatsim.memory import state as kinds
 from hatsim.memory.protocol import Memory
-from hatsim.parameters import Parameters
-from hatsim.plugins import construct, load_class
-from hatsim.specs import Spec, parse_spec
-from hatsim.text import tidy
+from hatsim.memory.python_bridge import PythonMemory
+from hatsim.util.errors import InputError, quoted, unknown
+from hatsim.util.parameters import Parameters
+from hatsim.util.plugins import construct, load_class
+from hatsim.util.specs import Spec, parse_spec
+from hatsim.util.text import tidy
 
 Trust = Annotated[
     float, Field(ge=0, le=1, description="chance that an accepted claim overwrites what is recalled")
@@ -32,13 +32,13 @@ class BuiltIn(Parameters):
 class NoMemory(BuiltIn):
     """Recalls nothing. Events name the cards, so remembering is the agent's job."""
 
-    kind = mind.NO_MODEL
+    kind = kinds.NO_MODEL
 
 
 class Perfect(BuiltIn):
     """Recalls every card that it saw."""
 
-    kind = mind.PERFECT
+    kind = kinds.PERFECT
     trust: Trust = 0.0
 
     def settings(self) -> Mapping[str, Any]:
@@ -48,7 +48,7 @@ class Perfect(BuiltIn):
 class Slots(BuiltIn):
     """Holds a fixed number of cards; a new one pushes another out."""
 
-    kind = mind.SLOTS
+    kind = kinds.SLOTS
     capacity: int = Field(3, ge=0, le=1000, description="how many cards it holds")
     evict: Literal["random", "oldest"] = Field("random", description="which card a new one pushes out")
     trust: Trust = 0.25
@@ -66,7 +66,7 @@ class Slots(BuiltIn):
 class Decay(BuiltIn):
     """Cards fade with time and are refreshed by claims that agree, by ACT-R's activation."""
 
-    kind = mind.DECAY
+    kind = kinds.DECAY
     d: float = Field(0.5, ge=0, le=0.99, description="how fast activation falls")
     noise: float = Field(0.25, ge=0, le=10, description="scale of the logistic noise on activation")
     threshold: float = Field(-0.8, ge=-10, le=10, description="activation needed to recall a card")
@@ -79,7 +79,7 @@ class Decay(BuiltIn):
 class Interference(BuiltIn):
     """Knows which objects are in play but swaps their places, mostly with near or same-arrow cards."""
 
-    kind = mind.INTERFERENCE
+    kind = kinds.INTERFERENCE
     rate: float = Field(0.05, ge=0, le=1, description="chance that a card is swapped, per tick")
     trust: Trust = 0.25
 
@@ -108,7 +108,7 @@ class MemoryChoice:
         return not isinstance(self.model, NoMemory)
 
     @property
-    def is_hosted(self) -> bool:
+    def is_python(self) -> bool:
         return isinstance(self.model, Memory)
 
     @property
@@ -117,16 +117,16 @@ class MemoryChoice:
 
     def _settings(self) -> Mapping[str, Any]:
         if isinstance(self.model, Memory):
-            return {"kind": mind.HOSTED, "limited": self.model.limited}
+            return {"kind": kinds.PYTHON, "limited": self.model.limited}
         return {"kind": self.model.kind, **self.model.settings()}
 
-    def configure(self, minds: Array) -> None:
+    def configure(self, memories: Array) -> None:
         for name, value in self._settings().items():
-            minds["model"][name] = value
+            memories["model"][name] = value
 
-    def host(self) -> Host | None:
+    def host(self) -> PythonMemory | None:
         """A seat's own copy of a Python model, still to be attached. Built-in ones need none."""
-        return Host(self.model) if isinstance(self.model, Memory) else None
+        return PythonMemory(self.model) if isinstance(self.model, Memory) else None
 
 
 def choose_memory(memory: object) -> MemoryChoice:

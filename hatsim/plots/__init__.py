@@ -1,20 +1,18 @@
 """A tournament's plots. Each function draws on the Axes given, or on a new figure, and returns the Axes."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from hatsim.engine.figures import Bars, Matrix
-from hatsim.errors import InputError, unknown
+from hatsim.engine.metrics import Bars, Matrix
 from hatsim.plots.canvas import DPI, new_figure, place, save
 from hatsim.plots.labels import as_text
-
-if TYPE_CHECKING:
-    from hatsim.tournaments.results import Results
+from hatsim.tournaments.results import RunData
+from hatsim.util.errors import InputError, unknown
 
 __all__ = [
     "COLOURS",
@@ -43,14 +41,14 @@ _MAX_NUMBERED = 12  # a larger heat map shows only colours
 Estimates = Sequence[Mapping[str, Any] | None]
 
 
-def plot(results: "Results", name: str, ax: Axes | None = None) -> Axes:
+def plot(results: RunData, name: str, ax: Axes | None = None) -> Axes:
     """Any of `results.plot_names`."""
     if name not in results.plot_names:
         raise InputError(unknown("plot", name, results.plot_names))
     for common in (win_rates, ratings, head_to_head, seats, game_length):
         if name == common.__name__:
             return common(results, ax)
-    declared = results._statistics.plots[name]
+    declared = results.declared.statistics.plots[name]
     return (
         _bars(results, declared, _axes(ax))
         if isinstance(declared, Bars)
@@ -58,9 +56,9 @@ def plot(results: "Results", name: str, ax: Axes | None = None) -> Axes:
     )
 
 
-def figure_of(results: "Results", name: str) -> Figure:
+def figure_of(results: RunData, name: str) -> Figure:
     """A plot on a figure of its own size, with no pyplot and so no display."""
-    declared, bots = results._statistics.plots.get(name), len(results.ranking)
+    declared, bots = results.declared.statistics.plots.get(name), len(results.ranking)
     is_matrix = isinstance(declared, Matrix) or name == "head_to_head"
     if is_matrix:
         size = (max(6.0, 2.4 + 0.9 * bots), max(3.6, 1.4 + 0.5 * bots))
@@ -84,7 +82,7 @@ def figure_of(results: "Results", name: str) -> Figure:
     return figure
 
 
-def win_rates(results: "Results", ax: Axes | None = None) -> Axes:
+def win_rates(results: RunData, ax: Axes | None = None) -> Axes:
     ax = _bars(
         results, Bars("Win rates", "Share of a win per seat played", {"Win rate": "win_rate"}), _axes(ax)
     )
@@ -93,7 +91,7 @@ def win_rates(results: "Results", ax: Axes | None = None) -> Axes:
     return ax
 
 
-def ratings(results: "Results", ax: Axes | None = None) -> Axes:
+def ratings(results: RunData, ax: Axes | None = None) -> Axes:
     """A dot per bot. An arrow stands for an interval with no end on that side."""
     ax, labels = _axes(ax), results.ranking
     value, low, high = numbers = _numbers([results.summary["ratings"].get(label) for label in labels])
@@ -119,14 +117,14 @@ def ratings(results: "Results", ax: Axes | None = None) -> Axes:
     return ax
 
 
-def head_to_head(results: "Results", ax: Axes | None = None) -> Axes:
+def head_to_head(results: RunData, ax: Axes | None = None) -> Axes:
     ax = _heat_map(_axes(ax), results.ranking, results.summary["head_to_head"], blank_diagonal=True)
     ax.set(xlabel=f"Opponent ({INTERVALS})", ylabel="Bot")
     _title(ax, "Head to head: finishes ahead of")
     return ax
 
 
-def seats(results: "Results", ax: Axes | None = None) -> Axes:
+def seats(results: RunData, ax: Axes | None = None) -> Axes:
     ax, by_seat = _axes(ax), results.summary["win_rate_by_seat"]
     _draw_bars(ax, [f"Seat {seat}" for seat in range(len(by_seat))], {"Win rate": by_seat}, is_share=True)
     ax.set_xlabel(f"Share of a win per game ({INTERVALS})")
@@ -135,7 +133,7 @@ def seats(results: "Results", ax: Axes | None = None) -> Axes:
     return ax
 
 
-def game_length(results: "Results", ax: Axes | None = None) -> Axes:
+def game_length(results: RunData, ax: Axes | None = None) -> Axes:
     ax, summary = _axes(ax), results.summary
     lengths = np.array([int(length) for length in summary["games_by_length"]])
     if len(lengths):
@@ -163,11 +161,11 @@ def game_length(results: "Results", ax: Axes | None = None) -> Axes:
     return ax
 
 
-def bluff_success(results: "Results", ax: Axes | None = None) -> Axes:
+def bluff_success(results: RunData, ax: Axes | None = None) -> Axes:
     return plot(results, "bluff_success", ax)
 
 
-def bluffer_against_caller(results: "Results", ax: Axes | None = None) -> Axes:
+def bluffer_against_caller(results: RunData, ax: Axes | None = None) -> Axes:
     return plot(results, "bluffer_against_caller", ax)
 
 
@@ -196,8 +194,8 @@ def _name_rows(ax: Axes, labels: Sequence[str]) -> None:
     ax.spines[["top", "right"]].set_visible(False)
 
 
-def _mark_par(results: "Results", ax: Axes) -> None:
-    par = 1 / results._options.sides
+def _mark_par(results: RunData, ax: Axes) -> None:
+    par = 1 / results.declared.options.sides
     line = ax.axvline(par, color=INK, linestyle="--", linewidth=1, label=f"Par ({par:.1%})", zorder=0.5)
     ax.set_xlim(right=max(ax.get_xlim()[1], par * 1.1))
     ax.legend(
@@ -205,10 +203,12 @@ def _mark_par(results: "Results", ax: Axes) -> None:
     )
 
 
-def _bars(results: "Results", bars: Bars, ax: Axes) -> Axes:
+def _bars(results: RunData, bars: Bars, ax: Axes) -> Axes:
     labels, bots = results.ranking, results.summary["bots"]
     series = {title: [bots[label][name] for label in labels] for title, name in bars.series.items()}
-    _draw_bars(ax, as_text(labels, 22), series, results._ratios[next(iter(bars.series.values()))].is_share)
+    _draw_bars(
+        ax, as_text(labels, 22), series, results.declared.metrics[next(iter(bars.series.values()))].is_share
+    )
     ax.set_xlabel(f"{bars.axis} ({INTERVALS})")
     _title(ax, bars.title, has_legend=len(series) > 1)
     if len(series) > 1:
@@ -256,8 +256,8 @@ def _draw_bars(ax: Axes, labels: Sequence[str], series: Mapping[str, Estimates],
         ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
 
 
-def _matrix(results: "Results", matrix: Matrix, ax: Axes) -> Axes:
-    pairing = results._statistics.pairings[matrix.pairing]
+def _matrix(results: RunData, matrix: Matrix, ax: Axes) -> Axes:
+    pairing = results.declared.statistics.pairings[matrix.pairing]
     _heat_map(ax, results.ranking, results.summary["pairings"][matrix.pairing])
     ax.set(xlabel=f"{pairing.column_role} ({INTERVALS})", ylabel=pairing.row_role)
     _title(ax, matrix.title)

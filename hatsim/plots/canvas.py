@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from hatsim.files import atomically
+from hatsim.util.files import atomically
 
 DPI = 120
 _MAX_INCHES = 40

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from matplotlib.font_manager import FontProperties, findfont, get_font
 
-from hatsim.text import printable
+from hatsim.util.text import printable
 
 
 def as_text(labels: Sequence[str], width: int) -> list[str]:

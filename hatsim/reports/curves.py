@@ -12,20 +12,20 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import ScaledTranslation
 
-from hatsim.errors import InputError, unknown
 from hatsim.plots import COLOURS, INTERVALS, as_text
 from hatsim.plots.canvas import extent, new_figure, place
 from hatsim.reports.subjects import measures
 from hatsim.reports.table import setting
-from hatsim.studies.results import StudyResults
-from hatsim.tournaments.results import Results
+from hatsim.studies.results import StudyData
+from hatsim.tournaments.results import RunData
+from hatsim.util.errors import InputError, unknown
 
 MAX_PANELS = 24
 _MARKERS = "os^DvPX"  # one more than the colours, so that 42 bots all differ
 _MAX_TICKS = 10
 
 
-def study_figure(results: StudyResults, figure_name: str) -> Figure:
+def study_figure(results: StudyData, figure_name: str) -> Figure:
     """A figure against the first axis, with a line per bot and a panel per value of the other axes."""
     known, grid = measures(results), results.summary["grid"]
     if figure_name not in known:
@@ -35,7 +35,7 @@ def study_figure(results: StudyResults, figure_name: str) -> Figure:
     axis = next(iter(grid))
     values = [setting(value) for value in grid[axis]]
     indices = {repr(value): index for index, value in enumerate(grid[axis])}
-    panels: dict[tuple[str, ...], dict[int, Results]] = {}
+    panels: dict[tuple[str, ...], dict[int, RunData]] = {}
     for entry, cell in zip(results.summary["cells"], results.cells, strict=True):
         settings = dict(entry["settings"])
         index = indices[repr(settings.pop(axis))]
@@ -87,7 +87,7 @@ def _style(number: int) -> dict[str, Any]:
     return {"color": colour, "marker": marker, "markersize": 4, "linewidth": 1.3}
 
 
-def _lines(ax: Axes, name: str, labels: Sequence[str], cells: dict[float, Results]) -> None:
+def _lines(ax: Axes, name: str, labels: Sequence[str], cells: dict[float, RunData]) -> None:
     places = sorted(cells)
     for number, label in enumerate(labels):
         figures = [cells[place].summary["bots"].get(label, {}).get(name) or {} for place in places]

@@ -4,12 +4,12 @@ from os import PathLike
 from pathlib import Path
 
 from hatsim import plots
-from hatsim.errors import InputError, unknown
-from hatsim.files import atomically
 from hatsim.reports.formats import FORMATS
 from hatsim.reports.pictures import pictures_of
 from hatsim.reports.subjects import Subject
 from hatsim.reports.tables import tables_of
+from hatsim.util.errors import InputError, unknown
+from hatsim.util.files import atomically
 
 FIGURE_KINDS = ("svg", "pdf")
 TABLE_KINDS = tuple(FORMATS)

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterable
 
-from hatsim.reports.table import INFINITY, MISSING, Cell, Estimate, PValue, Table, one_line, shown
+from hatsim.reports.table import INFINITY, MISSING, Cell, DataTable, EstimateCell, PValue, one_line, shown
 
 _FORMULA = re.compile("[\t\r\n']|\\s*[=+\\-@\uff1d\uff0b\uff0d\uff20]")
 # An underscore between two letters or digits means nothing in Markdown.
@@ -29,14 +29,14 @@ _LATEX_NUMBERS = str.maketrans({"-": "$-$", "+": "$+$", "<": "$<$", "%": r"\%"})
 _LATEX_NUMBERS |= str.maketrans({INFINITY: r"$\infty$", MISSING: "--"})
 
 
-def as_csv(table: Table) -> str:
+def as_csv(table: DataTable) -> str:
     """Numbers are unrounded, and an estimate takes three columns."""
     text = io.StringIO()
     writer = csv.writer(text)
     headings = [
         heading + ending
         for heading, cell in zip(table.headings, table.rows[0], strict=True)
-        for ending in (("", " low", " high") if isinstance(cell, Estimate) else ("",))
+        for ending in (("", " low", " high") if isinstance(cell, EstimateCell) else ("",))
     ]
     for row in (headings, *table.rows):
         writer.writerow(field for cell in row for field in _fields(cell))
@@ -44,14 +44,14 @@ def as_csv(table: Table) -> str:
 
 
 def _fields(cell: Cell) -> Iterable[object]:
-    if isinstance(cell, Estimate):
+    if isinstance(cell, EstimateCell):
         return cell.value, cell.low, cell.high
     if isinstance(cell, PValue):
         return cell
     return ["'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell]
 
 
-def as_markdown(table: Table) -> str:
+def as_markdown(table: DataTable) -> str:
     def line(row: Iterable[Cell]) -> str:
         return f"| {' | '.join(_markdown(cell) for cell in row)} |"
 
@@ -66,7 +66,7 @@ def _markdown(cell: Cell) -> str:
     return f"{value} ({interval})" if interval else value
 
 
-def as_latex(table: Table) -> str:
+def as_latex(table: DataTable) -> str:
     """A `tabular` that needs no package, with each row's intervals on a line below it."""
     columns = "".join("r" if numeric else "l" for numeric in table.is_numeric)
     lines = [f"% {table.title}. {table.note}", rf"\begin{{tabular}}{{{columns}}}", r"\hline"]
@@ -85,4 +85,4 @@ def _latex(cell: Cell) -> str:
     return shown(cell)[0].translate(_LATEX_NUMBERS)
 
 
-FORMATS: dict[str, Callable[[Table], str]] = {"csv": as_csv, "md": as_markdown, "tex": as_latex}
+FORMATS: dict[str, Callable[[DataTable], str]] = {"csv": as_csv, "md": as_markdown, "tex": as_latex}

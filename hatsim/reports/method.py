@@ -5,7 +5,7 @@ from typing import Any
 
 from hatsim.reports.subjects import Subject, tournaments
 from hatsim.reports.table import one_line, setting
-from hatsim.tournaments.results import Results
+from hatsim.tournaments.results import RunData
 
 _SEATING = (
     "Each deal, one shuffle of the cards, gets a newly drawn seating and is played once in every rotation of "
@@ -21,7 +21,7 @@ _INTERVALS = (
 def counts(results: Subject) -> str:
     summaries = [cell.summary for cell in tournaments(results)]
     games, deals, capped = (sum(each[key] for each in summaries) for key in ("games", "deals", "capped"))
-    if isinstance(results, Results):
+    if isinstance(results, RunData):
         return f"{_count(games, 'game')} on {_count(deals, 'deal')}, {capped:,} capped"
     sizes = sorted({each["deals"] for each in summaries}) or [0]
     each = ("" if len(sizes) == 1 else f"{sizes[0]:,} to ") + _count(sizes[-1], "deal")
@@ -32,11 +32,12 @@ def method_of(results: Subject) -> dict[str, list[str]]:
     """Lines by heading. In a study, what differs between cells is listed with all of its values."""
     cells = tournaments(results)
     summaries = [cell.summary for cell in cells]
-    grid = {} if isinstance(results, Results) else results.summary["grid"]
+    grid = {} if isinstance(results, RunData) else results.summary["grid"]
     teams = [" + ".join(team) for each in summaries for team in each["entrants"] if len(team) > 1]
     method = {
         "Game": [
-            f"{cell._definition.title} ({cell.summary['game']}, version {cell.summary['game_version']})"
+            f"{cell.declared.definition.title} ({cell.summary['game']}, "
+            f"version {cell.summary['game_version']})"
             for cell in {cell.summary["game"]: cell for cell in cells}.values()
         ],
         "Grid": [f"{axis}: {_values(values)}" for axis, values in grid.items()],

@@ -1,6 +1,7 @@
 """The report as one HTML page that needs no other file."""
 
 import base64
+import copy
 import io
 from functools import cache
 from os import PathLike
@@ -14,10 +15,11 @@ from hatsim import plots
 from hatsim.reports.exports import made, write_text
 from hatsim.reports.method import counts, method_of
 from hatsim.reports.pictures import Picture, pictures_of
+from hatsim.reports.sample_games import write_sample_games
 from hatsim.reports.subjects import Subject
 from hatsim.reports.table import one_line, setting, shown
 from hatsim.reports.tables import tables_of
-from hatsim.tournaments.results import Results
+from hatsim.tournaments.results import RunData
 
 REPORT = "report.html"
 MAX_ROWS = 1000
@@ -25,15 +27,19 @@ MAX_WARNINGS = 20
 _INCOMPLETE = "The run did not finish. The figures cover only the whole deals that were played."
 
 
+def write_full_report(results: RunData, folder: Path) -> None:
+    """Writes replay pages of a few sample games, and the report that links them."""
+    reported = copy.copy(results)  # the list is no part of `summary.json`
+    reported.summary = results.summary | {"sample_games": write_sample_games(results, folder)}
+    write_report(reported, folder, redraw=True)
+
+
 def write_report(results: Subject, folder: str | PathLike[str], redraw: bool = False) -> Path:
     """Writes the plots as PNG, unless they exist and `redraw` is off, and the page, whose path it returns."""
     folder, pictures = made(folder), pictures_of(results)
-    stale = [picture for picture in pictures if redraw or not _is_whole(folder / f"{picture.name}.png")]
-    if not isinstance(results, Results):
-        for picture in stale:
+    for picture in pictures:
+        if redraw or not _is_whole(folder / f"{picture.name}.png"):
             plots.save(picture.draw(), folder / f"{picture.name}.png")
-    elif stale:
-        results.save_plots(folder)
     warnings = _warnings(results)
     if len(warnings) > MAX_WARNINGS:
         warnings[MAX_WARNINGS:] = [f"And {len(warnings) - MAX_WARNINGS:,} more, in the summary.json files."]
@@ -41,7 +47,7 @@ def write_report(results: Subject, folder: str | PathLike[str], redraw: bool = F
         title=one_line(results.title),
         counts=counts(results),
         warnings=[one_line(warning) for warning in warnings],
-        is_study=not isinstance(results, Results),
+        is_study=not isinstance(results, RunData),
         tables=tables_of(results),
         images=[_image(picture, folder) for picture in pictures],
         games=_games(results, folder),
@@ -88,7 +94,7 @@ def _warnings(results: Subject) -> list[str]:
     summary = results.summary
     warnings = [] if summary.get("complete", True) else [_INCOMPLETE]
     warnings += summary.get("warnings", [])
-    if not isinstance(results, Results):
+    if not isinstance(results, RunData):
         for entry, cell in zip(summary["cells"], results.cells, strict=True):
             where = ", ".join(f"{axis} = {setting(value)}" for axis, value in entry["settings"].items())
             warnings += [f"With {where}: {warning}" for warning in _warnings(cell)]
@@ -98,7 +104,7 @@ def _warnings(results: Subject) -> list[str]:
 def _games(results: Subject, folder: Path) -> dict[str, str]:
     """Captions by address, for the replay pages that exist."""
     games: dict[str, str] = {}
-    for game in results.summary.get("telling_games", []):
+    for game in results.summary.get("sample_games", []):
         if (folder / (page := f"games/game-{int(game['game'])}.html")).is_file():
             games[page] = "; ".join(filter(None, [games.get(page), one_line(game["caption"])]))
     return games

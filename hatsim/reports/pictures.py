@@ -7,12 +7,12 @@ from typing import NamedTuple
 from matplotlib.figure import Figure
 
 from hatsim import plots
-from hatsim.engine.figures import Bars
+from hatsim.engine.metrics import Bars
 from hatsim.reports.curves import study_figure
 from hatsim.reports.subjects import Subject, headline
-from hatsim.reports.table import MEAN, RATING, SHARE, Estimate, Style, one_line, shown
-from hatsim.tournaments.intervals import Figure as Value
-from hatsim.tournaments.results import Results
+from hatsim.reports.table import MEAN, RATING, SHARE, EstimateCell, Style, one_line, shown
+from hatsim.statistics.intervals import Estimate
+from hatsim.tournaments.results import RunData
 
 _MAX_NAMED = 12
 
@@ -24,7 +24,7 @@ class Picture(NamedTuple):
 
 
 def pictures_of(results: Subject) -> list[Picture]:
-    if isinstance(results, Results):
+    if isinstance(results, RunData):
         return [
             Picture(name, _describe(results, name), partial(plots.figure_of, results, name))
             for name in results.plot_names
@@ -44,7 +44,7 @@ def pictures_of(results: Subject) -> list[Picture]:
     ]
 
 
-def _describe(results: Results, name: str) -> str:
+def _describe(results: RunData, name: str) -> str:
     summary, labels = results.summary, results.ranking
     if name == "win_rates":
         rates = {label: summary["bots"][label]["win_rate"] for label in labels}
@@ -58,21 +58,24 @@ def _describe(results: Results, name: str) -> str:
         return f"Histogram of the moves in a game: {_listed({'mean': summary['game_length']}, MEAN)}."
     if name == "head_to_head":
         return "Heat map of how often each bot finishes ahead of each other. The numbers are in its table."
-    declared = results._statistics.plots[name]
+    declared = results.declared.statistics.plots[name]
     if isinstance(declared, Bars):
         series, figure = next(iter(declared.series.items()))
-        style = SHARE if results._ratios[figure].is_share else MEAN
+        style = SHARE if results.declared.metrics[figure].is_share else MEAN
         values = _listed({label: summary["bots"][label][figure] for label in labels}, style)
         return f"Bar chart: {declared.title}. {series}: {values}. The rest is under All figures."
-    pairing, cells = results._statistics.pairings[declared.pairing], summary["pairings"][declared.pairing]
+    pairing, cells = (
+        results.declared.statistics.pairings[declared.pairing],
+        summary["pairings"][declared.pairing],
+    )
     pairs = {f"{a} with {b}": cells[a][b] for a in labels for b in labels if cells[a][b]}
     roles = f"{pairing.row_role} with {pairing.column_role.lower()}"
     return f"Heat map: {declared.title}. {roles}: {_listed(pairs, SHARE) or 'no data'}."
 
 
-def _listed(figures: dict[str, Value | None], style: Style) -> str:
+def _listed(figures: dict[str, Estimate | None], style: Style) -> str:
     named = [
-        f"{one_line(label)} {shown(Estimate.of(figure, style))[0] if figure else 'no data'}"
+        f"{one_line(label)} {shown(EstimateCell.of(figure, style))[0] if figure else 'no data'}"
         for label, figure in list(figures.items())[:_MAX_NAMED]
     ]
     more = len(figures) - len(named)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hatsim.studies.results import StudyResults
-from hatsim.tournaments.results import Results
+from hatsim.studies.results import StudyData
+from hatsim.tournaments.results import RunData
 
-Subject = Results | StudyResults
+Subject = RunData | StudyData
 
 
 class Measure(NamedTuple):
@@ -14,16 +14,16 @@ class Measure(NamedTuple):
     is_share: bool
 
 
-def tournaments(results: Subject) -> Sequence[Results]:
-    return [results] if isinstance(results, Results) else results.cells
+def tournaments(results: Subject) -> Sequence[RunData]:
+    return [results] if isinstance(results, RunData) else results.cells
 
 
 def measures(results: Subject) -> dict[str, Measure]:
     """Every figure by name. One that the standings do not show has no heading."""
     found: dict[str, Measure] = {"win_rate": Measure("Win rate", True)}
     for cell in {repr(cell.summary["options"]): cell for cell in tournaments(results)}.values():
-        ratios = cell._ratios
-        headings = {name: heading for heading, name in cell._statistics.headline.items()}
+        ratios = cell.declared.metrics
+        headings = {name: heading for heading, name in cell.declared.statistics.headline.items()}
         for name in (*headings, *ratios):
             found.setdefault(name, Measure(headings.get(name, ""), ratios[name].is_share))
     return found

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from hatsim.text import printable
+from hatsim.util.text import printable
 
 MISSING = "\N{EN DASH}"
 INFINITY = "\N{INFINITY}"
@@ -29,14 +29,14 @@ SHARE_CHANGE = Style(100, 1, " pp", "+")
 MEAN_CHANGE = Style(1, 3, "", "+")
 
 
-class Estimate(NamedTuple):
+class EstimateCell(NamedTuple):
     value: float | None
     low: float | None
     high: float | None
     style: Style
 
     @classmethod
-    def of(cls, figure: Mapping[str, Any] | None, style: Style) -> "Estimate":
+    def of(cls, figure: Mapping[str, Any] | None, style: Style) -> "EstimateCell":
         figure = figure or {}
         return cls(figure.get("value"), figure.get("low"), figure.get("high"), style)
 
@@ -45,12 +45,12 @@ class PValue(NamedTuple):
     value: float | None
 
 
-Cell = str | float | Estimate | PValue
+Cell = str | float | EstimateCell | PValue
 """A column holds estimates throughout, or none."""
 
 
 @dataclass(frozen=True)
-class Table:
+class DataTable:
     name: str
     """Its file's name, without the ending."""
     title: str
@@ -82,7 +82,7 @@ def shown(cell: Cell) -> tuple[str, str]:
     """A cell's text, and its interval if it has one."""
     if isinstance(cell, str):
         return one_line(cell), ""
-    if not isinstance(cell, Estimate | PValue):
+    if not isinstance(cell, EstimateCell | PValue):
         return str(cell), ""
     if cell.value is None:
         return MISSING, ""

@@ -12,30 +12,30 @@ from hatsim.reports.table import (
     SHARE,
     SHARE_CHANGE,
     Cell,
-    Estimate,
+    DataTable,
+    EstimateCell,
     PValue,
-    Table,
     setting,
 )
-from hatsim.studies.results import StudyResults
-from hatsim.tournaments.results import Results
+from hatsim.studies.results import StudyData
+from hatsim.tournaments.results import RunData
 
 _INTERVALS = "With 95% intervals over deals."
 _CORRECTED = "The 95% intervals hold simultaneously (Bonferroni), and p is adjusted by Holm's method."
 _DIFFERENCES = {"win_rate": ("Win rate", SHARE_CHANGE), "mean_score": ("Mean score", MEAN_CHANGE)}
 
 
-def tables_of(results: Subject) -> list[Table]:
+def tables_of(results: Subject) -> list[DataTable]:
     """The tables that have any rows, in the report's order."""
-    tables = _of_tournament(results) if isinstance(results, Results) else _of_study(results)
+    tables = _of_tournament(results) if isinstance(results, RunData) else _of_study(results)
     return [table for table in tables if table.rows]
 
 
-def _estimate(figure: Mapping[str, Any] | None, measure: Measure) -> Estimate:
-    return Estimate.of(figure, SHARE if measure.is_share else MEAN)
+def _estimate(figure: Mapping[str, Any] | None, measure: Measure) -> EstimateCell:
+    return EstimateCell.of(figure, SHARE if measure.is_share else MEAN)
 
 
-def _standings(results: Results, columns: Mapping[str, Measure]) -> list[list[Cell]]:
+def _standings(results: RunData, columns: Mapping[str, Measure]) -> list[list[Cell]]:
     bots = results.summary["bots"]
     return [
         [label, *(_estimate(bots[label].get(name), measure) for name, measure in columns.items())]
@@ -43,41 +43,41 @@ def _standings(results: Results, columns: Mapping[str, Measure]) -> list[list[Ce
     ]
 
 
-def _of_tournament(results: Results) -> Iterator[Table]:
+def _of_tournament(results: RunData) -> Iterator[DataTable]:
     summary, labels, columns = results.summary, results.ranking, headline(results)
     headings = ["Bot", *(measure.heading for measure in columns.values())]
-    yield Table("standings", "Standings", _INTERVALS, headings, _standings(results, columns))
-    yield Table(
+    yield DataTable("standings", "Standings", _INTERVALS, headings, _standings(results, columns))
+    yield DataTable(
         "differences",
         "Differences",
         f"First minus second, paired by deal; pp is percentage points. {_CORRECTED}",
         ["First", "Second", "Figure", "Difference", "p"],
         [
-            [pair["first"], pair["second"], heading, Estimate.of(pair, style), PValue(pair["p"])]
+            [pair["first"], pair["second"], heading, EstimateCell.of(pair, style), PValue(pair["p"])]
             for name, (heading, style) in _DIFFERENCES.items()
             for pair in summary.get("differences", {}).get(name, [])
         ],
     )
     if len(labels) > 1 and (ratings := summary.get("ratings")):
         by_rating = sorted(labels, key=lambda label: -(ratings[label] or {"value": -math.inf})["value"])
-        yield Table(
+        yield DataTable(
             "ratings",
             "Ratings",
             "Bradley-Terry ratings on the Elo scale, with 95% intervals. An unbeaten bot has no upper bound, "
             "and one that never won has no lower bound; only differences between ratings mean anything.",
             ["Bot", "Rating"],
-            [[label, Estimate.of(ratings[label], RATING)] for label in by_rating],
+            [[label, EstimateCell.of(ratings[label], RATING)] for label in by_rating],
         )
     if len(labels) > 1 and (meetings := summary.get("head_to_head")):
-        yield Table(
+        yield DataTable(
             "head_to_head",
             "Head to head",
             "How often the row's side finishes ahead of the column's at the same table; a tie counts half. "
             + _INTERVALS,
             ["Bot", *labels],
-            [[a, *(Estimate.of(meetings[a].get(b), SHARE) for b in labels)] for a in labels],
+            [[a, *(EstimateCell.of(meetings[a].get(b), SHARE) for b in labels)] for a in labels],
         )
-    yield Table(
+    yield DataTable(
         "figures",
         "All figures",
         _INTERVALS,
@@ -89,11 +89,11 @@ def _of_tournament(results: Results) -> Iterator[Table]:
     )
 
 
-def _of_study(results: StudyResults) -> Iterator[Table]:
+def _of_study(results: StudyData) -> Iterator[DataTable]:
     summary, columns = results.summary, headline(results)
     axes = list(summary["grid"])
     settings = [{axis: setting(cell["settings"][axis]) for axis in axes} for cell in summary["cells"]]
-    yield Table(
+    yield DataTable(
         "cells",
         "Cells",
         _INTERVALS,
@@ -109,8 +109,8 @@ def _of_study(results: StudyResults) -> Iterator[Table]:
         axis, start, end = step["axis"], settings[step["from"]], settings[step["to"]]
         others = ", ".join(f"{other} = {value}" for other, value in start.items() if other != axis)
         where = [axis, start[axis], end[axis], *([others] if len(axes) > 1 else [])]
-        rows.append([*where, step["bot"], Estimate.of(step, SHARE_CHANGE), PValue(step["p"])])
-    yield Table(
+        rows.append([*where, step["bot"], EstimateCell.of(step, SHARE_CHANGE), PValue(step["p"])])
+    yield DataTable(
         "steps",
         "Steps",
         "The change in win rate between neighbouring values of an axis, paired by deal; pp is percentage "

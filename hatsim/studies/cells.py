@@ -7,12 +7,13 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hatsim.errors import InputError, quoted, unknown
-from hatsim.games import find_game
-from hatsim.specs import Spec, parse_spec, parse_value
+from hatsim.bots.registry import file_parameters
+from hatsim.core.registry import find_game
 from hatsim.studies.config import REST, Entry, Study, key_of
 from hatsim.tournaments.planning import plan
 from hatsim.tournaments.schedule import Schedule
+from hatsim.util.errors import InputError, quoted, unknown
+from hatsim.util.specs import Spec, parse_spec, parse_value
 
 MAX_CELLS = 1000
 _COLUMNS = ("axis", "bot", "figure", "value", "low", "high", "p")
@@ -65,7 +66,9 @@ def _schedule(study: Study, settings: dict[str, Any]) -> Schedule:
     for name in definition.options.files:
         if isinstance(options.get(name), str):
             options[name] = _beside(study.home, options[name])
-    specs = {label: _with_files_beside(study.home, entry.spec) for label, entry in entries.items()}
+    specs = {
+        label: _with_files_beside(study.home, definition.name, entry.spec) for label, entry in entries.items()
+    }
     are_as_given = not is_named and all(label == spec for label, spec in specs.items())
     schedule = plan(
         definition, list(given) if are_as_given else specs, study.games, study.seed, options, study.teams
@@ -81,7 +84,7 @@ def _schedule(study: Study, settings: dict[str, Any]) -> Schedule:
     entrants = [
         (bot,) for bot, count in enumerate(copies) for _ in range(count if isinstance(count, int) else left)
     ]
-    return replace(schedule, field=replace(schedule.field, entrants=tuple(entrants)))
+    return replace(schedule, roster=replace(schedule.roster, entrants=tuple(entrants)))
 
 
 def _with_value(text: str, path: list[str], value: Any) -> str:
@@ -102,14 +105,14 @@ def _beside(home: Path, name: str) -> str:
         return name
 
 
-def _with_files_beside(home: Path, text: str) -> str:
+def _with_files_beside(home: Path, game: str, text: str) -> str:
     spec = parse_spec(text)
     file = re.fullmatch(r"(.*\.py)\s*(:.*)", spec.name)
     name = _beside(home, file[1]) + file[2] if file else spec.name
     paths = {
         key: _beside(home, value)
         for key, value in spec.arguments.items()
-        if key in ("path", "glosses") and isinstance(value, str)
+        if key in file_parameters(game, spec) and isinstance(value, str)
     }
     moved = Spec(name, spec.arguments | paths)
     return text if moved == spec else str(moved)

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hatsim.errors import InputError, quoted, unknown
-from hatsim.parameters import whole_number
-from hatsim.text import read_text, tidy
+from hatsim.core.registry import DEFAULT_GAME
 from hatsim.tournaments.entrants import MAX_BOTS
+from hatsim.util.errors import InputError, quoted, unknown
+from hatsim.util.parameters import whole_number
+from hatsim.util.text import read_text, tidy
 
 FORMAT = "hatsim-study/1"
 MAX_FILE_BYTES = 2**20
@@ -30,7 +31,7 @@ class Entry:
 @dataclass(frozen=True)
 class Study:
     title: str | None = None
-    game: str = "not_a_hat"
+    game: str = DEFAULT_GAME
     games: int | None = None
     precision: float | None = None
     seed: int = 0

@@ -9,12 +9,12 @@ import numpy as np
 import polars as pl
 
 from hatsim.compiled.jit import Array
+from hatsim.statistics.differences import Difference, corrected
 from hatsim.tournaments import folder as store
-from hatsim.tournaments.differences import Difference, corrected
-from hatsim.tournaments.results import Results
+from hatsim.tournaments.results import RunData
 
 
-def steps_of(grid: dict[str, list[Any]], cells: Sequence[Results]) -> list[dict[str, Any]]:
+def steps_of(grid: dict[str, list[Any]], cells: Sequence[RunData]) -> list[dict[str, Any]]:
     """The change in each bot's win rate between neighbouring cells, corrected for all of them together."""
     influences = lru_cache(maxsize=2)(_influences)
     numbers = np.arange(len(cells)).reshape([len(values) for values in grid.values()])
@@ -31,7 +31,7 @@ def steps_of(grid: dict[str, list[Any]], cells: Sequence[Results]) -> list[dict[
     ]
 
 
-def _influences(cell: Results) -> dict[str, tuple[float, Array, int]]:
+def _influences(cell: RunData) -> dict[str, tuple[float, Array, int]]:
     """By bot: its win rate, how far each deal moves it, and in how many it played."""
     summary = cell.summary
     rates = {
@@ -40,7 +40,7 @@ def _influences(cell: Results) -> dict[str, tuple[float, Array, int]]:
         if figures["win_rate"]
     }
     moved, deals = {label: np.zeros(summary["deals"]) for label in rates}, dict.fromkeys(rates, 0)
-    for path in store.chunk_files(cell._folder):
+    for path in store.chunk_files(cell.folder):
         sums = store.sound_chunk(path).group_by("bot", "deal").agg(pl.sum("win"), pl.len())
         for (label,), own in sums.partition_by("bot", as_dict=True).items():
             residuals = (own["win"] - rates[label] * own["len"]).round(9).to_numpy()

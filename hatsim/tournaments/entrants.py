@@ -11,16 +11,16 @@ import cloudpickle
 
 from hatsim.bots.protocol import Bot
 from hatsim.bots.registry import make_bot
-from hatsim.errors import InputError, quoted, unknown
-from hatsim.specs import Spec, parse_spec
-from hatsim.text import tidy
 from hatsim.tournaments.identity import fingerprint
+from hatsim.util.errors import InputError, quoted, unknown
+from hatsim.util.specs import Spec, parse_spec
+from hatsim.util.text import tidy
 
 MAX_BOTS = 256
 
 
 @dataclass(frozen=True)
-class Field:
+class Roster:
     labels: tuple[str, ...]
     bots: tuple[Bot, ...]
     descriptions: tuple[str, ...]
@@ -32,7 +32,7 @@ class Field:
     """By number in `bots`. An entrant's members take the seats of a side in turn."""
 
 
-def gather(game: Any, bots: Iterable[Any] | Mapping[str, Any]) -> Field:
+def gather(game: Any, bots: Iterable[Any] | Mapping[str, Any]) -> Roster:
     """Makes the bots. Equal specs, and instances that are alike, pool under one label."""
     if isinstance(bots, str) or not isinstance(bots, Iterable):
         bots = [bots]
@@ -65,7 +65,7 @@ def gather(game: Any, bots: Iterable[Any] | Mapping[str, Any]) -> Field:
             )
             instances += [] if isinstance(given, str) else labels[-1:]
         entrants.append((numbers[identity],))
-    return Field(
+    return Roster(
         tuple(labels),
         tuple(made),
         tuple(descriptions),
@@ -75,21 +75,21 @@ def gather(game: Any, bots: Iterable[Any] | Mapping[str, Any]) -> Field:
     )
 
 
-def in_teams(field: Field, partners: object, team_size: int) -> Field:
+def in_teams(roster: Roster, partners: object, team_size: int) -> Roster:
     """The same bots in teams of partners, given by label. "all" is every pair, and each bot with itself."""
     if team_size == 1:
         raise InputError("partners need a game with teams, such as hats with four players")
     if isinstance(partners, str) and tidy(partners) == "all":
-        return replace(field, entrants=tuple(combinations_with_replacement(range(len(field.bots)), 2)))
+        return replace(roster, entrants=tuple(combinations_with_replacement(range(len(roster.bots)), 2)))
     if not isinstance(partners, list | tuple) or not partners:
         raise InputError(f'partners is "all" or a list of teams such as [["a", "b"]], not {quoted(partners)}')
     for team in partners:
         if not isinstance(team, list | tuple) or not 1 <= len(team) <= team_size:
             raise InputError(f"a team is a list of 1 to {team_size} bots' labels, not {quoted(team)}")
         for label in team:
-            if label not in field.labels:
-                raise InputError(unknown("bot label", label, field.labels))
-    return replace(field, entrants=tuple(tuple(map(field.labels.index, team)) for team in partners))
+            if label not in roster.labels:
+                raise InputError(unknown("bot label", label, roster.labels))
+    return replace(roster, entrants=tuple(tuple(map(roster.labels.index, team)) for team in partners))
 
 
 def _without(text: str, names: Iterable[str]) -> str:

@@ -3,21 +3,46 @@
 import io
 import itertools
 import json
-from collections.abc import Callable, Mapping
+import shutil
+import tempfile
+import weakref
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
 from hashlib import sha256
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from hatsim.errors import InputError, quoted
-from hatsim.files import atomically, is_in_use
+from hatsim.util.errors import InputError, quoted
+from hatsim.util.files import atomically, is_in_use, owning, write_json
 
 FORMAT = "hatsim-results/1"
 RUN, SUMMARY, FAILURE, ROWS = "run.json", "summary.json", "failure.json", "rows"
 INCIDENTAL = ("title", "config", "compiled", "versions")
 """What may differ in a run that is resumed."""
+
+
+class OutputFolder:
+    """Where a run writes. With no folder given the rows still go to disk, for as long as the results live."""
+
+    def __init__(self, out: str | PathLike[str] | None) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="hatsim-") if out is None else out)
+        if out is None:
+            weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+
+@contextmanager
+def claiming(folder: Path, description: dict[str, Any]) -> Iterator[None]:
+    """Makes a folder this run's own. It must be new, empty, or hold an earlier try at the same run."""
+    with owning(folder, RUN):
+        if (folder / RUN).exists():
+            check_same_run(folder, description)
+        else:
+            write_json(folder / RUN, description)
+        yield
 
 
 def unused_folder(parent: Path, game: str, suffix: str = "") -> Path:

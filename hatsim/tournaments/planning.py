@@ -6,16 +6,16 @@ from dataclasses import replace
 from typing import Any
 
 from hatsim.bots.seats import prepare
-from hatsim.engine.setup import make_setup
-from hatsim.errors import InputError, quoted
-from hatsim.games import find_game
-from hatsim.parameters import seed_key, whole_number
+from hatsim.core.registry import find_game
+from hatsim.core.settings import make_setup
+from hatsim.statistics.intervals import TAIL
 from hatsim.tournaments.entrants import gather, in_teams
-from hatsim.tournaments.intervals import TAIL
-from hatsim.tournaments.play import new_tally
-from hatsim.tournaments.run import progress_bar
+from hatsim.tournaments.play import new_accumulator
+from hatsim.tournaments.progress import progress_bar
 from hatsim.tournaments.schedule import Schedule
 from hatsim.tournaments.workers import Workers
+from hatsim.util.errors import InputError, quoted
+from hatsim.util.parameters import seed_key, whole_number
 
 MAX_GAMES = 10**9
 PILOT_DEALS = 500
@@ -39,12 +39,12 @@ def plan(
     setup = make_setup(definition, options)
     games = definition.default_games if games is None else games
     deals = -(-whole_number("games", games, 1, MAX_GAMES) // Schedule.rotations_of(setup))
-    field = gather(definition, definition.default_bots if bots is None else bots)
+    roster = gather(definition, definition.default_bots if bots is None else bots)
     if partners is not None:
-        field = in_teams(field, partners, -(-setup.players // setup.options.sides))
-    for bot, label in zip(field.bots, field.labels, strict=True):
+        roster = in_teams(roster, partners, -(-setup.players // setup.options.sides))
+    for bot, label in zip(roster.bots, roster.labels, strict=True):
         prepare(bot, label, setup)
-    return Schedule(setup, field, seed_key(seed), deals)
+    return Schedule(setup, roster, seed_key(seed), deals)
 
 
 def check_precision(precision: object) -> float:
@@ -61,19 +61,19 @@ def sized(
     The pilot has other deals than the run, so that the run's length does not depend on its own results.
     """
     pilots = [
-        replace(one, seed=one.seed ^ 2**63, deals=max(PILOT_DEALS, 30 * len(one.field.entrants)))
+        replace(one, seed=one.seed ^ 2**63, deals=max(PILOT_DEALS, 30 * len(one.roster.entrants)))
         for one in schedules
     ]
     deals = 2
     with progress_bar(sum(pilot.games for pilot in pilots), progress, "Pilot") as advance:
         for pilot in pilots:
-            tally = new_tally(pilot)
-            for played in workers.play(pilot, pilot.chunks()):
-                if played.failure:
-                    raise played.failure
-                tally.merge(played.tally)
-                advance(played.games)
-            rates = filter(None, (figures["win_rate"] for figures in tally.summary()["bots"].values()))
+            accumulator = new_accumulator(pilot)
+            for chunk in workers.play(pilot, pilot.chunks()):
+                if chunk.failure:
+                    raise chunk.failure
+                accumulator.merge(chunk.accumulator)
+                advance(chunk.games)
+            rates = filter(None, (figures["win_rate"] for figures in accumulator.summary()["bots"].values()))
             widest = max(rate["high"] - rate["low"] for rate in rates) / 2
             # Near 0 or 1 an interval narrows with the deals, and not with their root.
             needed = max(pilot.deals * (widest / precision) ** 2, -math.log(TAIL) / precision)

@@ -1,38 +1,24 @@
 """Playing a schedule into a folder, from the start or from where an earlier try stopped."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
-
-from hatsim.errors import BotError, HatsimError, InputError
-from hatsim.files import owning, write_json
-from hatsim.text import printable
 from hatsim.tournaments import folder as store
 from hatsim.tournaments.identity import versions
-from hatsim.tournaments.play import is_compiled, new_tally
-from hatsim.tournaments.results import Results
+from hatsim.tournaments.play import is_compiled, new_accumulator
+from hatsim.tournaments.progress import Advance
+from hatsim.tournaments.results import RunData
 from hatsim.tournaments.schedule import Schedule
 from hatsim.tournaments.workers import Workers
-
-Advance = Callable[[int], None]
-
-
-@contextmanager
-def progress_bar(games: int, is_shown: bool, title: str = "Playing") -> Iterator[Advance]:
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(file=sys.stderr), disable=not is_shown) as bar:
-        task = bar.add_task(title, total=games)
-        yield lambda count: bar.advance(task, count)
+from hatsim.util.errors import BotError, HatsimError, InputError
+from hatsim.util.files import write_json
+from hatsim.util.text import printable
 
 
 def describe(schedule: Schedule, title: str | None = None, config: str | None = None) -> dict[str, Any]:
     """All that is needed to play a run again."""
-    setup, field = schedule.setup, schedule.field
+    setup, roster = schedule.setup, schedule.roster
     return {
         "format": store.FORMAT,
         "game": setup.definition.name,
@@ -40,10 +26,10 @@ def describe(schedule: Schedule, title: str | None = None, config: str | None = 
         "options": setup.options.model_dump(),
         "seed": schedule.seed,
         "planned_games": schedule.games,
-        "specs": dict(zip(field.labels, field.descriptions, strict=True)),
-        "entrants": [[field.labels[number] for number in entrant] for entrant in field.entrants],
-        "fingerprints": dict(zip(field.labels, field.fingerprints, strict=True)),
-        "instances": list(field.instances),
+        "specs": dict(zip(roster.labels, roster.descriptions, strict=True)),
+        "entrants": [[roster.labels[number] for number in entrant] for entrant in roster.entrants],
+        "fingerprints": dict(zip(roster.labels, roster.fingerprints, strict=True)),
+        "instances": list(roster.instances),
         "release": versions()["hatsim"],
         "compiled": is_compiled(schedule),
         "versions": versions(),
@@ -52,48 +38,38 @@ def describe(schedule: Schedule, title: str | None = None, config: str | None = 
     }
 
 
-@contextmanager
-def claiming(folder: Path, description: dict[str, Any]) -> Iterator[None]:
-    """Makes a folder this run's own. It must be new, empty, or hold an earlier try at the same run."""
-    with owning(folder, store.RUN):
-        if (folder / store.RUN).exists():
-            store.check_same_run(folder, description)
-        else:
-            write_json(folder / store.RUN, description)
-        yield
-
-
 def play_into(
     folder: Path, schedule: Schedule, description: dict[str, Any], workers: Workers, advance: Advance
-) -> Results:
+) -> RunData:
     """Plays the chunks that a claimed folder lacks, and writes the summary."""
-    players, tally, chunks = schedule.setup.players, new_tally(schedule), schedule.chunks()
+    players, accumulator, chunks = schedule.setup.players, new_accumulator(schedule), schedule.chunks()
     sizes = {deals.start: len(deals) * schedule.rotations * players for deals in chunks}
-    kept = store.recover(folder, sizes, tally.add)
+    kept = store.recover(folder, sizes, accumulator.add)
     if kept:
         print(
-            f"hatsim: {folder} already holds {tally.games:,} of these games, which are kept.", file=sys.stderr
+            f"hatsim: {folder} already holds {accumulator.games:,} of these games, which are kept.",
+            file=sys.stderr,
         )
-    advance(tally.games)
+    advance(accumulator.games)
     failures: dict[int, BotError] = {}
     try:
-        for played in workers.play(schedule, [deals for deals in chunks if deals.start not in kept]):
-            if played.games or played.deals.start == 0:  # even with no game, the columns can be read
-                store.write_chunk(folder, played.deals.start, played.parquet)
-            tally.merge(played.tally)
-            advance(played.games)
-            if played.failure:
-                failures[played.deals.start] = played.failure
+        for chunk in workers.play(schedule, [deals for deals in chunks if deals.start not in kept]):
+            if chunk.games or chunk.deals.start == 0:  # even with no game, the columns can be read
+                store.write_chunk(folder, chunk.deals.start, chunk.parquet)
+            accumulator.merge(chunk.accumulator)
+            advance(chunk.games)
+            if chunk.failure:
+                failures[chunk.deals.start] = chunk.failure
     except HatsimError as error:
         if not isinstance(error, InputError):
             error.args = (f"{error}\nThe finished games are kept, and the same command resumes the run.",)
         raise
-    for label, bot in zip(schedule.field.labels, schedule.field.bots, strict=True):
+    for label, bot in zip(schedule.roster.labels, schedule.roster.bots, strict=True):
         if callable(remark := getattr(bot, "remark", None)):
             print(printable(f"hatsim: {label}, {remark()}"), file=sys.stderr)
-    summary = description | {"complete": not failures} | tally.summary()
+    summary = description | {"complete": not failures} | accumulator.summary()
     write_json(folder / store.SUMMARY, summary)
-    results = Results(summary, folder, schedule)
+    results = RunData(summary, folder, schedule)
     (folder / store.FAILURE).unlink(missing_ok=True)
     if failures:
         failure = failures[min(failures)]

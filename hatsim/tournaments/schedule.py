@@ -14,7 +14,7 @@ from hatsim.bots.protocol import tables_wanted
 from hatsim.compiled.jit import Array, array_of, entry_point
 from hatsim.compiled.streams import FOR_SEATING, STREAM, Key, derive, shuffle
 from hatsim.engine.setup import Setup
-from hatsim.tournaments.entrants import Field
+from hatsim.tournaments.entrants import Roster
 
 MAX_CHUNK_DEALS = 1024
 MIN_CHUNKS = 16
@@ -46,7 +46,7 @@ def _seating_drawer() -> Callable[..., None]:
 @dataclass(frozen=True)
 class Schedule:
     setup: Setup
-    field: Field
+    roster: Roster
     seed: int
     deals: int
 
@@ -65,13 +65,13 @@ class Schedule:
 
     def chunks(self) -> list[range]:
         """The deals in units of work. They do not depend on the number of workers."""
-        at_once = -(-max(map(tables_wanted, self.field.bots)) // self.rotations)
+        at_once = -(-max(map(tables_wanted, self.roster.bots)) // self.rotations)
         size = min(MAX_CHUNK_DEALS, max(at_once, -(-self.deals // MIN_CHUNKS)))
         return [range(start, min(start + size, self.deals)) for start in range(0, self.deals, size)]
 
     def line_ups(self, deals: range) -> Array:
         """The number of the bot in each seat, for each game of these deals."""
-        entrants, players, sides = self.field.entrants, self.setup.players, self.setup.options.sides
+        entrants, players, sides = self.roster.entrants, self.setup.players, self.setup.options.sides
         seatings = np.empty((len(deals), sides), np.int64)
         _seating_drawer()(
             self.seed, deals.start, np.empty(len(entrants), np.int64), np.zeros(1, STREAM), seatings

@@ -21,18 +21,18 @@ from typing import Any
 
 import cloudpickle
 
-from hatsim.errors import HatsimError, InputError, quoted
-from hatsim.extras import needs
-from hatsim.parameters import whole_number
 from hatsim.tournaments.identity import OUR_PACKAGES, installation
-from hatsim.tournaments.play import Played, is_compiled, play_chunk
+from hatsim.tournaments.play import ChunkResult, is_compiled, play_chunk
 from hatsim.tournaments.schedule import Schedule
+from hatsim.util.errors import HatsimError, InputError, quoted
+from hatsim.util.extras import needs
+from hatsim.util.parameters import whole_number
 
 MAX_WORKERS = 1024
 CONNECT_SECONDS = 15
 TASK_SECONDS = 1.0
 """Quick chunks are bundled into tasks this long, as a cluster spends milliseconds on each task."""
-Outcome = tuple[list[Played], float]
+Outcome = tuple[list[ChunkResult], float]
 _ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 
@@ -57,7 +57,7 @@ class Workers(ExitStack):
             return 2 * max(1, int(sum(self._client.nthreads().values())))
         return 1 + max(self._count, int(getattr(self._executor, "_max_workers", 1)))
 
-    def play(self, schedule: Schedule, chunks: list[range]) -> Iterator[Played]:
+    def play(self, schedule: Schedule, chunks: list[range]) -> Iterator[ChunkResult]:
         """Yields chunks as they finish. After a bot's failure no more are started."""
         if not chunks or (self._count == 1 and self._executor is None):
             yield from _until_failure(schedule, chunks)
@@ -103,10 +103,10 @@ class Workers(ExitStack):
         return lambda chunks: executor.submit(play_packed, wanted, packed, chunks)
 
 
-def _until_failure(schedule: Schedule, chunks: list[range]) -> Iterator[Played]:
+def _until_failure(schedule: Schedule, chunks: list[range]) -> Iterator[ChunkResult]:
     for deals in chunks:
-        yield (played := play_chunk(schedule, deals))
-        if played.failure:
+        yield (chunk := play_chunk(schedule, deals))
+        if chunk.failure:
             return
 
 
@@ -169,7 +169,7 @@ def _own_modules(schedule: Schedule) -> list[ModuleType]:
         and "-packages" not in file
         and name.partition(".")[0] not in (*OUR_PACKAGES, *sys.stdlib_module_names)
     }
-    homes = {files[name].parent for bot in schedule.field.bots if (name := type(bot).__module__) in files}
+    homes = {files[name].parent for bot in schedule.roster.bots if (name := type(bot).__module__) in files}
     return [
         sys.modules[name] for name, file in files.items() if name != "__main__" and homes & set(file.parents)
     ]

@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from hatsim.text import tidy
-from hatsim.viewer.highlights import Followed, Remark
+from hatsim.engine.highlights import Followed, Remark
+from hatsim.util.text import tidy
 
 MAX_TRAIL = 8
 Spot = tuple[int | None, str, int]

@@ -1,56 +1,5 @@
-"""What a game may tell the viewer about itself, as `HIGHLIGHTS` in its folder's `highlights` module."""
+"""The released import path of the types that a game's `highlights` are made of."""
 
-import importlib
-import importlib.util
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from hatsim.engine.highlights import Followed, Highlights, Mark, Remark
 
-from hatsim.compiled.jit import Record
-from hatsim.games import game_names
-
-
-class Mark(NamedTuple):
-    """A kind of moment on the timeline. Symbols differ in shape, so that none needs colour."""
-
-    symbol: str
-    meaning: str
-
-
-class Followed(NamedTuple):
-    """A face-down card that bots can have beliefs about."""
-
-    key: Hashable
-    """The same for as long as it is the same card. It is never shown."""
-    truth: str
-    spot: tuple[int | None, str, int]
-    """Where the scene has it: the seat or None for the middle, the row's title, and its place in the row."""
-    is_at_stake: bool = False
-    """Whether the next move, and what is declared with it, is about this card."""
-
-
-class Remark(NamedTuple):
-    """What a seat does, in the open, about the card at stake."""
-
-    verb: str
-    name: str | None = None
-    """What it calls the card."""
-
-
-@dataclass(frozen=True)
-class Highlights:
-    mark: Callable[[Any], Mark | None] = lambda event: None
-    """For one of a view's `events`."""
-    remark: Callable[[Any], Remark | None] = lambda event: None
-    """Likewise."""
-    followed: Callable[[Any, Record], Iterable[Followed]] = lambda view, state: ()
-    feats: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """Reports link the game with the most of each: the columns of the rows to add up, by a plural noun."""
-
-
-def highlights_of(game: str) -> Highlights:
-    module = f"hatsim.games.{game}.highlights"
-    if game not in game_names() or importlib.util.find_spec(module) is None:
-        return Highlights()
-    found: Highlights = importlib.import_module(module).HIGHLIGHTS
-    return found
+__all__ = ["Followed", "Highlights", "Mark", "Remark"]

@@ -12,10 +12,10 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined, Template
 from jinja2.utils import htmlsafe_json_dumps
 
-from hatsim.errors import InputError
-from hatsim.files import atomically
-from hatsim.records import parse_record
-from hatsim.viewer.film import Film, film_of
+from hatsim.core.records import parse_record
+from hatsim.util.errors import InputError
+from hatsim.util.files import atomically
+from hatsim.viewer.frames import Replay, replay_of
 from hatsim.viewer.packing import pack
 
 MAX_GAMES = 50
@@ -42,22 +42,22 @@ def _built(records: Records, max_moves: int) -> tuple[str, str]:
     listed = [records] if isinstance(records, Mapping) else records
     if not listed:
         raise InputError("a replay page needs at least one record")
-    films: list[Film] = []
+    replays: list[Replay] = []
     moves = 0
     for record in map(parse_record, listed[:MAX_GAMES]):
-        if films and moves + len(record.moves) > max_moves:
+        if replays and moves + len(record.moves) > max_moves:
             break
         moves += len(record.moves)
-        films.append(film_of(record, max_moves))
-    held = [f"the first {len(films):,} of {len(listed):,} records"] * (len(films) < len(listed))
+        replays.append(replay_of(record, max_moves))
+    held = [f"the first {len(replays):,} of {len(listed):,} records"] * (len(replays) < len(listed))
     held += [f"the game's first {max_moves:,} moves"] * (moves > max_moves)
     limits = f"{MAX_GAMES} records and {max_moves:,} moves"
     left_out = f"The page holds only {', and '.join(held)}: its limit is {limits}." if held else ""
     style, script = _source("viewer.css"), _source("drawing.js") + _source("viewer.js")
     page = _template().render(
-        title=films[0].title,
+        title=replays[0].title,
         left_out=left_out,
-        data=htmlsafe_json_dumps(pack(tuple(films)), separators=(",", ":")),
+        data=htmlsafe_json_dumps(pack(tuple(replays)), separators=(",", ":")),
         style=style,
         script=script,
         policy=f"default-src 'none'; img-src data:; style-src {_hash(style)}; script-src {_hash(script)}",

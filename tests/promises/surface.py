@@ -11,14 +11,15 @@ import pettingzoo
 import typer
 
 import hatsim
+import hatsim.sdk.agents
 from hatsim.bots.registry import registered_bots
 from hatsim.cli.main import app
+from hatsim.core.registry import find_game, game_names
 from hatsim.envs.aec import TurnEnv
 from hatsim.envs.batch import BatchEnv, Step
 from hatsim.envs.parallel import SimultaneousEnv
 from hatsim.envs.single_seat import SeatEnv
 from hatsim.envs.vector import SeatVectorEnv
-from hatsim.games import find_game, game_names
 from hatsim.memory.catalogue import MODELS
 
 PINNED = Path(__file__).with_name("surface.txt")
@@ -27,6 +28,7 @@ DOCUMENTED_IMPORTS = {
     "hatsim.reports": ["export_figures", "export_tables", "study_figure", "write_report"],
     "hatsim.viewer": ["page_of", "write_page"],
     "hatsim.viewer.highlights": ["Followed", "Highlights", "Mark", "Remark"],
+    "hatsim.sdk.agents": hatsim.sdk.agents.__all__,
     "hatsim_agents.llm": ["Llm", "Usage", "usage"],
 }
 # The members that the docs give a bot's class, beside its parameters.
@@ -111,6 +113,9 @@ def surface():
     for game in map(find_game, game_names()):
         yield from (*_fields(game.name, game.options), *_fields(game.name, game.encoding_options))
         yield from _members(f"{game.name} view", game.view)
+        # What a compiled bot reads.
+        yield from (f"{game.name} VIEW.{name}" for name in game.rules.VIEW.names)
+        yield from (f"{game.name} VIEW.public.{name}" for name in game.rules.VIEW["public"].names)
         yield from (_playthrough(game.name, encoding) for encoding in ("features", "ids"))
         for name, point in registered_bots(game.name).items():
             yield from (f"{game.name} bot {name}", *_fields(f"{game.name} bot {name}", point.load().Settings))

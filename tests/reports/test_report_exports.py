@@ -10,7 +10,7 @@ from report_support import LABELS, parse
 import hatsim
 from hatsim.reports import export_figures, export_tables
 from hatsim.reports.formats import as_latex
-from hatsim.reports.table import RATING, SHARE, Estimate, PValue, Table
+from hatsim.reports.table import RATING, SHARE, DataTable, EstimateCell, PValue
 
 TABLES = ["standings", "differences", "ratings", "head_to_head", "figures"]
 
@@ -79,10 +79,10 @@ def test_latex_rows_keep_their_columns(awkward, tmp_path):
 
 def test_latex_spelling():
     rows = [
-        ["[a]--$\\_", Estimate(0.5, 0.25, 0.75, SHARE), PValue(0)],
-        ["*Жук\n", Estimate(-3, None, 4, RATING), PValue(None)],
+        ["[a]--$\\_", EstimateCell(0.5, 0.25, 0.75, SHARE), PValue(0)],
+        ["*Жук\n", EstimateCell(-3, None, 4, RATING), PValue(None)],
     ]
-    assert as_latex(Table("t", "Title", "Note.", ["A & B", "5%", "p"], rows)).splitlines()[1:] == [
+    assert as_latex(DataTable("t", "Title", "Note.", ["A & B", "5%", "p"], rows)).splitlines()[1:] == [
         r"\begin{tabular}{lrr}",
         r"\hline",
         r"A \& B & 5\% & p \\",

@@ -6,9 +6,9 @@ from matplotlib.text import Text
 from report_support import LABELS, page_in
 
 import hatsim
+from hatsim.api.results import StudyResults
 from hatsim.reports import export_figures, export_tables, study_figure, write_report
 from hatsim.reports.curves import MAX_PANELS
-from hatsim.studies.results import StudyResults
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ from scipy import stats
 
 import hatsim
 from hatsim.studies.config import Study, read_study
-from hatsim.studies.run import Planned
+from hatsim.studies.planning import Planned
 
 STUDY = """
 format = "hatsim-study/1"

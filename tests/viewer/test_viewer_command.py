@@ -14,7 +14,7 @@ def saved(*records, name="games.txt"):
 def test_it_writes_one_page_for_all_records(run):
     file = saved(travelling_name(), hat_record())
     assert run("replay", file, "--html", "page.html") == (0, "Wrote page.html\n", "")
-    assert [len(film.steps) for film in films_in(Path("page.html").read_text("utf-8"))] == [9, 1]
+    assert [len(replay.steps) for replay in films_in(Path("page.html").read_text("utf-8"))] == [9, 1]
 
 
 def test_with_json_the_output_stays_json(run):

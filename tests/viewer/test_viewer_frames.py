@@ -9,17 +9,18 @@ from viewer_support import MARKUP, TRUTH, films_in, travelling_name
 
 import hatsim
 from hatsim import prose
+from hatsim.engine.view import scene_of
 from hatsim.viewer import MAX_GAMES, page_of, write_page
 from hatsim.viewer.packing import pack
 
 
-def film(record, **limits):
+def replay(record, **limits):
     (only,) = films_in(page_of(record, **limits))
     return only
 
 
 def seen_by(seat, record):
-    return [step[1 + seat] for step in film(record).steps]
+    return [step[1 + seat] for step in replay(record).steps]
 
 
 def card(frame, place, row):
@@ -38,7 +39,7 @@ def test_a_seat_gets_its_own_view_and_each_of_its_events_once(name):
     while len(views) <= 40 and not game.is_over:
         play_randomly(game, 1)
         views.append([game.view(seat) for seat in range(game.players)])
-    steps = film(game.to_record()).steps
+    steps = replay(game.to_record()).steps
     assert len(steps) == len(views) > 5
     for seat in range(game.players):
         told, has_moved = [], False
@@ -47,7 +48,7 @@ def test_a_seat_gets_its_own_view_and_each_of_its_events_once(name):
             told = frame.lines if has_moved else told + frame.lines
             has_moved = view.to_move == seat
             assert told == prose.events(view)
-            scene = view._scene(None, names)
+            scene = scene_of(view, names)
             assert frame.caption == scene.caption
             drawn = [card[0] for place in frame.places for row in place[2] for card in row[1]]
             places = (scene.middle, *scene.seats)
@@ -62,7 +63,7 @@ def test_declarations_reach_only_their_seat_and_the_truth(name):
         if not game.is_over:
             movers.add(game.to_move)
             game.play(hatsim.Decision(game.sample_action(), believed=f"secret-{game.to_move}", intent="lie"))
-    steps = film(game.to_record()).steps
+    steps = replay(game.to_record()).steps
     assert len(movers) > 1
     for viewer in range(game.players + 1):
         text = json.dumps([step[viewer] for step in steps])
@@ -77,14 +78,14 @@ def test_a_declaration_after_a_left_out_end_stays_with_its_seat():
         game.play("end")
     record = game.to_record()
     record |= {"moves": record["moves"][::2], "annotations": [None, {"believed": "secret"}]}
-    assert ["secret" in json.dumps(frame) for frame in film(record).steps[2]] == [True, False, True, False]
+    assert ["secret" in json.dumps(frame) for frame in replay(record).steps[2]] == [True, False, True, False]
 
 
 def test_a_left_out_last_move_is_shown():
     records = (play_randomly(hatsim.Game("hats", seed=seed)).to_record() for seed in range(50))
     record = next(record for record in records if record["moves"][-1] == "end")
-    whole = film(record)
-    assert film(record | {"moves": record["moves"][:-1]}) == whole
+    whole = replay(record)
+    assert replay(record | {"moves": record["moves"][:-1]}) == whole
     assert whole.ending[-1].startswith("Won by")
     assert whole.sheet[0][-1] in ("Total", "Team")
 
@@ -104,11 +105,11 @@ def test_in_the_hat_game_a_slip_and_a_foul_stay_with_the_describer():
     one, other = record("duck"), record("apple")
     assert [seen_by(seat, one) == seen_by(seat, other) for seat in range(4)] == [False, True, True, True]
     assert meanings(seen_by(1, one))[3] == ["Foul"]
-    assert 'fouls with "a duck"' in film(one).steps[3][TRUTH].lines[0]
+    assert 'fouls with "a duck"' in replay(one).steps[3][TRUTH].lines[0]
 
 
 def test_a_false_name_travels_beside_the_truth():
-    frames = [step[TRUTH] for step in film(travelling_name()).steps]
+    frames = [step[TRUTH] for step in replay(travelling_name()).steps]
     names = [["called", "kite", True], ["Ada believed", "duck", False], ["Bo believed", "lemon", True]]
     assert card(frames[2], 2, "column") == ["duck", False, "left", names]
     truth, earlier, stops = frames[8].trail
@@ -143,7 +144,7 @@ def test_a_wrong_refusal_has_its_own_mark():
 
 def test_a_game_needs_no_highlights(monkeypatch):
     monkeypatch.setitem(sys.modules, "hatsim.games.not_a_hat.highlights", None)
-    frames = [step[TRUTH] for step in film(travelling_name()).steps]
+    frames = [step[TRUTH] for step in replay(travelling_name()).steps]
     assert meanings(frames) == {1: ["Declared lie"]}
     assert frames[1].declared == "Declared by Ada (believed: duck, intent: lie)"
     assert not any(frame.trail for frame in frames)
@@ -156,12 +157,12 @@ def test_text_from_a_record_cannot_leave_the_data():
     assert page.encode().count(b"</script>") == 2
     assert "<img" not in page
     assert "x" * 1000 not in page
-    assert film(record).seats == [MARKUP, "\\ud800", "Cy"]
-    assert film(record).note == MARKUP
+    assert replay(record).seats == [MARKUP, "\\ud800", "Cy"]
+    assert replay(record).note == MARKUP
 
 
 def test_seats_with_one_name_are_told_apart():
-    assert film(travelling_name(players=["bot", "", "bot"])).seats == ["bot [0]", "[1]", "bot [2]"]
+    assert replay(travelling_name(players=["bot", "", "bot"])).seats == ["bot [0]", "[1]", "bot [2]"]
 
 
 def test_repeated_parts_stand_once():
@@ -180,7 +181,7 @@ def test_the_limits_are_stated(tmp_path):
         assert text in write_page(records, path, limit)
         assert text in path.read_text("utf-8")
         assert len(films_in(path.read_text("utf-8"))) == count
-    cut = film(travelling_name(), max_moves=3)
+    cut = replay(travelling_name(), max_moves=3)
     assert (len(cut.steps), cut.ending) == (4, ["This page holds the first 3 of the game's 8 moves."])
     assert write_page(travelling_name(), path, 8) == ""
     with pytest.raises(hatsim.InputError, match="at least one record"):

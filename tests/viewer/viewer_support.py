@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from support import hat_record
 
-from hatsim.viewer.film import Film, Frame
+from hatsim.viewer.frames import Frame, Replay
 
 TRUTH = 0
 MARKUP = "</script><img src=x onerror=\"document.title='run'\"><!-- & {{ 7 * 7 }}"
@@ -36,8 +36,11 @@ def films_in(page):
     for place, part in enumerate(parts):
         if isinstance(part, list):
             parts[place] = [parts[member] for member in part]
-    films = [Film(*film) for film in parts[-1]]
-    return [film._replace(steps=[[Frame(*frame) for frame in step] for step in film.steps]) for film in films]
+    replays = [Replay(*replay) for replay in parts[-1]]
+    return [
+        replay._replace(steps=[[Frame(*frame) for frame in step] for step in replay.steps])
+        for replay in replays
+    ]
 
 
 @contextmanager

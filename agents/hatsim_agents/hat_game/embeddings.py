@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hatsim.errors import HatsimError, InputError
-from hatsim.extras import needs
+from hatsim import HatsimError, InputError
+from hatsim.sdk.agents import needs
 
 Floats = NDArray[np.floating[Any]]
 

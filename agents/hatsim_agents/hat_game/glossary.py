@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
-from hatsim.errors import InputError, quoted
+from hatsim import InputError
 from hatsim.games.hat_game import lexicon, morphology, referee
-from hatsim.text import tidy
+from hatsim.sdk import quoted, tidy
 
 NEAR_RELATIVES = 3
 

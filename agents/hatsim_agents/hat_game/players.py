@@ -7,12 +7,11 @@ from typing import Any
 from numpy.random import Generator
 from pydantic import Field, field_validator
 
-from hatsim.errors import InputError, unknown
+from hatsim import InputError
 from hatsim.games.hat_game.state import MAX_WRONG
 from hatsim.games.hat_game.view import HatGameView
 from hatsim.games.hat_game.word_lists import read_glosses
-from hatsim.parameters import Parameters
-from hatsim.text import tidy
+from hatsim.sdk import Parameters, tidy, unknown
 from hatsim_agents.hat_game import describing, embeddings, glossary, guessing
 from hatsim_agents.hat_game.notes import Notes
 
@@ -46,6 +45,7 @@ class Perfect:
 
     Settings: type[WordSettings] = WordSettings
     game = "hat_game"
+    files = ("glosses",)
 
     def __init__(self, **parameters: Any) -> None:
         self.settings = self.Settings.checked(parameters, f"{type(self).__name__.lower()} parameter")

@@ -6,17 +6,26 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
-from hatsim.bots.compiled import CompiledBot
-from hatsim.compiled.intrinsics import count_bits, fill_bytes
-from hatsim.compiled.jit import Array, Record, allocating, kernel, record
-from hatsim.compiled.streams import below, pick_bit
-from hatsim.engine.parts import NONE, PLAYING
+from hatsim import View
 from hatsim.games.hats import state as codes
-from hatsim.games.hats.guessing import place_other_cards, place_own_cards
-from hatsim.games.hats.rules import action_of, apply, choices
+from hatsim.games.hats.determinize import place_other_cards, place_own_cards
+from hatsim.games.hats.moves import action_of, apply, choices
 from hatsim.games.hats.scoring import cookie_holder, side_score, winning_seats
-from hatsim.parameters import Parameters
-from hatsim.view import View
+from hatsim.sdk import (
+    NONE,
+    PLAYING,
+    Array,
+    CompiledBot,
+    Parameters,
+    Record,
+    allocating,
+    below,
+    count_bits,
+    fill_bytes,
+    kernel,
+    pick_bit,
+    record,
+)
 from hatsim_agents.hats.playout import play_out
 
 MARGIN_SCALE = 8.0
@@ -36,10 +45,10 @@ NODE = record(
     reward="f8",
     wins="f8",
 )
-BRAIN = record(
+BOT_STATE = record(
     simulations="i4",
     exploration="f8",
-    table=codes.TABLE,
+    public=codes.PUBLIC,
     hidden=codes.HIDDEN,
     own_cards=codes.GUESS,
     guess=codes.GUESS,
@@ -52,18 +61,18 @@ BRAIN = record(
 
 
 @kernel
-def _select(tree: Array, node: int, brain: Record) -> int:
+def _select(tree: Array, node: int, bot_state: Record) -> int:
     """The legal child with the highest upper confidence bound; NONE if a legal move is still untried."""
-    table, untried = brain.table, brain.untried
+    public, untried = bot_state.public, bot_state.untried
     for group in range(codes.GROUPS):
-        untried[group] = choices(table, brain.hidden.hands[table.to_move], group)
+        untried[group] = choices(public, bot_state.hidden.hands[public.to_move], group)
     best, highest, index = NONE, -1.0, tree[node].first_child
     while index != NONE:
         child = tree[index]
         if untried[child.group] >> child.card & 1:
             untried[child.group] ^= 1 << child.card
             child.chances += 1
-            bound = child.reward / child.visits + brain.exploration * math.sqrt(
+            bound = child.reward / child.visits + bot_state.exploration * math.sqrt(
                 math.log(child.chances) / child.visits
             )
             if bound > highest:
@@ -76,69 +85,69 @@ def _select(tree: Array, node: int, brain: Record) -> int:
 
 
 @kernel
-def _expand(tree: Array, node: int, new: int, brain: Record, stream: Record) -> None:
+def _expand(tree: Array, node: int, new: int, bot_state: Record, stream: Record) -> None:
     """Adds one of the moves that `_select` found untried."""
     child, count = tree[new], 0
     for group in range(codes.GROUPS):
-        moves = count_bits(brain.untried[group])
+        moves = count_bits(bot_state.untried[group])
         count += moves
         if moves and below(stream, count) < moves:
             child.group = group
-    child.card = pick_bit(stream, brain.untried[child.group])
+    child.card = pick_bit(stream, bot_state.untried[child.group])
     child.parent, child.first_child, child.sibling = node, NONE, tree[node].first_child
-    child.side, child.chances = brain.table.to_move % brain.table.sides, 1
+    child.side, child.chances = bot_state.public.to_move % bot_state.public.sides, 1
     tree[node].first_child = new
 
 
 @kernel
-def _back_up(tree: Array, node: int, brain: Record) -> None:
-    table = brain.table
-    cookie, winners = cookie_holder(table), winning_seats(table) & ((1 << table.sides) - 1)
-    for side in range(table.sides):
-        brain.scores[side] = side_score(table, side, cookie)
-    for side in range(table.sides):
+def _back_up(tree: Array, node: int, bot_state: Record) -> None:
+    public = bot_state.public
+    cookie, winners = cookie_holder(public), winning_seats(public) & ((1 << public.sides) - 1)
+    for side in range(public.sides):
+        bot_state.scores[side] = side_score(public, side, cookie)
+    for side in range(public.sides):
         rival = -1000
-        for other in range(table.sides):
-            rival = rival if other == side else max(rival, brain.scores[other])
-        brain.rewards[side] = 1 / (1 + math.exp((rival - brain.scores[side]) / MARGIN_SCALE))
+        for other in range(public.sides):
+            rival = rival if other == side else max(rival, bot_state.scores[other])
+        bot_state.rewards[side] = 1 / (1 + math.exp((rival - bot_state.scores[side]) / MARGIN_SCALE))
     while node != 0:
         visited = tree[node]
         visited.visits += 1
-        visited.reward += brain.rewards[visited.side]
+        visited.reward += bot_state.rewards[visited.side]
         visited.wins += (winners >> visited.side & 1) / count_bits(winners)
         node = visited.parent
 
 
 @allocating
-def decide(view: Record, legal: Array, brain: Record, turn: Record) -> int:
-    stream, table, hidden = turn.stream, brain.table, brain.hidden
-    tree = np.zeros(brain.simulations + 1, NODE)
+def decide(view: Record, legal: Array, bot_state: Record, decision: Record) -> int:
+    stream, public, hidden = decision.stream, bot_state.public, bot_state.hidden
+    tree = np.zeros(bot_state.simulations + 1, NODE)
     tree[0].first_child = NONE
-    for simulation in range(brain.simulations):
-        if simulation % SIMULATIONS_PER_PAST == 0 or view.table.pile_size == 0:
-            place_own_cards(view, stream, brain.own_cards)
-        place_other_cards(view, stream, brain.own_cards, brain.guess, hidden)
-        brain.table = view.table
+    for simulation in range(bot_state.simulations):
+        if simulation % SIMULATIONS_PER_PAST == 0 or view.public.pile_size == 0:
+            place_own_cards(view, stream, bot_state.own_cards)
+        place_other_cards(view, stream, bot_state.own_cards, bot_state.guess, hidden)
+        bot_state.public = view.public
         node, new = 0, simulation + 1
-        while table.status == PLAYING and node != new:
-            child = _select(tree, node, brain)
+        while public.status == PLAYING and node != new:
+            child = _select(tree, node, bot_state)
             if child == NONE:
-                _expand(tree, node, new, brain, stream)
+                _expand(tree, node, new, bot_state, stream)
             node = new if child == NONE else child
-            apply(table, hidden, action_of(tree[node].group, tree[node].card), stream, NONE)
-        play_out(table, hidden, stream)
-        _back_up(tree, node, brain)
-    return _most_visited(tree, brain)
+            apply(public, hidden, action_of(tree[node].group, tree[node].card), stream, NONE)
+        play_out(public, hidden, stream)
+        _back_up(tree, node, bot_state)
+    return _most_visited(tree, bot_state)
 
 
 @kernel
-def _most_visited(tree: Array, brain: Record) -> int:
-    fill_bytes(brain.visits, 0)
+def _most_visited(tree: Array, bot_state: Record) -> int:
+    fill_bytes(bot_state.visits, 0)
     best, most, index = NONE, (0, 0.0), tree[0].first_child
     while index != NONE:
         child = tree[index]
         action = action_of(child.group, child.card)
-        brain.visits[action], brain.wins[action] = child.visits, child.wins
+        bot_state.visits[action], bot_state.wins[action] = child.visits, child.wins
         if (child.visits + 0, child.reward) > most:
             best, most = action, (child.visits + 0, child.reward)
         index = child.sibling
@@ -162,18 +171,18 @@ class Ismcts(CompiledBot):
         )
 
     game = "hats"
-    BRAIN = BRAIN
+    BOT_STATE = BOT_STATE
     decide = staticmethod(decide)
 
     def advise(self, view: View, rng: np.random.Generator | None = None) -> list[MoveValue]:
         """Every legal move with its value. The most searched come first."""
         chosen = self.act(view, rng or np.random.default_rng())
-        brain = self._brain.view(BRAIN)[0]
-        visits, wins = brain["visits"].tolist(), brain["wins"].tolist()
+        bot_state = self._bot_state.view(BOT_STATE)[0]
+        visits, wins = bot_state["visits"].tolist(), bot_state["wins"].tolist()
         actions = sorted(view.legal_actions, key=lambda action: (action != chosen, -visits[action]))
         return [
             MoveValue(
-                view._notation.action_name(action),
+                view.raw.notation.action_name(action),
                 visits[action],
                 wins[action] / visits[action] if visits[action] else None,
             )

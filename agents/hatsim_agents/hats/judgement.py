@@ -1,11 +1,10 @@
 """What the bots of Hats share: the favourite to keep, the card to part with, and the margin after a move."""
 
-from hatsim.compiled.intrinsics import lowest_bit
-from hatsim.compiled.jit import Record, inlined, kernel
 from hatsim.games.hats.cards import CARDS, TYPES, of_type, value_of
-from hatsim.games.hats.rules import exchange
+from hatsim.games.hats.moves import exchange
 from hatsim.games.hats.scoring import cookie_holder, favourite_points, open_points
 from hatsim.games.hats.state import BLACK
+from hatsim.sdk import Record, inlined, kernel, lowest_bit
 
 
 @inlined
@@ -21,9 +20,9 @@ def best_favourite(collection: int, hand: int) -> int:
 
 
 @kernel
-def spare_card(table: Record, seat: int, hand: int) -> int:
+def spare_card(public: Record, seat: int, hand: int) -> int:
     """The card that a seat would miss least: the lowest, which can take least, but not its favourite."""
-    spare = best_favourite(table.collections[seat], hand)
+    spare = best_favourite(public.collections[seat], hand)
     cards, lowest = hand ^ (1 << spare), CARDS
     while cards:
         if value_of(lowest_bit(cards)) < lowest:
@@ -42,15 +41,15 @@ def try_main_action(after: Record, seat: int, group: int, card: int) -> None:
 
 
 @kernel
-def open_margin(table: Record, seat: int) -> int:
+def open_margin(public: Record, seat: int) -> int:
     """The points on the table of a seat's side, less those of the best other side."""
-    cookie = cookie_holder(table)
+    cookie = cookie_holder(public)
     own = rival = 0
-    for side in range(table.sides):
+    for side in range(public.sides):
         total = 0
-        for member in range(side, table.players, table.sides):
-            total += open_points(table, member, cookie)
-        if side == seat % table.sides:
+        for member in range(side, public.players, public.sides):
+            total += open_points(public, member, cookie)
+        if side == seat % public.sides:
             own = total
         else:
             rival = max(rival, total)

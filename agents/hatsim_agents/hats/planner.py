@@ -4,21 +4,32 @@ import math
 
 from pydantic import Field
 
-from hatsim.compiled.intrinsics import count_bits, lowest_bit
-from hatsim.compiled.jit import Array, Record, kernel, record
-from hatsim.compiled.streams import as_fraction, chance, next_word
-from hatsim.engine.parts import LIE, NONE
 from hatsim.games.hats import state as codes
 from hatsim.games.hats.cards import CARDS, TYPES, of_type, takers, type_of, value_of, value_sum
-from hatsim.games.hats.guessing import unseen_cards
+from hatsim.games.hats.determinize import unseen_cards
+from hatsim.games.hats.moves import action_of, choices, has_teams
 from hatsim.games.hats.perception import perceive
-from hatsim.games.hats.rules import action_of, choices, has_teams
 from hatsim.games.hats.scoring import favourite_points
-from hatsim.memory.catalogue import MemoryChoice, choose_memory
-from hatsim.memory.models import recalled, refresh
-from hatsim.parameters import Parameters
+from hatsim.sdk import (
+    LIE,
+    MEMORY_FIELDS,
+    NONE,
+    Array,
+    MemoryBot,
+    MemorySettings,
+    Parameters,
+    Record,
+    chance,
+    count_bits,
+    first_unread,
+    kernel,
+    lowest_bit,
+    recalled,
+    record,
+    refresh,
+    uniform,
+)
 from hatsim_agents.hats.judgement import best_favourite, open_margin, spare_card, try_main_action
-from hatsim_agents.remembering import TRACKING, MemorySettings, RememberingBot, first_unread
 
 INFERENCE = 0.4
 """Each point of face value collected in a type multiplies its odds of being the favourite by e to this."""
@@ -31,29 +42,29 @@ CAUTION = 0.5
 STRENGTH = 0.1
 """What a point of face value is worth in hand, per turn to come."""
 
-BRAIN = record(**TRACKING, feints="f8", after=codes.TABLE, odds=("f8", TYPES))
+BOT_STATE = record(**MEMORY_FIELDS, feints="f8", after=codes.PUBLIC, odds=("f8", TYPES))
 
 
 @kernel
-def _cards_others_may_hold(view: Record, brain: Record, turn: Record) -> int:
-    for index in range(first_unread(view, brain, turn), view.event_count):
-        perceive(brain.mind, view.seat, view.events[index].kind, view.events[index].card)
-    refresh(brain.mind)
+def _cards_others_may_hold(view: Record, bot_state: Record, decision: Record) -> int:
+    for index in range(first_unread(view, bot_state, decision), view.event_count):
+        perceive(bot_state.memory, view.seat, view.events[index].kind, view.events[index].card)
+    refresh(bot_state.memory)
     cards = unseen_cards(view)
     for card in range(CARDS):
-        place = recalled(brain.mind.recall, card)
+        place = recalled(bot_state.memory.recall, card)
         if place != NONE and place != codes.IN_RESHUFFLE:
             cards &= ~(1 << card)
     return cards
 
 
 @kernel
-def _infer_favourite(table: Record, seat: int, possible: int, odds: Array) -> None:
+def _infer_favourite(public: Record, seat: int, possible: int, odds: Array) -> None:
     """The chance of each type: it needs a card that the seat may hold, and shows in what it collects."""
     total = 1e-9
     for kind in range(TYPES):
         odds[kind] = count_bits(of_type(possible, kind)) * math.exp(
-            INFERENCE * value_sum(table.collections[seat], kind)
+            INFERENCE * value_sum(public.collections[seat], kind)
         )
         total += odds[kind]
     for kind in range(TYPES):
@@ -61,45 +72,45 @@ def _infer_favourite(table: Record, seat: int, possible: int, odds: Array) -> No
 
 
 @kernel
-def _threat(table: Record, seat: int, possible: int, odds: Array) -> float:
+def _threat(public: Record, seat: int, possible: int, odds: Array) -> float:
     """What a seat stands to add to its favourite in its next exchange."""
     most = 0.0
-    for card in table.spaces:
+    for card in public.spaces:
         if card != NONE:
             share = count_bits(possible & takers(card)) / max(1, count_bits(possible))
-            can_take = 1 - (1 - share) ** (table.hand_sizes[seat] - 1)
+            can_take = 1 - (1 - share) ** (public.hand_sizes[seat] - 1)
             most = max(most, can_take * odds[type_of(card)] * value_of(card))
     return most
 
 
 @kernel
-def _worth(view: Record, brain: Record, group: int, card: int, possible: int) -> float:
+def _worth(view: Record, bot_state: Record, group: int, card: int, possible: int) -> float:
     """The margin to expect after a main action."""
-    table, seat, after = view.table, view.seat, brain.after
-    brain.after = table
+    public, seat, after = view.public, view.seat, bot_state.after
+    bot_state.after = public
     try_main_action(after, seat, group, card)
     hand, collection = view.hand ^ (1 << card), after.collections[seat]
-    settled = SETTLING ** (codes.TURNS_EACH * table.players - 1 - table.turn)
+    settled = SETTLING ** (codes.TURNS_EACH * public.players - 1 - public.turn)
     unsettled_points = USUAL_POINTS if group != codes.BLACK else 1.0
     worth = settled * open_margin(after, seat) + (1 - settled) * unsettled_points
     worth += favourite_points(collection, best_favourite(collection, hand))
     worth -= STRENGTH * value_of(card) * (count_bits(hand) - 1) / 2
-    return float(worth - CAUTION * _threat(after, (seat + 1) % table.players, possible, brain.odds))
+    return float(worth - CAUTION * _threat(after, (seat + 1) % public.players, possible, bot_state.odds))
 
 
 @kernel
-def _best_main_action(view: Record, brain: Record, turn: Record, possible: int, avoided: int) -> int:
+def _best_main_action(view: Record, bot_state: Record, decision: Record, possible: int, avoided: int) -> int:
     """With a type to avoid, the best exchange that collects another; NONE if there is none."""
-    table = view.table
+    public = view.public
     best, highest = NONE, -math.inf
     for group in range(codes.BLACK + 1):
-        cards = choices(table, view.hand, group)
-        if cards and avoided != NONE and (group == codes.BLACK or type_of(table.spaces[group]) == avoided):
+        cards = choices(public, view.hand, group)
+        if cards and avoided != NONE and (group == codes.BLACK or type_of(public.spaces[group]) == avoided):
             continue
         while cards:
             card = lowest_bit(cards)
             cards &= cards - 1
-            worth = _worth(view, brain, group, card, possible) + 1e-6 * as_fraction(next_word(turn.stream))
+            worth = _worth(view, bot_state, group, card, possible) + 1e-6 * uniform(decision.stream)
             if worth > highest:
                 best, highest = action_of(group, card), worth
     return best
@@ -108,7 +119,7 @@ def _best_main_action(view: Record, brain: Record, turn: Record, possible: int, 
 @kernel
 def _wants_another_card(view: Record, possible: int) -> bool:
     """Whether a draw beats the spare card: as a card to play or, if it is the last, as a favourite."""
-    collection, spare = view.table.collections[view.seat], spare_card(view.table, view.seat, view.hand)
+    collection, spare = view.public.collections[view.seat], spare_card(view.public, view.seat, view.hand)
     is_last, gain = view.hand == 1 << spare, 0
     while possible:
         card = lowest_bit(possible)
@@ -122,28 +133,30 @@ def _wants_another_card(view: Record, possible: int) -> bool:
 
 
 @kernel
-def decide(view: Record, legal: Array, brain: Record, turn: Record) -> int:
-    table, seat = view.table, view.seat
-    possible = _cards_others_may_hold(view, brain, turn)
-    spare = spare_card(table, seat, view.hand)
-    if table.phase != codes.CHOOSING:
+def decide(view: Record, legal: Array, bot_state: Record, decision: Record) -> int:
+    public, seat = view.public, view.seat
+    possible = _cards_others_may_hold(view, bot_state, decision)
+    spare = spare_card(public, seat, view.hand)
+    if public.phase != codes.CHOOSING:
         return action_of(codes.GIVE, spare)
-    if not table.optional_done and not has_teams(table) and _wants_another_card(view, possible):
+    if not public.optional_done and not has_teams(public) and _wants_another_card(view, possible):
         return action_of(codes.REDRAW, spare)
-    if table.main_done:
+    if public.main_done:
         return action_of(codes.OTHER, codes.END)
-    _infer_favourite(table, (seat + 1) % table.players, possible, brain.odds)
-    planned = _best_main_action(view, brain, turn, possible, NONE)
-    if table.hand_sizes[seat] > 2 and chance(turn.stream, brain.feints):  # a last move can mislead nobody
-        favourite = type_of(best_favourite(table.collections[seat], view.hand))
-        feint = _best_main_action(view, brain, turn, possible, favourite)
+    _infer_favourite(public, (seat + 1) % public.players, possible, bot_state.odds)
+    planned = _best_main_action(view, bot_state, decision, possible, NONE)
+    if public.hand_sizes[seat] > 2 and chance(
+        decision.stream, bot_state.feints
+    ):  # a last move can mislead nobody
+        favourite = type_of(best_favourite(public.collections[seat], view.hand))
+        feint = _best_main_action(view, bot_state, decision, possible, favourite)
         if feint != NONE and feint != planned:
-            turn.intent = LIE
+            decision.intent = LIE
             return feint
     return planned
 
 
-class Bluffer(RememberingBot):
+class Bluffer(MemoryBot):
     """Plays as perfect does but recalls only some out-of-sight cards, and at a set rate collects against
     its plan to hide its favourite."""
 
@@ -153,7 +166,7 @@ class Bluffer(RememberingBot):
         )
 
     game = "hats"
-    BRAIN = BRAIN
+    BOT_STATE = BOT_STATE
     decide = staticmethod(decide)
 
 
@@ -163,5 +176,5 @@ class Perfect(Bluffer):
 
     Settings = Parameters  # type: ignore[assignment]
 
-    def memory_choice(self) -> MemoryChoice:
-        return choose_memory("perfect")
+    def memory_model(self) -> str:
+        return "perfect"

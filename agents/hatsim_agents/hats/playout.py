@@ -1,11 +1,9 @@
 """Quick play to the end of a game, for search."""
 
-from hatsim.compiled.jit import Record, inlined, kernel
-from hatsim.compiled.streams import below, pick_bit
-from hatsim.engine.parts import NONE, PLAYING
 from hatsim.games.hats.cards import space_count, takers, type_of, value_of
-from hatsim.games.hats.rules import action_of, apply
+from hatsim.games.hats.moves import action_of, apply
 from hatsim.games.hats.state import BLACK, CHOOSING, END, GIVE, OTHER
+from hatsim.sdk import NONE, PLAYING, Record, below, inlined, kernel, pick_bit
 from hatsim_agents.hats.judgement import best_favourite
 
 WHIM = 4
@@ -13,17 +11,17 @@ WHIM = 4
 
 
 @inlined
-def _quick_action(table: Record, hand: int, stream: Record) -> int:
+def _quick_action(public: Record, hand: int, stream: Record) -> int:
     """Keeps the best favourite and collects its type where it can."""
-    if table.main_done and table.phase == CHOOSING:
+    if public.main_done and public.phase == CHOOSING:
         return action_of(OTHER, END)
-    favourite = best_favourite(table.collections[table.to_move], hand)
+    favourite = best_favourite(public.collections[public.to_move], hand)
     others = hand ^ (1 << favourite)
-    if table.phase != CHOOSING:
+    if public.phase != CHOOSING:
         return action_of(GIVE, pick_bit(stream, others or hand))
     group, cards, most = BLACK, others, -1
-    for space in range(space_count(table.players)):
-        card = table.spaces[space]
+    for space in range(space_count(public.players)):
+        card = public.spaces[space]
         gain = below(stream, WHIM) + value_of(card) * (type_of(card) == type_of(favourite))
         if gain > most and others & takers(card):
             group, cards, most = space, others & takers(card), gain
@@ -31,6 +29,6 @@ def _quick_action(table: Record, hand: int, stream: Record) -> int:
 
 
 @kernel
-def play_out(table: Record, hidden: Record, stream: Record) -> None:
-    while table.status == PLAYING:
-        apply(table, hidden, _quick_action(table, hidden.hands[table.to_move], stream), stream, NONE)
+def play_out(public: Record, hidden: Record, stream: Record) -> None:
+    while public.status == PLAYING:
+        apply(public, hidden, _quick_action(public, hidden.hands[public.to_move], stream), stream, NONE)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hatsim.compiled.jit import Array
+from hatsim.sdk import Array
 
 OPEN, ENDED = -1, -2
 """Special values of `next_row`: the seat has not moved again yet, or its game is over."""

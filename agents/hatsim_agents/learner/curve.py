@@ -6,8 +6,8 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
-from hatsim.files import atomically
 from hatsim.plots import COLOURS, INK, as_text
+from hatsim.sdk.agents import atomically
 
 
 def save_curve(path: Path, evaluations: list[dict[str, Any]], par: float, score_name: str) -> None:

@@ -5,14 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 import torch
 
-from hatsim.compiled.jit import Array
-from hatsim.errors import InputError, quoted
+from hatsim import InputError
+from hatsim.sdk import Array, quoted
 from hatsim_agents.learner import ppo
 from hatsim_agents.learner.network import Network
 from hatsim_agents.learner.rollouts import Rollouts
 from hatsim_agents.learner.settings import PPOConfig
-from hatsim_agents.learner.tables import Tables
-from hatsim_agents.learner.wiring import wiring_of
+from hatsim_agents.learner.tables import Tables, wiring_of
 
 
 def usable_device(name: str) -> torch.device:
@@ -29,7 +28,7 @@ class Learner:
         self, tables: Tables, config: PPOConfig, seed: int, device: torch.device, updates: int = 0
     ) -> None:
         self.config, self.updates, self._rng = config, updates, np.random.default_rng([seed, updates])
-        setup = tables._setup
+        setup = tables.setup
         wiring = wiring_of(setup) if config.scorer else None
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)

@@ -5,8 +5,8 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
+from hatsim.sdk.agents import Wiring
 from hatsim_agents.learner.settings import PPOConfig
-from hatsim_agents.learner.wiring import Wiring
 
 MASKED_LOGIT = -1e9
 

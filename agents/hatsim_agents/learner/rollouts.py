@@ -6,11 +6,11 @@ import time
 import numpy as np
 import torch
 
-from hatsim.compiled.jit import Array
+from hatsim.sdk import Array
 from hatsim_agents.learner.buffer import OPEN, RolloutBuffer
 from hatsim_agents.learner.network import Network
 from hatsim_agents.learner.settings import PPOConfig
-from hatsim_agents.learner.tables import AgainstBots, Tables, shaped
+from hatsim_agents.learner.tables import Tables, shaped
 
 LEARNER = -1
 """Marks a seat that the network in training plays. Other seats hold an index into the snapshot pool."""
@@ -21,9 +21,9 @@ class Rollouts:
 
     def __init__(self, tables: Tables, network: Network, config: PPOConfig, rng: np.random.Generator) -> None:
         self._tables, self._network, self._config, self._rng = tables, network, config, rng
-        setup = tables._setup
-        seats, self._sides = (tables.num_envs, setup.players), setup.options.sides
-        capacity = tables.num_envs * (config.horizon + setup.players)
+        setup = tables.setup
+        seats, self._sides = (tables.env.num_envs, setup.players), setup.options.sides
+        capacity = tables.env.num_envs * (config.horizon + setup.players)
         self.buffer = RolloutBuffer(
             capacity, seats, setup.layout.size, setup.action_count, network.hidden_state_size
         )
@@ -33,11 +33,11 @@ class Rollouts:
         self._controllers = np.full(seats, LEARNER)
         self._hidden_states = np.zeros((*seats, network.hidden_state_size), np.float32)
         self._episode_returns = np.zeros(seats)
-        self._step = tables.reset(seed=int(rng.integers(2**62)))
+        self._step = tables.env.reset(seed=int(rng.integers(2**62)))
 
     def add_snapshot(self, number: int) -> None:
         """Copies the network into the self-play pool, over the oldest snapshot once the pool is full."""
-        if not isinstance(self._tables, AgainstBots):
+        if self._tables.is_self_play:
             slot = number % self._config.pool_size
             self.pool[slot : slot + 1] = [copy.deepcopy(self._network)]
 
@@ -49,7 +49,7 @@ class Rollouts:
         before, returns = len(self.buffer), []
         for _ in range(self._config.horizon):
             actions, start = self._sample_actions(), time.perf_counter()
-            step = self._step = self._tables.step(actions)
+            step = self._step = self._tables.env.step(actions)
             self.table_seconds += time.perf_counter() - start
             self.buffer.add_rewards(shaped(step.rewards, self._sides, self._config))
             self._episode_returns += step.rewards
@@ -101,7 +101,7 @@ class Rollouts:
         values = np.zeros(self._episode_returns[ended].shape, np.float32)
         truncated = self._step.truncated[ended]
         if truncated.any():
-            observations = np.concatenate(self._tables.final_observations()[truncated])
+            observations = np.concatenate(self._tables.env.final_observations()[truncated])
             masks = np.ones((len(observations), self._step.action_mask.shape[1]), np.bool_)
             hidden_states = np.concatenate(self._hidden_states[ended[truncated]])
             _, estimates, _ = self._forward(self._network, observations, masks, hidden_states)

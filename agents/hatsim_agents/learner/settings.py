@@ -1,48 +1,18 @@
 """The learner's hyperparameters."""
 
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from hatsim.parameters import Parameters
+from hatsim.sdk import Parameters
 
 Width = Annotated[int, Field(ge=1, le=4096)]
-
-
-class StartingPoint(NamedTuple):
-    """What `hatsim train` uses for a game unless it is told otherwise."""
-
-    judge: str
-    settings: dict[str, Any]
-    tuning: dict[str, Any]
-
-
-_BRISK = {"hidden": [64, 64], "learning_rate": 0.003, "epochs": 2, "batch": 512}
-STARTING_POINTS = {
-    "not_a_hat": StartingPoint(
-        "bluffer", {"memory": "slots(capacity=3)"}, {"hidden": [64, 64], "learning_rate": 0.003}
-    ),
-    "hats": StartingPoint(
-        "greedy",
-        {"history": 0},
-        _BRISK | {"scorer": [32, 32], "reward": "margin", "reward_scale": 0.1, "discount": 1.0},
-    ),
-    # A steep discount favours a right first guess over trying one word after another.
-    "hat_game": StartingPoint(
-        "random",
-        {"history": 0},
-        _BRISK
-        | {"hidden": [64], "learning_rate": 0.005, "horizon": 16, "past_share": 0.0}
-        | {"reward": "score", "discount": 0.4},
-    ),
-    "": StartingPoint("random", {}, {}),
-}
 
 
 class PPOConfig(Parameters):
     hidden: list[Width] = Field([128, 128], min_length=1, max_length=8, description="the layers' widths")
     scorer: list[Width] = Field(
-        [], max_length=8, description="in hats, widths of one network for all actions"
+        [], max_length=8, description="in games with action wiring, widths of one network for all actions"
     )
     recurrent: bool = Field(False, description="put a GRU after the first layer")
     reward: Literal["win", "score", "margin"] = Field("win", description="margin is score less the others'")

@@ -10,15 +10,12 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 import hatsim
-from hatsim.bots.seats import prepare
-from hatsim.errors import InputError, quoted
-from hatsim.extras import needs
-from hatsim.files import owning, write_json
-from hatsim.parameters import whole_number
+from hatsim import InputError
+from hatsim.sdk import quoted
+from hatsim.sdk.agents import AgainstBots, needs, owning, whole_number, write_json
 from hatsim_agents.learner.curve import save_curve
 from hatsim_agents.learner.settings import PPOConfig
-from hatsim_agents.learner.tables import make_tables
-from hatsim_agents.learner.wiring import wiring_of
+from hatsim_agents.learner.tables import make_tables, wiring_of
 from hatsim_agents.policies import checkpoint
 from hatsim_agents.policies.policy import POLICY_FILE, Policy
 
@@ -60,13 +57,12 @@ class Training:
         whole_number("evaluations", config.evaluations, 1, 10_000)
         whole_number("evaluation games", config.evaluation_games, 1, 10**9)
         self._tables = make_tables(config.game, config.against, config.settings, config.ppo)
-        self._setup = setup = self._tables._setup
-        if setup.memory.is_hosted:
+        self._setup = setup = self._tables.setup
+        if setup.memory.is_python:
             raise InputError("train takes the built-in memory models only, as a checkpoint holds no code")
         if config.ppo.scorer:
             wiring_of(setup)
-        for judge in config.judges:
-            prepare(hatsim.make_bot(config.game, judge), judge, setup)
+        AgainstBots(config.game, 1, config.judges, **config.settings)  # refuses a judge that cannot play here
         if config.start and not (config.start.exists() or (folder / CHECKPOINT_FILE).exists()):
             raise InputError(f"cannot read {config.start}: there is no such checkpoint or run")
         if config.ppo.tables * config.ppo.horizon * setup.layout.size * 4 > MAX_BUFFER_BYTES:

@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from hatsim import prose
-from hatsim.bots.protocol import Question
-from hatsim.view import View
+from hatsim import View, prose
+from hatsim.sdk import ViewText
 from hatsim_agents.llm import conversation
 from hatsim_agents.llm.conversation import Message, Reply
 from hatsim_agents.llm.session import AbandonedError, Session
@@ -31,6 +30,11 @@ class Llm:
         self._events: deque[str] = deque(maxlen=self.settings.context)
         self._has_substituted = False
 
+    @classmethod
+    def for_rerun(cls, arguments: dict[str, Any]) -> dict[str, Any]:
+        """With no budget it only reads its cache, and calls no server."""
+        return arguments | {"budget": 0}
+
     @property
     def tables(self) -> int:
         return self.settings.concurrency
@@ -49,7 +53,7 @@ class Llm:
     def act(self, view: View, rng: np.random.Generator) -> str:
         return self._decide(view, rng, Event())
 
-    def act_together(self, questions: Sequence[Question]) -> list[str]:
+    def act_together(self, questions: Sequence[tuple[Any, View, np.random.Generator]]) -> list[str]:
         """After a failure nothing more is sent, but replies that are on their way are kept."""
         stop = Event()
 
@@ -71,14 +75,15 @@ class Llm:
         return [move.result() for move in moves]
 
     def _decide(self, view: View, rng: np.random.Generator, stop: Event) -> str:
-        if view._record["first_event"] == 0:  # a new game
+        if view.raw.record["first_event"] == 0:  # a new game
             self._events.clear()
         self._events.extend(prose.events(view))
         legal, follows_substitute, self._has_substituted = view.legal_moves, self._has_substituted, False
-        if len(legal) == 1 and not view._free_verb():
+        text = ViewText.of(view)
+        if len(legal) == 1 and not text.free_verb():
             return legal[0]
-        if follows_substitute and "done" in legal:  # a random word is the whole of a substitute clue
-            return "done"
+        if follows_substitute and text.end_of_speech in legal:  # a substitute speech is one random word
+            return text.end_of_speech
         messages = conversation.opening(view, list(self._events))
         for left in range(self.settings.retries, -1, -1):
             reply = self._reply(view, self._request(view, messages, rng), left, stop)

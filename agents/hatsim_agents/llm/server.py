@@ -7,8 +7,9 @@ import weakref
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
-from hatsim.errors import HatsimError, quoted
-from hatsim.extras import needs
+from hatsim import HatsimError
+from hatsim.sdk import quoted
+from hatsim.sdk.agents import needs
 from hatsim_agents.llm.conversation import Reply
 from hatsim_agents.llm.settings import KEY_VARIABLE, LlmSettings
 

@@ -5,7 +5,7 @@ from secrets import SystemRandom
 from threading import Event
 from typing import Any
 
-from hatsim.errors import HatsimError
+from hatsim import HatsimError
 from hatsim_agents.llm.conversation import Reply
 from hatsim_agents.llm.server import RequestError, Server
 from hatsim_agents.llm.settings import LlmSettings

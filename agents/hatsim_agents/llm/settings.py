@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator
 
-from hatsim.parameters import Parameters
-from hatsim.specs import Spec
+from hatsim.sdk import Parameters
+from hatsim.sdk.agents import Spec
 
 KEY_VARIABLE = "HATSIM_LLM_KEY"
 INCIDENTAL = ("budget", "concurrency", "timeout", "tries", "backoff", "key_variable")

@@ -13,10 +13,13 @@ from typing import Any
 
 from filelock import FileLock
 
-from hatsim.errors import HatsimError, quoted
-from hatsim.files import LOCK, write_json
+from hatsim import HatsimError
+from hatsim.sdk import quoted
+from hatsim.sdk.agents import write_json
 from hatsim_agents.llm.conversation import Reply
 from hatsim_agents.llm.settings import LlmSettings
+
+LOCK = ".lock"
 
 FORMAT = "hatsim-llm/1"
 LOG = "requests.jsonl"

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from hatsim.errors import InputError, quoted
+from hatsim import InputError
+from hatsim.sdk import quoted
 from hatsim_agents.llm.store import FORMAT, LOG
 
 

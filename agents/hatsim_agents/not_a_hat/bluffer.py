@@ -2,11 +2,22 @@
 
 from pydantic import Field
 
-from hatsim.compiled.jit import Array, Record, kernel, record
-from hatsim.compiled.streams import chance
-from hatsim.engine.parts import GUESS, LIE, NONE, SINCERE
 from hatsim.games.not_a_hat.rules import claim_action
 from hatsim.games.not_a_hat.state import ACCEPT, CAUTIOUS, CONFIDENT, REFUSE
+from hatsim.sdk import (
+    GUESS,
+    LIE,
+    MEMORY_FIELDS,
+    NONE,
+    SINCERE,
+    Array,
+    MemoryBot,
+    MemorySettings,
+    Record,
+    chance,
+    kernel,
+    record,
+)
 from hatsim_agents.not_a_hat.tracking import (
     CONTRADICTED,
     UNKNOWN,
@@ -15,38 +26,37 @@ from hatsim_agents.not_a_hat.tracking import (
     invent_name,
     weigh_claim,
 )
-from hatsim_agents.remembering import TRACKING, MemorySettings, RememberingBot
 
 
 @kernel
-def make_claim(table: Record, recall: Record, turn: Record, lies: float, tell: float) -> int:
+def make_claim(public: Record, recall: Record, decision: Record, lies: float, tell: float) -> int:
     """Names `turn.believed`, unless it is NONE or the bot chooses to lie."""
-    stream, item, sureness = turn.stream, int(turn.believed), 0.0
+    stream, item, sureness = decision.stream, int(decision.believed), 0.0
     if item == NONE:
-        turn.intent, item = GUESS, invent_name(table, recall, stream, NONE)
+        decision.intent, item = GUESS, invent_name(public, recall, stream, NONE)
     elif chance(stream, lies):
-        turn.intent, item = LIE, invent_name(table, recall, stream, item)
+        decision.intent, item = LIE, invent_name(public, recall, stream, item)
     else:
-        turn.intent, sureness = SINCERE, recall.sureness[table.gift]
+        decision.intent, sureness = SINCERE, recall.sureness[public.gift]
     sounds_sure = chance(stream, tell * sureness + (1 - tell) / 2)
     return claim_action(item, CONFIDENT if sounds_sure else CAUTIOUS)
 
 
 @kernel
-def decide(view: Record, legal: Array, brain: Record, turn: Record) -> int:
-    catch_up(view, brain, turn)
-    table, recall = view.table, brain.mind.recall
-    turn.believed = belief_about_gift(table, recall)
-    if table.claim == NONE:
-        return make_claim(table, recall, turn, brain.lies, brain.tell)
-    evidence = weigh_claim(table, recall)
+def decide(view: Record, legal: Array, bot_state: Record, decision: Record) -> int:
+    catch_up(view, bot_state, decision)
+    public, recall = view.public, bot_state.memory.recall
+    decision.believed = belief_about_gift(public, recall)
+    if public.claim == NONE:
+        return make_claim(public, recall, decision, bot_state.lies, bot_state.tell)
+    evidence = weigh_claim(public, recall)
     if evidence != UNKNOWN:
         return REFUSE if evidence == CONTRADICTED else ACCEPT
-    doubt = (1 - brain.reads) * brain.suspicion + brain.reads * (table.tone == CAUTIOUS)
-    return REFUSE if chance(turn.stream, doubt) else ACCEPT
+    doubt = (1 - bot_state.reads) * bot_state.suspicion + bot_state.reads * (public.tone == CAUTIOUS)
+    return REFUSE if chance(decision.stream, doubt) else ACCEPT
 
 
-class Bluffer(RememberingBot):
+class Bluffer(MemoryBot):
     """Says what it recalls, invents a plausible name when it has forgotten, and refuses claims that
     contradict its memory."""
 
@@ -61,5 +71,5 @@ class Bluffer(RememberingBot):
         )
 
     game = "not_a_hat"
-    BRAIN = record(**TRACKING, lies="f8", suspicion="f8", tell="f8", reads="f8")
+    BOT_STATE = record(**MEMORY_FIELDS, lies="f8", suspicion="f8", tell="f8", reads="f8")
     decide = staticmethod(decide)

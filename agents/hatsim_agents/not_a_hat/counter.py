@@ -2,11 +2,22 @@
 
 from pydantic import Field
 
-from hatsim.compiled.intrinsics import fill_bytes
-from hatsim.compiled.jit import Array, Record, kernel, record
-from hatsim.engine.parts import NONE
 from hatsim.games.not_a_hat.state import ACCEPT, ACCEPTED, CLAIMED, MAX_PLAYERS, REFUSE, REFUSED
-from hatsim.memory.models import has, recalled, refresh
+from hatsim.sdk import (
+    MEMORY_FIELDS,
+    NONE,
+    Array,
+    MemoryBot,
+    MemorySettings,
+    Record,
+    fill_bytes,
+    first_unread,
+    has,
+    kernel,
+    recalled,
+    record,
+    refresh,
+)
 from hatsim_agents.not_a_hat.bluffer import make_claim
 from hatsim_agents.not_a_hat.tracking import (
     CONTRADICTED,
@@ -16,60 +27,59 @@ from hatsim_agents.not_a_hat.tracking import (
     take_in,
     weigh_claim,
 )
-from hatsim_agents.remembering import TRACKING, MemorySettings, RememberingBot, first_unread
 
 TRACK_RECORD = record(checked=("i4", 2), false=("i4", 2))  # by tone
 
 
 @kernel
-def _count(brain: Record, event: Record) -> None:
+def _count(bot_state: Record, event: Record) -> None:
     """Counts a claim whose truth came out in a refusal, or that was about a card the bot recalls seeing."""
     if event.kind == CLAIMED:
-        brain.speaker, brain.tone = event.seat, event.detail
+        bot_state.speaker, bot_state.tone = event.seat, event.detail
         return
     was_false = event.detail == 0
     if event.kind == ACCEPTED and event.item != NONE:
-        refresh(brain.mind)
-        seen = recalled(brain.mind.recall, event.card)
-        if seen == NONE or has(brain.mind.recall.heard, event.card):
+        refresh(bot_state.memory)
+        seen = recalled(bot_state.memory.recall, event.card)
+        if seen == NONE or has(bot_state.memory.recall.heard, event.card):
             return
         was_false = seen != event.item
     elif event.kind != REFUSED:
         return
-    speaker = brain.seats[brain.speaker]
-    speaker.checked[brain.tone] += 1
-    speaker.false[brain.tone] += was_false
+    speaker = bot_state.seats[bot_state.speaker]
+    speaker.checked[bot_state.tone] += 1
+    speaker.false[bot_state.tone] += was_false
 
 
 @kernel
-def _false_rate(brain: Record, seat: int, tone: int) -> float:
+def _false_rate(bot_state: Record, seat: int, tone: int) -> float:
     """The seat's rate in this tone, drawn towards its overall rate, which is drawn towards the prior."""
-    counts, weight = brain.seats[seat], brain.weight
-    overall = (counts.false[0] + counts.false[1] + weight * brain.prior) / (
+    counts, weight = bot_state.seats[seat], bot_state.weight
+    overall = (counts.false[0] + counts.false[1] + weight * bot_state.prior) / (
         counts.checked[0] + counts.checked[1] + weight
     )
     return float((counts.false[tone] + weight * overall) / (counts.checked[tone] + weight))
 
 
 @kernel
-def decide(view: Record, legal: Array, brain: Record, turn: Record) -> int:
+def decide(view: Record, legal: Array, bot_state: Record, decision: Record) -> int:
     if view.first_event == 0:
-        fill_bytes(brain.seats, 0)
-    for index in range(first_unread(view, brain, turn), view.event_count):
-        _count(brain, view.events[index])
-        take_in(view, brain.mind, view.events[index], turn)
-    recollect(view, brain.mind)
-    table, recall = view.table, brain.mind.recall
-    turn.believed = belief_about_gift(table, recall)
-    if table.claim == NONE:
-        return make_claim(table, recall, turn, 0.0, 0.0)
-    evidence = weigh_claim(table, recall)
+        fill_bytes(bot_state.seats, 0)
+    for index in range(first_unread(view, bot_state, decision), view.event_count):
+        _count(bot_state, view.events[index])
+        take_in(view, bot_state.memory, view.events[index], decision)
+    recollect(view, bot_state.memory)
+    public, recall = view.public, bot_state.memory.recall
+    decision.believed = belief_about_gift(public, recall)
+    if public.claim == NONE:
+        return make_claim(public, recall, decision, 0.0, 0.0)
+    evidence = weigh_claim(public, recall)
     if evidence != UNKNOWN:
         return REFUSE if evidence == CONTRADICTED else ACCEPT
-    return REFUSE if _false_rate(brain, table.giver, table.tone) > brain.threshold else ACCEPT
+    return REFUSE if _false_rate(bot_state, public.giver, public.tone) > bot_state.threshold else ACCEPT
 
 
-class Counter(RememberingBot):
+class Counter(MemoryBot):
     """Learns during the game how often each neighbour's claims are false, in each tone, and refuses those
     it cannot check when that rate is high. It never lies by choice, and its tone says nothing."""
 
@@ -81,8 +91,8 @@ class Counter(RememberingBot):
         threshold: float = Field(0.5, ge=0, le=1, description="the rate above which it refuses")
 
     game = "not_a_hat"
-    BRAIN = record(
-        **TRACKING,
+    BOT_STATE = record(
+        **MEMORY_FIELDS,
         prior="f8",
         weight="f8",
         threshold="f8",

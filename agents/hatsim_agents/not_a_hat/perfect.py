@@ -1,31 +1,27 @@
 """The bot that never forgets."""
 
-from hatsim.bots.compiled import CompiledBot
-from hatsim.compiled.jit import Array, Record, kernel, record
-from hatsim.engine.parts import NONE
 from hatsim.games.not_a_hat.state import ACCEPT, REFUSE
-from hatsim.memory.catalogue import MemoryChoice, choose_memory
+from hatsim.sdk import MEMORY_FIELDS, NONE, Array, CompiledBot, Record, kernel, record
 from hatsim_agents.not_a_hat.bluffer import make_claim
 from hatsim_agents.not_a_hat.tracking import CONTRADICTED, belief_about_gift, catch_up, weigh_claim
-from hatsim_agents.remembering import TRACKING
 
 
 @kernel
-def decide(view: Record, legal: Array, brain: Record, turn: Record) -> int:
-    catch_up(view, brain, turn)
-    table, recall = view.table, brain.mind.recall
-    turn.believed = belief_about_gift(table, recall)
-    if table.claim == NONE:
-        return make_claim(table, recall, turn, 0.0, 1.0)
-    return REFUSE if weigh_claim(table, recall) == CONTRADICTED else ACCEPT
+def decide(view: Record, legal: Array, bot_state: Record, decision: Record) -> int:
+    catch_up(view, bot_state, decision)
+    public, recall = view.public, bot_state.memory.recall
+    decision.believed = belief_about_gift(public, recall)
+    if public.claim == NONE:
+        return make_claim(public, recall, decision, 0.0, 1.0)
+    return REFUSE if weigh_claim(public, recall) == CONTRADICTED else ACCEPT
 
 
 class Perfect(CompiledBot):
     """Tracks every card from public events, tells the truth and refuses every false claim."""
 
     game = "not_a_hat"
-    BRAIN = record(**TRACKING)
+    BOT_STATE = record(**MEMORY_FIELDS)
     decide = staticmethod(decide)
 
-    def memory_choice(self) -> MemoryChoice:
-        return choose_memory("perfect")
+    def memory_model(self) -> str:
+        return "perfect"

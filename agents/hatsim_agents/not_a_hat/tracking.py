@@ -1,84 +1,93 @@
 """What the bots of That's Not a Hat share: keeping a memory up to date, and using it."""
 
-from hatsim.compiled.intrinsics import lowest_bit
-from hatsim.compiled.jit import Record, inlined, kernel
-from hatsim.compiled.streams import below, next_word, pick_bit
-from hatsim.engine.parts import NONE
 from hatsim.games.not_a_hat.perception import perceive
 from hatsim.games.not_a_hat.positions import is_penalty_card, position_count
 from hatsim.games.not_a_hat.state import DEALT
-from hatsim.memory.models import copy_recall, recalled, refresh, wipe
-from hatsim_agents.remembering import first_unread
+from hatsim.sdk import (
+    NONE,
+    Record,
+    below,
+    copy_recall,
+    first_unread,
+    inlined,
+    kernel,
+    lowest_bit,
+    next_word,
+    pick_bit,
+    recalled,
+    refresh,
+    reset_memory,
+)
 
 UNKNOWN, FITS, CONTRADICTED = range(3)
 
 
 @inlined
-def take_in(view: Record, mind: Record, event: Record, turn: Record) -> None:
+def take_in(view: Record, memory: Record, event: Record, decision: Record) -> None:
     if event.kind == DEALT:
-        wipe(mind, next_word(turn.stream), view.table.players)
+        reset_memory(memory, next_word(decision.stream), view.public.players)
     elif not view.limited:
-        perceive(mind, view.seat, event)
+        perceive(memory, view.seat, event)
 
 
 @inlined
-def recollect(view: Record, mind: Record) -> None:
+def recollect(view: Record, memory: Record) -> None:
     if view.limited:  # the events name nothing, so the seat's own memory is all there is
-        copy_recall(mind.recall, view.recall)
+        copy_recall(memory.recall, view.recall)
     else:
-        refresh(mind)
+        refresh(memory)
 
 
 @inlined
-def catch_up(view: Record, brain: Record, turn: Record) -> None:
-    for index in range(first_unread(view, brain, turn), view.event_count):
-        take_in(view, brain.mind, view.events[index], turn)
-    recollect(view, brain.mind)
+def catch_up(view: Record, bot_state: Record, decision: Record) -> None:
+    for index in range(first_unread(view, bot_state, decision), view.event_count):
+        take_in(view, bot_state.memory, view.events[index], decision)
+    recollect(view, bot_state.memory)
 
 
 @kernel
-def is_in_sight(table: Record, item: int) -> bool:
-    for card in range(position_count(table)):
-        if table.face[card] == item:
+def is_in_sight(public: Record, item: int) -> bool:
+    for card in range(position_count(public)):
+        if public.face[card] == item:
             return True
-    return item == table.shop_top or is_penalty_card(table, item)
+    return item == public.shop_top or is_penalty_card(public, item)
 
 
 @kernel
-def belief_about_gift(table: Record, recall: Record) -> int:
+def belief_about_gift(public: Record, recall: Record) -> int:
     """What the gift is recalled as, unless that lies in plain sight."""
-    item = recalled(recall, table.gift)
-    return NONE if item == NONE or is_in_sight(table, item) else item
+    item = recalled(recall, public.gift)
+    return NONE if item == NONE or is_in_sight(public, item) else item
 
 
 @kernel
-def weigh_claim(table: Record, recall: Record) -> int:
+def weigh_claim(public: Record, recall: Record) -> int:
     """How the standing claim squares with what the seat sees and recalls."""
-    if is_in_sight(table, table.claim):
+    if is_in_sight(public, public.claim):
         return CONTRADICTED
-    believed = belief_about_gift(table, recall)
+    believed = belief_about_gift(public, recall)
     if believed != NONE:
-        return FITS if believed == table.claim else CONTRADICTED
+        return FITS if believed == public.claim else CONTRADICTED
     cards = recall.cards
     while cards:
-        if recall.item[lowest_bit(cards)] == table.claim:  # known to be elsewhere
+        if recall.item[lowest_bit(cards)] == public.claim:  # known to be elsewhere
             return CONTRADICTED
         cards &= cards - 1
     return UNKNOWN
 
 
 @kernel
-def invent_name(table: Record, recall: Record, stream: Record, avoided: int) -> int:
+def invent_name(public: Record, recall: Record, stream: Record, avoided: int) -> int:
     """A plausible name: one recalled on another card, or else any that is not in sight."""
-    cards = recall.cards & ~(1 << table.gift)
+    cards = recall.cards & ~(1 << public.gift)
     while cards:
         card = pick_bit(stream, cards)
         cards &= ~(1 << card)
-        if recall.item[card] != avoided and not is_in_sight(table, recall.item[card]):
+        if recall.item[card] != avoided and not is_in_sight(public, recall.item[card]):
             return int(recall.item[card])
-    item = below(stream, table.options.items)
-    for _ in range(table.options.items):
-        if item != avoided and not is_in_sight(table, item):
+    item = below(stream, public.options.items)
+    for _ in range(public.options.items):
+        if item != avoided and not is_in_sight(public, item):
             return item
-        item = below(stream, table.options.items)
-    return (avoided + 1) % int(table.options.items)
+        item = below(stream, public.options.items)
+    return (avoided + 1) % int(public.options.items)

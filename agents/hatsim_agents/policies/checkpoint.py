@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hatsim.compiled.jit import Array
-from hatsim.engine.setup import Setup
-from hatsim.errors import InputError, quoted
-from hatsim.files import atomically
+from hatsim import InputError
+from hatsim.sdk import Array, quoted
+from hatsim.sdk.agents import Setup, atomically
 
 FORMAT = "hatsim-policy/1"
 MAX_BYTES = 2**30

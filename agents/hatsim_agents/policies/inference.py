@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.special import expit
 
-from hatsim.compiled.jit import Array
+from hatsim.sdk import Array
 
 
 class Actor:

@@ -7,11 +7,9 @@ from typing import Any, ClassVar
 import numpy as np
 from pydantic import Field
 
-from hatsim.compiled.jit import Array
-from hatsim.errors import InputError
-from hatsim.extras import needs
-from hatsim.parameters import Parameters
-from hatsim.view import View
+from hatsim import InputError, View
+from hatsim.sdk import Array, Parameters
+from hatsim.sdk.agents import needs
 from hatsim_agents.policies.policy import NetworkBot, Sampling
 
 
@@ -60,8 +58,12 @@ class MaskablePpo(NetworkBot):
             include={"encoding", "history", "objects"}, exclude_none=True
         )
 
+    @classmethod
+    def for_rerun(cls, arguments: dict[str, Any]) -> None:
+        """A stored run may not name a model to load, as its file holds pickles."""
+
     def prepare(self, view: View) -> None:
-        policy, encoder = self._model.policy, view._setup.encoder_for(view.seat, self._encoding)
+        policy, encoder = self._model.policy, view.raw.setup.encoder_for(view.seat, self._encoding)
         space = policy.observation_space
         theirs = (space["observation"] if space.shape is None else space).shape[0], int(policy.action_space.n)
         if theirs != (encoder.layout.size, encoder.action_count):
@@ -77,7 +79,7 @@ class MaskablePpo(NetworkBot):
         policy = self._model.policy
         seen: Any = np.stack([view.observation(**self._encoding) for view in views])
         if policy.observation_space.shape is None:
-            masks = np.stack([view._legal[: policy.action_space.n] for view in views])
+            masks = np.stack([view.raw.mask[: policy.action_space.n] for view in views])
             seen = {"observation": seen, "action_mask": masks}
         with torch.no_grad():
             return np.asarray(policy.get_distribution(policy.obs_to_tensor(seen)[0]).distribution.logits)

@@ -8,11 +8,8 @@ from typing import Any, ClassVar
 import numpy as np
 from pydantic import Field
 
-from hatsim.bots.protocol import Question
-from hatsim.compiled.jit import Array
-from hatsim.errors import InputError
-from hatsim.parameters import Parameters
-from hatsim.view import View
+from hatsim import InputError, View
+from hatsim.sdk import Array, Parameters
 from hatsim_agents.policies import checkpoint
 from hatsim_agents.policies.inference import Actor
 
@@ -36,7 +33,7 @@ class NetworkBot(ABC):
         self.reset()
 
     def reset(self) -> None:
-        self._hidden_state: Array | None = None
+        self.hidden_state: Array | None = None
 
     @abstractmethod
     def prepare(self, view: View) -> None: ...
@@ -45,17 +42,17 @@ class NetworkBot(ABC):
     def logits(self, bots: Sequence[Any], views: Sequence[View]) -> Array: ...
 
     def act(self, view: View, rng: np.random.Generator) -> int:
-        place = view._setup, view.seat
+        place = view.raw.setup, view.seat
         if self._checked != place:  # nobody calls `prepare` for a bot that is driven by hand
             self.prepare(view)
             self._checked = place
         return self.act_together([(self, view, rng)])[0]
 
-    def act_together(self, questions: Sequence[Question]) -> list[int]:
+    def act_together(self, questions: Sequence[tuple[Any, View, np.random.Generator]]) -> list[int]:
         bots, views, rngs = zip(*questions, strict=True)
         logits = self.logits(bots, views).astype(np.float64)
         # Another seat's memory model may give the table actions that this one lacks.
-        masks = np.stack([view._legal[: logits.shape[1]] for view in views]) != 0
+        masks = np.stack([view.raw.mask[: logits.shape[1]] for view in views]) != 0
         logits = np.where(masks, logits, -np.inf)
         if self.settings.temperature == 0:
             return list(logits.argmax(axis=1).tolist())
@@ -90,8 +87,8 @@ class Stored:
     def check(self, view: View) -> None:
         about = self.about
         try:
-            checkpoint.check_fit(about, view._setup, ("game", "game_version", "options"))
-            encoder = view._setup.encoder_for(view.seat, about["encoding"])
+            checkpoint.check_fit(about, view.raw.setup, ("game", "game_version", "options"))
+            encoder = view.raw.setup.encoder_for(view.seat, about["encoding"])
             checkpoint.check_fit(about, encoder, ("memory", "layout", "actions"))
         except InputError as error:
             raise InputError(f"{self.path} does not fit: {error}") from None
@@ -132,10 +129,10 @@ class Policy(NetworkBot):
     def logits(self, bots: Sequence[Any], views: Sequence[View]) -> Array:
         actor, encoding = self._stored.actor, self._stored.about["encoding"]
         blank = np.zeros(actor.hidden_state_size, np.float32)
-        hidden_states = np.stack([blank if bot._hidden_state is None else bot._hidden_state for bot in bots])
+        hidden_states = np.stack([blank if bot.hidden_state is None else bot.hidden_state for bot in bots])
         observations = np.stack([view.observation(**encoding) for view in views])
-        masks = np.stack([view._legal[: self._stored.about["actions"]] for view in views])
+        masks = np.stack([view.raw.mask[: self._stored.about["actions"]] for view in views])
         logits, hidden_states = actor(observations, hidden_states, masks)
         for bot, hidden_state in zip(bots, hidden_states, strict=True):
-            bot._hidden_state = hidden_state
+            bot.hidden_state = hidden_state
         return logits

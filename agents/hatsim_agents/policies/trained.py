@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import ClassVar
 
-from hatsim.parameters import Parameters
+from hatsim.sdk import Parameters
 from hatsim_agents.policies.policy import Policy, Sampling
 
 FOLDER = Path(__file__).parent / "baselines"

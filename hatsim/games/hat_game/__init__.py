@@ -1,3 +1,1 @@
 """The Hat Game, the folk word game: teams describe and guess the same slips in three phases."""
-
-VERSION = 0

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from hatsim.games.hat_game import lexicon, referee
-from hatsim.text import tidy
+from hatsim.util.text import tidy
 
 _BRACKETED = re.compile(r"\[([^\[\]]*)\]")
 

@@ -1,26 +1,54 @@
 """The Hat Game, put together."""
 
-from hatsim.engine.definition import EncodingOptions, GameDefinition
-from hatsim.games.hat_game import VERSION, encoding, kernels, knowledge, notation, options, state, tally, view
+from hatsim.engine.definition import GameDefinition
+from hatsim.engine.training import TrainingDefaults
+from hatsim.games.hat_game import (
+    counters,
+    encoding,
+    highlights,
+    kernels,
+    knowledge,
+    notation,
+    options,
+    state,
+    view,
+)
+
+TRAINING = TrainingDefaults(
+    judge="random",
+    settings={"history": 0},
+    hyperparameters={
+        "hidden": [64],
+        "learning_rate": 0.005,
+        "epochs": 2,
+        "batch": 512,
+        "horizon": 16,
+        "past_share": 0.0,
+        "reward": "score",
+        "discount": 0.4,  # favours a right first guess over trying one word after another
+    },
+)
 
 DEFINITION = GameDefinition(
     name="hat_game",
     title="The Hat Game",
-    version=VERSION,
     options=options.Options,
-    encoding_options=EncodingOptions,
     kernels=kernels,
     configure=state.configure,
     action_count=state.action_count,
     notation=notation.HatGameNotation,
     view=view.HatGameView,
+    text=view.HatGameText,
     slices=encoding.slices,
-    truth=encoding.truth,
+    full_state=encoding.full_state,
     scene=view.draw_scene,
-    disguise=knowledge.disguise,
-    statistics=tally.statistics,
+    randomize_hidden=knowledge.randomize_hidden,
+    statistics=counters.statistics,
+    highlights=highlights.HIGHLIGHTS,
+    training=TRAINING,
     default_bots=("random", "perfect", "forgetful"),
     default_games=100,
+    default_opponent="forgetful",
     default_reward="score",
     score_name="Team points",
 )

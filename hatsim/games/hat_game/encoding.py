@@ -3,15 +3,15 @@
 import numpy as np
 
 from hatsim.compiled.jit import Array, Record, inlined, kernel
-from hatsim.engine.definition import EncodingOptions
 from hatsim.engine.layout import MAX_MISSED, Slice, mark, offsets_record, one_hot, put, shown_events
-from hatsim.engine.parts import NONE, PLAYING, relative
+from hatsim.engine.options import EncodingOptions
+from hatsim.engine.state import NONE, PLAYING, relative
 from hatsim.games.hat_game import state as codes
 from hatsim.games.hat_game.options import Options
 from hatsim.games.hat_game.turns import team_of
 from hatsim.games.hat_game.vocabulary import vocabulary_of
 from hatsim.memory.catalogue import MemoryChoice
-from hatsim.memory.mind import MAX_CARDS
+from hatsim.memory.state import MAX_CARDS
 
 OFFSETS = offsets_record(
     *("to_move", "describer", "teammates", "stage", "phase", "round", "turns", "clock", "hat_size"),
@@ -86,39 +86,39 @@ def slices(options: Options, encoding: EncodingOptions, memory: MemoryChoice) ->
 @inlined
 def _score(view: Record, teams_later: int) -> int:
     """That of the viewer's team, or of one that plays after it."""
-    table = view.table
-    return int(max(LOWEST_SCORE, table.scores[team_of(table, team_of(table, view.seat) + teams_later)]))
+    public = view.public
+    return int(max(LOWEST_SCORE, public.scores[team_of(public, team_of(public, view.seat) + teams_later)]))
 
 
 @inlined
 def _mark_teammates(view: Record, offsets: Record, out: Array) -> None:
-    for seat in range(team_of(view.table, view.seat), view.table.players, view.table.sides):
+    for seat in range(team_of(view.public, view.seat), view.public.players, view.public.sides):
         put(out, offsets.teammates, relative(view, seat), 1.0)
 
 
 @kernel
 def encode_ids(view: Record, offsets: Record, out: Array) -> None:
     """Words, tokens and seats count from 1, so that 0 is "none"."""
-    table = view.table
-    out[offsets.to_move.at] = (relative(view, table.to_move) + 1) * (table.status == PLAYING)
-    out[offsets.describer.at] = relative(view, table.describer) + 1
+    public = view.public
+    out[offsets.to_move.at] = (relative(view, public.to_move) + 1) * (public.status == PLAYING)
+    out[offsets.describer.at] = relative(view, public.describer) + 1
     _mark_teammates(view, offsets, out)
-    out[offsets.stage.at], out[offsets.phase.at] = table.stage, table.phase
+    out[offsets.stage.at], out[offsets.phase.at] = public.stage, public.phase
     out[offsets.round.at], out[offsets.turns.at], out[offsets.clock.at] = (
-        table.round,
-        table.turns,
-        table.clock,
+        public.round,
+        public.turns,
+        public.clock,
     )
-    out[offsets.hat_size.at], out[offsets.set_aside.at] = table.hat_size, table.set_aside
-    for team in range(table.sides):
+    out[offsets.hat_size.at], out[offsets.set_aside.at] = public.hat_size, public.set_aside
+    for team in range(public.sides):
         out[offsets.scores.at + team] = _score(view, team)
     out[offsets.slip.at] = view.word + 1
-    for index in range(min(table.clue_length, codes.MAX_CLUE)):
-        out[offsets.clue.at + index] = table.heard[table.heard_count - table.clue_length + index].token + 1
-    for index in range(table.heard_count):
-        out[offsets.heard.at + index] = table.heard[index].token + 1
-    for index in range(table.wrong_count):
-        out[offsets.wrong_guesses.at + index] = table.wrong[index] + 1
+    for index in range(min(public.clue_length, codes.MAX_CLUE)):
+        out[offsets.clue.at + index] = public.heard[public.heard_count - public.clue_length + index].token + 1
+    for index in range(public.heard_count):
+        out[offsets.heard.at + index] = public.heard[index].token + 1
+    for index in range(public.wrong_count):
+        out[offsets.wrong_guesses.at + index] = public.wrong[index] + 1
     place = 0
     for slip in range(MAX_CARDS if view.remembers else 0):
         if view.recalled[slip].word != NONE:
@@ -141,27 +141,27 @@ def _mark_binary(out: Array, part: Record, row: int, column: int, number: int) -
 
 @kernel
 def encode_features(view: Record, offsets: Record, out: Array) -> None:
-    table, options = view.table, view.table.options
-    put(out, offsets.to_move, relative(view, table.to_move), table.status == PLAYING)
-    put(out, offsets.describer, relative(view, table.describer), 1.0)
+    public, options = view.public, view.public.options
+    put(out, offsets.to_move, relative(view, public.to_move), public.status == PLAYING)
+    put(out, offsets.describer, relative(view, public.describer), 1.0)
     _mark_teammates(view, offsets, out)
-    put(out, offsets.stage, table.stage, 1.0)
-    put(out, offsets.phase, table.phase, 1.0)
-    put(out, offsets.round, 0, table.round / options.rounds)
-    out[offsets.turns.at] = table.turns / options.max_turns
-    out[offsets.clock.at] = table.clock / options.turn_seconds
-    out[offsets.hat_size.at] = table.hat_size / options.slips
-    out[offsets.set_aside.at] = table.set_aside / options.slips
-    for team in range(table.sides):
+    put(out, offsets.stage, public.stage, 1.0)
+    put(out, offsets.phase, public.phase, 1.0)
+    put(out, offsets.round, 0, public.round / options.rounds)
+    out[offsets.turns.at] = public.turns / options.max_turns
+    out[offsets.clock.at] = public.clock / options.turn_seconds
+    out[offsets.hat_size.at] = public.hat_size / options.slips
+    out[offsets.set_aside.at] = public.set_aside / options.slips
+    for team in range(public.sides):
         out[offsets.scores.at + team] = _score(view, team) / (codes.PHASES * options.slips * options.rounds)
     put(out, offsets.slip, view.word, 1.0)
-    for index in range(min(table.clue_length, codes.MAX_CLUE)):
-        token = table.heard[table.heard_count - table.clue_length + index].token
+    for index in range(min(public.clue_length, codes.MAX_CLUE)):
+        token = public.heard[public.heard_count - public.clue_length + index].token
         _mark_binary(out, offsets.clue, index, 0, token + 1)
-    for index in range(table.heard_count):
-        put(out, offsets.heard, table.heard[index].token, 1.0)
-    for index in range(table.wrong_count):
-        put(out, offsets.wrong_guesses, table.wrong[index], 1.0)
+    for index in range(public.heard_count):
+        put(out, offsets.heard, public.heard[index].token, 1.0)
+    for index in range(public.wrong_count):
+        put(out, offsets.wrong_guesses, public.wrong[index], 1.0)
     for slip in range(MAX_CARDS if view.remembers else 0):
         put(out, offsets.recalled, view.recalled[slip].word, 1.0)
         put(out, offsets.recalled_won, view.recalled[slip].word, view.recalled[slip].is_won)
@@ -171,31 +171,31 @@ def encode_features(view: Record, offsets: Record, out: Array) -> None:
         event, row = view.events[index], index - first
         mark(out, offsets.events, row, event.kind)
         mark(out, offsets.events, row, codes.EVENT_KINDS + relative(view, event.seat))
-        _mark_binary(out, offsets.events, row, codes.EVENT_KINDS + table.players, event.value + 1)
+        _mark_binary(out, offsets.events, row, codes.EVENT_KINDS + public.players, event.value + 1)
 
 
-def truth(state: Record, options: Options) -> dict[str, Array]:
+def full_state(state: Record, options: Options) -> dict[str, Array]:
     """Seats and teams count from 0."""
-    table, slips = state["table"], state["slips"][: options.slips]
-    words, tokens = table["options"]["words"], table["options"]["tokens"]
+    public, slips = state["public"], state["slips"][: options.slips]
+    words, tokens = public["options"]["words"], public["options"]["tokens"]
     most = codes.PHASES * options.slips * options.rounds
 
     def bag(members: Array, size: int) -> Array:
         return np.isin(np.arange(size), members).astype(np.float32)
 
     return {
-        "to_move": one_hot(table["to_move"] if table["status"] == PLAYING else NONE, options.players),
-        "describer": one_hot(table["describer"], options.players),
-        "stage": one_hot(table["stage"], codes.STAGES),
-        "phase": one_hot(table["phase"], codes.PHASES),
-        "round": table["round"] / options.rounds,
-        "turns": table["turns"] / options.max_turns,
-        "clock": table["clock"] / options.turn_seconds,
-        "scores": np.clip(0.5 + table["scores"][: options.teams] / (2 * most), 0, 1),
+        "to_move": one_hot(public["to_move"] if public["status"] == PLAYING else NONE, options.players),
+        "describer": one_hot(public["describer"], options.players),
+        "stage": one_hot(public["stage"], codes.STAGES),
+        "phase": one_hot(public["phase"], codes.PHASES),
+        "round": public["round"] / options.rounds,
+        "turns": public["turns"] / options.max_turns,
+        "clock": public["clock"] / options.turn_seconds,
+        "scores": np.clip(0.5 + public["scores"][: options.teams] / (2 * most), 0, 1),
         "slip": one_hot(NONE if state["slip"] == NONE else slips["word"][state["slip"]], words),
         "in_hat": bag(slips["word"][~slips["is_won"]], words),
         "set_aside": bag(slips["word"][slips["is_aside"]], words),
         "won": bag(slips["word"][slips["is_won"]], words),
-        "heard": bag(table["heard"]["token"], tokens + 1),
-        "wrong_guesses": bag(table["wrong"], words),
+        "heard": bag(public["heard"]["token"], tokens + 1),
+        "wrong_guesses": bag(public["wrong"], words),
     }

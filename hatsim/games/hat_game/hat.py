@@ -3,7 +3,7 @@
 from hatsim.compiled.intrinsics import fill_bytes
 from hatsim.compiled.jit import Array, Record, inlined, kernel
 from hatsim.compiled.streams import below
-from hatsim.engine.parts import NONE, note_draw, scripted_card
+from hatsim.engine.state import NONE, note_draw, scripted_card
 from hatsim.games.hat_game.state import SET_BITS
 
 
@@ -19,7 +19,7 @@ def include(members: Array, number: int) -> None:
 
 @kernel
 def slip_of(state: Record, word: int) -> int:
-    for slip in range(state.table.options.slips):
+    for slip in range(state.public.options.slips):
         if state.slips[slip].word == word:
             return slip
     return NONE
@@ -27,7 +27,7 @@ def slip_of(state: Record, word: int) -> int:
 
 @kernel
 def blank_slips(state: Record) -> None:
-    for slip in range(state.table.options.slips):
+    for slip in range(state.public.options.slips):
         paper = state.slips[slip]
         paper.word = paper.one_word.token = NONE
         paper.is_won = paper.is_aside = False
@@ -43,14 +43,14 @@ def write_slip(state: Record, slip: int, word: int) -> None:
 def fresh_word(state: Record) -> int:
     """One that this game has not used. The options see to it that there is one."""
     while True:
-        word = below(state.books.stream, state.table.options.words)
+        word = below(state.bookkeeping.stream, state.public.options.words)
         if not contains(state.used, word):
             return word
 
 
 @kernel
 def write_blank_slips(state: Record) -> None:
-    for slip in range(state.table.options.slips):
+    for slip in range(state.public.options.slips):
         if state.slips[slip].word == NONE:
             write_slip(state, slip, fresh_word(state))
 
@@ -60,8 +60,8 @@ def fill(state: Record) -> None:
     """A round's slips: those that a record goes on to draw, then random ones."""
     blank_slips(state)
     written = 0
-    for index in range(state.books.scripted):
-        if written < state.table.options.slips and slip_of(state, state.script[index]) == NONE:
+    for index in range(state.bookkeeping.scripted):
+        if written < state.public.options.slips and slip_of(state, state.script[index]) == NONE:
             write_slip(state, written, state.script[index])
             written += 1
     write_blank_slips(state)
@@ -70,23 +70,23 @@ def fill(state: Record) -> None:
 @inlined
 def can_come_out(state: Record, slip: int) -> bool:
     """A slip that was set aside in this turn comes out only when no other is left."""
-    paper, table = state.slips[slip], state.table
-    return bool(not paper.is_won and (not paper.is_aside or table.set_aside == table.hat_size))
+    paper, public = state.slips[slip], state.public
+    return bool(not paper.is_won and (not paper.is_aside or public.set_aside == public.hat_size))
 
 
 @kernel
 def draw(state: Record) -> None:
-    table, listed = state.table, scripted_card(state)
+    public, listed = state.public, scripted_card(state)
     slip = NONE if listed == NONE else slip_of(state, listed)
     if slip == NONE or not can_come_out(state, slip):
-        earlier = below(state.books.stream, table.hat_size - table.set_aside or table.hat_size)
+        earlier = below(state.bookkeeping.stream, public.hat_size - public.set_aside or public.hat_size)
         slip = NONE
         while earlier >= 0:
             slip += 1
             earlier -= can_come_out(state, slip)
     hold(state, slip)
     note_draw(state, state.slips[slip].word)
-    state.books.needed = state.books.drawn
+    state.bookkeeping.needed = state.bookkeeping.drawn
 
 
 @kernel

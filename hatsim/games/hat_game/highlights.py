@@ -1,7 +1,7 @@
 """What replays and reports point out in The Hat Game."""
 
+from hatsim.engine.highlights import Highlights, Mark
 from hatsim.games.hat_game.state import PHASES
-from hatsim.viewer.highlights import Highlights, Mark
 
 _MARKS = {
     "phase": Mark("■", "New phase"),

@@ -5,11 +5,11 @@ import numpy as np
 from hatsim.compiled.intrinsics import copy_bytes, fill_bytes
 from hatsim.compiled.jit import Record, inlined, kernel
 from hatsim.compiled.streams import below
-from hatsim.engine.parts import NONE, PLAYING, observe_shared, restore_shared
+from hatsim.engine.state import NONE, PLAYING, observe_shared, restore_shared
 from hatsim.games.hat_game import hat
 from hatsim.games.hat_game import state as codes
-from hatsim.memory.mind import MAX_CARDS, NO_MODEL
 from hatsim.memory.models import copy_recall, recalled, see
+from hatsim.memory.state import MAX_CARDS, NO_MODEL
 
 TRIES = 200
 """For a hidden slip that fits what was said about it. Failing that, the last one tried will do."""
@@ -18,7 +18,7 @@ TRIES = 200
 @inlined
 def observe(state: Record, seat: int, view: Record) -> None:
     observe_shared(state, seat, view)
-    if seat == state.table.describer and state.slip != NONE:
+    if seat == state.public.describer and state.slip != NONE:
         view.word = state.slips[state.slip].word
         copy_bytes(view.forbidden, state.forbidden)
     else:
@@ -26,7 +26,7 @@ def observe(state: Record, seat: int, view: Record) -> None:
         fill_bytes(view.forbidden, 0)
     for slip in range(MAX_CARDS if view.remembers else 0):
         # A memory can lose a slip, but not mislead.
-        is_recalled = slip < state.table.shown and recalled(view.recall, slip) == slip
+        is_recalled = slip < state.public.shown and recalled(view.recall, slip) == slip
         view.recalled[slip].word = state.slips[slip].word if is_recalled else NONE
         view.recalled[slip].is_won = is_recalled and state.slips[slip].is_won
 
@@ -35,30 +35,30 @@ def observe(state: Record, seat: int, view: Record) -> None:
 def resample(view: Record, state: Record) -> None:
     """The hat holds the words that the view recalls or saw won; the rest are drawn afresh."""
     restore_shared(view, state)
-    table = state.table
+    public = state.public
     fill_bytes(state.used, 0)
     hat.blank_slips(state)
     state.slip = NONE
     _place_shown_words(view, state)
     won = 0
-    for slip in range(table.shown):
+    for slip in range(public.shown):
         won += state.slips[slip].is_won
-    for _ in range(table.options.slips - table.hat_size - won):
-        state.slips[_blank_slip(state, table.shown)].is_won = True
+    for _ in range(public.options.slips - public.hat_size - won):
+        state.slips[_blank_slip(state, public.shown)].is_won = True
     if view.word != NONE:
         slip = hat.slip_of(state, view.word)
-        slip = _blank_slip(state, table.options.slips) if slip == NONE else slip
+        slip = _blank_slip(state, public.options.slips) if slip == NONE else slip
         hat.write_slip(state, slip, view.word)
         hat.hold(state, slip)
-    elif table.status == PLAYING:
+    elif public.status == PLAYING:
         _guess_slip(state)
     hat.write_blank_slips(state)
     if state.slip != NONE:
         _set_others_aside(state)
-        if table.phase == codes.ONE_WORD and table.stage != codes.SPEAKING:
-            state.slips[state.slip].one_word = table.heard[0]
-    for seat in range(table.players if view.remembers else 0):
-        _share_recall(view, state.minds[seat])
+        if public.phase == codes.ONE_WORD and public.stage != codes.SPEAKING:
+            state.slips[state.slip].one_word = public.heard[0]
+    for seat in range(public.players if view.remembers else 0):
+        _share_recall(view, state.memories[seat])
 
 
 @kernel
@@ -74,7 +74,7 @@ def _place_shown_words(view: Record, state: Record) -> None:
             return
         is_this_phase &= event.kind != codes.PHASE
         if event.kind == codes.RIGHT and hat.slip_of(state, event.value) == NONE:
-            slip = _blank_slip(state, state.table.shown)
+            slip = _blank_slip(state, state.public.shown)
             hat.write_slip(state, slip, event.value)
             state.slips[slip].is_won = is_this_phase
 
@@ -83,7 +83,7 @@ def _place_shown_words(view: Record, state: Record) -> None:
 def _blank_slip(state: Record, end: int) -> int:
     """One of the first slips that is neither known nor won. The true state shows that there is one."""
     while True:
-        slip = below(state.books.stream, end)
+        slip = below(state.bookkeeping.stream, end)
         if state.slips[slip].word == NONE and not state.slips[slip].is_won:
             return slip
 
@@ -91,7 +91,7 @@ def _blank_slip(state: Record, end: int) -> int:
 @kernel
 def _unwon_slip(state: Record) -> int:
     while True:
-        slip = below(state.books.stream, state.table.options.slips)
+        slip = below(state.bookkeeping.stream, state.public.options.slips)
         if not state.slips[slip].is_won:
             return slip
 
@@ -111,18 +111,18 @@ def _guess_slip(state: Record) -> None:
 
 @inlined
 def _fits_what_was_said(state: Record) -> bool:
-    table, fits = state.table, True
-    for index in range(table.wrong_count):
-        fits &= table.wrong[index] != state.slips[state.slip].word
-    for index in range(table.heard_count):
-        fits &= not hat.contains(state.forbidden, table.heard[index].token)
+    public, fits = state.public, True
+    for index in range(public.wrong_count):
+        fits &= public.wrong[index] != state.slips[state.slip].word
+    for index in range(public.heard_count):
+        fits &= not hat.contains(state.forbidden, public.heard[index].token)
     return fits
 
 
 @kernel
 def _set_others_aside(state: Record) -> None:
     """The slip in hand is among those set aside only when all are."""
-    left, are_all = state.table.set_aside, state.table.set_aside == state.table.hat_size
+    left, are_all = state.public.set_aside, state.public.set_aside == state.public.hat_size
     while left:
         slip = _unwon_slip(state)
         if not state.slips[slip].is_aside and (are_all or slip != state.slip):
@@ -131,25 +131,25 @@ def _set_others_aside(state: Record) -> None:
 
 
 @kernel
-def _share_recall(view: Record, mind: Record) -> None:
+def _share_recall(view: Record, memory: Record) -> None:
     """Every seat remembers what the viewer does: the view holds nobody else's memory."""
-    if mind.model.kind != NO_MODEL:
+    if memory.model.kind != NO_MODEL:
         for slip in range(MAX_CARDS):
             if view.recalled[slip].word != NONE:
-                see(mind, slip, slip, view.table.describer, view.table.phase)
-        copy_recall(mind.recall, view.recall)
+                see(memory, slip, slip, view.public.describer, view.public.phase)
+        copy_recall(memory.recall, view.recall)
 
 
-def disguise(state: Record, seat: int, rng: np.random.Generator) -> None:
+def randomize_hidden(state: Record, seat: int, rng: np.random.Generator) -> None:
     """Rewrites the slips that were never shown, and changes the one in another seat's hand."""
-    table = state["table"]
-    slips = state["slips"][: table["options"]["slips"]]
+    public = state["public"]
+    slips = state["slips"][: public["options"]["slips"]]
     held = int(state["slip"])
     hidden = [
-        slip for slip in range(table["shown"], len(slips)) if slip != held or seat != table["describer"]
+        slip for slip in range(public["shown"], len(slips)) if slip != held or seat != public["describer"]
     ]
-    others = np.setdiff1d(np.arange(table["options"]["words"]), np.delete(slips["word"], hidden))
+    others = np.setdiff1d(np.arange(public["options"]["words"]), np.delete(slips["word"], hidden))
     slips["word"][hidden] = rng.permutation(others)[: len(hidden)]
-    if held != NONE and seat != table["describer"]:
+    if held != NONE and seat != public["describer"]:
         state["slip"] = rng.choice(np.flatnonzero(~slips["is_won"]))
         state["forbidden"][0] ^= 1

@@ -1,6 +1,6 @@
 """The shipped nouns, clue words and gestures.
 
-Glosses and related words are from WordNet 3.0 (data/WORDNET_LICENSE), by experiments/extract_lexicon.py.
+Glosses and related words are from WordNet 3.0 (data/WORDNET_LICENSE); experiments/lexicon extracts them.
 The choice of nouns and senses, and what was left out as unfit for a family, is model-reviewed.
 """
 
@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 
 
 @cache
-def _table(name: str) -> dict[str, list[str]]:
+def _public(name: str) -> dict[str, list[str]]:
     lines = (DATA / name).read_text(encoding="utf-8").splitlines()[1:]
     return {key: cells for key, *cells in (line.split("\t") for line in lines)}
 
@@ -34,12 +34,12 @@ def _items(cell: str) -> tuple[str, ...]:
 @cache
 def nouns() -> tuple[str, ...]:
     """The words for slips, in an order that makes every prefix a varied list."""
-    return tuple(_table("nouns.tsv"))
+    return tuple(_public("nouns.tsv"))
 
 
 def entry(noun: str) -> Entry:
     """The entry of one of `nouns()`."""
-    _, gloss, related, _ = _table("nouns.tsv")[noun]
+    _, gloss, related, _ = _public("nouns.tsv")[noun]
     return Entry(gloss, _items(related))
 
 
@@ -60,15 +60,17 @@ def clue_words(vocabulary: int) -> tuple[str, ...]:
 @cache
 def gestures() -> tuple[str, ...]:
     """The gestures and noises, in an order that makes every prefix a varied repertoire."""
-    return tuple(_table("gestures.tsv"))
+    return tuple(_public("gestures.tsv"))
 
 
 def meaning(gesture: str) -> str:
     """What one of `gestures()` commonly stands for."""
-    return _table("gestures.tsv")[gesture][0]
+    return _public("gestures.tsv")[gesture][0]
 
 
 @cache
 def shipped_fouls() -> frozenset[tuple[str, str]]:
     """The (noun, clue word) pairs that the referee calls fouls, stored so that no stemmer need load."""
-    return frozenset((noun, word) for noun, cells in _table("nouns.tsv").items() for word in _items(cells[3]))
+    return frozenset(
+        (noun, word) for noun, cells in _public("nouns.tsv").items() for word in _items(cells[3])
+    )

@@ -29,7 +29,7 @@ _VOWELS = "aeiouy"
 
 
 class _Entry(NamedTuple):
-    """A row of the table that experiments/extract_derivations.py writes."""
+    """A row of the table that experiments/lexicon/extract_derivations.py writes."""
 
     flags: str = ""  # n: a noun; w: more than a name
     singulars: str = ""

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from hatsim.compiled.jit import Array, Record
-from hatsim.engine.definition import Notation, Speech
-from hatsim.errors import IllegalMoveError, RecordError, quoted, unknown
+from hatsim.engine.notation import Notation, Speech
 from hatsim.games.hat_game import state as codes
 from hatsim.games.hat_game.clues import Part, clue_of
 from hatsim.games.hat_game.options import Options
 from hatsim.games.hat_game.speech import hear_clue, hear_guess
 from hatsim.games.hat_game.vocabulary import vocabulary_of
-from hatsim.text import printable, tidy
+from hatsim.util.errors import IllegalMoveError, RecordError, quoted, unknown
+from hatsim.util.text import printable, tidy
 
 PHASE_RULES = ("any words and gestures", "one word for each slip", "gestures and noises only")
 _PLAIN = {"done": codes.DONE, "wait": codes.WAIT, "skip": codes.SKIP, "no idea": codes.NO_IDEA}
@@ -96,50 +96,50 @@ class HatGameNotation(Notation):
 
     def interpret(self, state: Record, move: str) -> Speech | None:
         verb, text = (*move.split(maxsplit=1), "", "")[:2]
-        verb, table = tidy(verb), state["table"]
+        verb, public = tidy(verb), state["public"]
         if verb not in ("clue", "guess"):
             return None
-        if table["stage"] != (codes.CHOOSING if verb == "clue" else codes.ANSWERING):
-            raise IllegalMoveError(self._duty(table))
+        if public["stage"] != (codes.CHOOSING if verb == "clue" else codes.ANSWERING):
+            raise IllegalMoveError(self._duty(public))
         return (hear_clue if verb == "clue" else hear_guess)(state, self.vocabulary, text.strip())
 
     def audible(self, view: Record, said: Mapping[int, str]) -> dict[int, str]:
         first = int(view["first_event"])
-        numbers = {*range(first, first + view["event_count"]), *view["table"]["heard"]["clue"].tolist()}
+        numbers = {*range(first, first + view["event_count"]), *view["public"]["heard"]["clue"].tolist()}
         return {number: said[number] for number in numbers if number in said}
 
-    def _duty(self, table: Record) -> str:
+    def _duty(self, public: Record) -> str:
         duties = {
             codes.CHOOSING: "is describing, and has no clue under way",
             codes.SPEAKING: "has a clue under way, and must add a token or end it with done",
             codes.ANSWERING: "must answer: guess WORD, or no idea",
         }
-        return f"seat {table['to_move']} {duties[table['stage']]}"
+        return f"seat {public['to_move']} {duties[public['stage']]}"
 
-    def objection(self, view: Record, action: int) -> str:
-        table = view["table"]
-        stage, phase = table["stage"], table["phase"]
+    def why_illegal(self, view: Record, action: int) -> str:
+        public = view["public"]
+        stage, phase = public["stage"], public["phase"]
         is_token = codes.FIRST_TOKEN <= action < codes.FIRST_TOKEN + len(self.vocabulary.tokens)
         if stage == codes.CHOOSING and action == codes.SKIP:
             return "this table plays with skips=none"
         if stage == codes.CHOOSING and action == codes.WAIT:
             return "a describer may wait only in phase 2, after the slip's one word"
         if stage == codes.ANSWERING or not is_token:
-            return self._duty(table)
+            return self._duty(public)
         part = self.part(action - codes.FIRST_TOKEN)
-        if (phase == codes.ONE_WORD and (part.is_gesture or table["heard_count"])) or (
+        if (phase == codes.ONE_WORD and (part.is_gesture or public["heard_count"])) or (
             phase == codes.GESTURES_ONLY and not part.is_gesture
         ):
             return f"phase {phase + 1} allows {PHASE_RULES[phase]}"
-        if stage == codes.SPEAKING and table["clue_length"] == codes.MAX_CLUE:
+        if stage == codes.SPEAKING and public["clue_length"] == codes.MAX_CLUE:
             return f"a clue has up to {codes.MAX_CLUE} tokens; end it with done"
         return f"{quoted(part.name)} would be a foul on this slip"
 
     def narrate(self, state: Record, events: Array, seats: Sequence[str]) -> list[str]:
-        table = state["table"]
+        public = state["public"]
         if not len(events):
-            token = table["heard"]["token"][table["heard_count"] - 1]
-            return [f"{seats[table['describer']]}: {clue_of([self.part(token)]).text} ..."]
+            token = public["heard"]["token"][public["heard_count"] - 1]
+            return [f"{seats[public['describer']]}: {clue_of([self.part(token)]).text} ..."]
         lines, parts = [], []
         for kind, seat, value in events.tolist():
             if kind == codes.TOKEN:
@@ -148,7 +148,7 @@ class HatGameNotation(Notation):
                 lines.append(f'{seats[seat]} gives the clue "{clue_of(parts).text}".')
             elif kind == codes.DREW:
                 slip = self.card_name(state["slips"]["word"][state["slip"]])
-                lines.append(f"{seats[seat]} draws {slip}, with {table['clock']} s left.")
+                lines.append(f"{seats[seat]} draws {slip}, with {public['clock']} s left.")
             else:
                 word = self.card_name(value) if 0 <= value < len(self.vocabulary.words) else "?"
                 lines.append(tell(kind, seats[seat], value, word))

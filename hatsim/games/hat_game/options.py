@@ -6,11 +6,11 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_serializer, field_validator, model_validator
 
-from hatsim.engine.definition import GameOptions
-from hatsim.errors import InputError, quoted
+from hatsim.engine.options import GameOptions
 from hatsim.games.hat_game import lexicon
 from hatsim.games.hat_game.word_lists import clean_words, read_words
-from hatsim.text import tidy
+from hatsim.util.errors import InputError, quoted
+from hatsim.util.text import tidy
 
 TURNS_PER_TEAM = 10
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hatsim.games.hat_game import morphology
 from hatsim.games.hat_game.wording import pieces_in, without_clitics, words_in
-from hatsim.text import tidy
+from hatsim.util.text import tidy
 
 __all__ = ["GuessIndex", "foul", "foul_pairs", "matches", "words_in"]
 

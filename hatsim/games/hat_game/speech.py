@@ -1,13 +1,13 @@
 """Free text as the rules take it: the referee's verdict on a clue or a guess, in actions."""
 
 from hatsim.compiled.jit import Record
-from hatsim.engine.definition import Speech
-from hatsim.errors import IllegalMoveError
+from hatsim.engine.notation import Speech
 from hatsim.games.hat_game import referee
 from hatsim.games.hat_game import state as codes
 from hatsim.games.hat_game.clues import Part, parts_of, without_gestures
 from hatsim.games.hat_game.vocabulary import Vocabulary
-from hatsim.text import tidy
+from hatsim.util.errors import IllegalMoveError
+from hatsim.util.text import tidy
 
 
 def _slip_word(state: Record) -> int:
@@ -15,12 +15,12 @@ def _slip_word(state: Record) -> int:
 
 
 def hear_clue(state: Record, vocabulary: Vocabulary, text: str) -> Speech:
-    table = state["table"]
-    parts = parts_of(text, table["phase"] == codes.GESTURES_ONLY)
+    public = state["public"]
+    parts = parts_of(text, public["phase"] == codes.GESTURES_ONLY)
     if not parts:
         raise IllegalMoveError("a clue has at least one word or gesture: clue a bird [flap arms]")
     move = f"clue {text}"
-    if reason := _foul(table, parts, text, vocabulary.words[_slip_word(state)]):
+    if reason := _foul(public, parts, text, vocabulary.words[_slip_word(state)]):
         return Speech(move, (codes.FOUL,), None, f'fouls with "{text}": {reason}.')
     tokens = (
         (vocabulary.gesture_tokens if part.is_gesture else vocabulary.clue_word_tokens).get(part.name)
@@ -30,12 +30,12 @@ def hear_clue(state: Record, vocabulary: Vocabulary, text: str) -> Speech:
     return Speech(move, (*actions, codes.DONE), text, f'gives the clue "{text}".')
 
 
-def _foul(table: Record, parts: tuple[Part, ...], text: str, slip: str) -> str | None:
+def _foul(public: Record, parts: tuple[Part, ...], text: str, slip: str) -> str | None:
     gestures = [part.name for part in parts if part.is_gesture]
-    if table["phase"] == codes.ONE_WORD and (gestures or len(parts) > 1 or table["heard_count"]):
+    if public["phase"] == codes.ONE_WORD and (gestures or len(parts) > 1 or public["heard_count"]):
         return "phase 2 allows one word for a slip"
     has_words = len(gestures) < len(parts)
-    if table["phase"] == codes.GESTURES_ONLY and has_words:
+    if public["phase"] == codes.GESTURES_ONLY and has_words:
         return "phase 3 allows only gestures and noises"
     said = [without_gestures(text)] if has_words else []
     return next(filter(None, (referee.foul(piece, slip) for piece in (*said, *gestures))), None)

@@ -5,12 +5,12 @@ A *slip* is a place in `slips`, where those that were shown to all come first, i
 """
 
 from hatsim.compiled.jit import Record, inlined, record
-from hatsim.engine.parts import BOOKS, HEADER, MAX_SEATS, VIEWER
-from hatsim.errors import InputError
+from hatsim.engine.state import BOOKKEEPING, HEADER, MAX_SEATS, VIEWER
 from hatsim.games.hat_game.options import Options
 from hatsim.games.hat_game.vocabulary import vocabulary_of
 from hatsim.games.hat_game.word_lists import MAX_WORDS
-from hatsim.memory.mind import MAX_CARDS, MIND
+from hatsim.memory.state import MAX_CARDS, MEMORY
+from hatsim.util.errors import InputError
 
 MAX_TEAMS = MAX_SEATS // 2
 MAX_SLIPS = MAX_SEATS * 20
@@ -58,7 +58,7 @@ OPTIONS = record(
 # `clue` is the number of its clue's first event, under which a game keeps the words as they were typed.
 HEARD = record(token="i2", clue="i4")
 
-TABLE = record(
+PUBLIC = record(
     **HEADER,
     options=OPTIONS,
     round="i1",
@@ -83,8 +83,8 @@ SLIP = record(word="i2", is_won="?", is_aside="?", one_word=HEARD)
 TOKEN_SET = ("i8", MAX_TOKENS // SET_BITS)
 
 STATE = record(
-    table=TABLE,
-    books=BOOKS,
+    public=PUBLIC,
+    bookkeeping=BOOKKEEPING,
     slip="i2",  # in the describer's hand
     forbidden=TOKEN_SET,  # for that slip
     slips=(SLIP, MAX_SLIPS),
@@ -94,11 +94,11 @@ STATE = record(
     used=("i8", MAX_WORDS // SET_BITS + 1),  # words of this game's rounds so far
     foul_count="i2",
     fouls=(record(word="i2", token="i2"), MAX_FOULS),
-    minds=(MIND, MAX_SEATS),
+    memories=(MEMORY, MAX_SEATS),
 )
 
 VIEW = record(
-    table=TABLE,
+    public=PUBLIC,
     **VIEWER,
     word="i2",  # on the slip, for its describer
     forbidden=TOKEN_SET,
@@ -108,18 +108,18 @@ VIEW = record(
 
 
 @inlined
-def first_guess(table: Record) -> int:
-    return int(FIRST_TOKEN + table.options.tokens)
+def first_guess(public: Record) -> int:
+    return int(FIRST_TOKEN + public.options.tokens)
 
 
 @inlined
-def has_slip_clue(table: Record) -> bool:
-    return bool(table.heard_count > 0)
+def has_slip_clue(public: Record) -> bool:
+    return bool(public.heard_count > 0)
 
 
 def configure(state: Record, options: Options) -> None:
     vocabulary = vocabulary_of(options)
-    if state["table"]["memory_on"] and options.slips > MAX_CARDS:
+    if state["public"]["memory_on"] and options.slips > MAX_CARDS:
         raise InputError(f"a memory model follows up to {MAX_CARDS} slips, and this hat has {options.slips}")
     if len(vocabulary.fouls) > MAX_FOULS:
         raise InputError(
@@ -134,7 +134,7 @@ def configure(state: Record, options: Options) -> None:
         "tokens": len(vocabulary.tokens),
     }
     for name in OPTIONS.names or ():
-        state["table"]["options"][name] = values[name]
+        state["public"]["options"][name] = values[name]
     state["foul_count"] = len(vocabulary.fouls)
     state["fouls"][: len(vocabulary.fouls)] = vocabulary.fouls
 

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from hatsim.compiled.jit import Record
 from hatsim.engine import scene
-from hatsim.engine.parts import NONE, PLAYING
+from hatsim.engine.state import NONE, PLAYING
+from hatsim.engine.view import View
+from hatsim.engine.view_text import ViewText
 from hatsim.games.hat_game import lexicon, referee
 from hatsim.games.hat_game import state as codes
 from hatsim.games.hat_game.briefing import briefing
 from hatsim.games.hat_game.clues import Clue, clue_of, parts_of
 from hatsim.games.hat_game.notation import PHASE_RULES, HatGameNotation, tell
-from hatsim.text import printable
-from hatsim.view import View
+from hatsim.util.text import printable
 
 KINDS = {
     codes.ROUND: "round",
@@ -50,12 +51,11 @@ class Event(NamedTuple):
 
 
 class HatGameView(View):
-    _notation: HatGameNotation
-
     @property
     def words(self) -> tuple[str, ...]:
         """Every word that can be on a slip."""
-        return self._notation.vocabulary.words
+        notation: HatGameNotation = self.raw.notation
+        return notation.vocabulary.words
 
     @property
     def gestures(self) -> tuple[str, ...]:
@@ -65,44 +65,44 @@ class HatGameView(View):
     @property
     def slip(self) -> str | None:
         """None for all but the describer."""
-        word = int(self._record["word"])
+        word = int(self.raw.record["word"])
         return None if word == NONE else self.words[word]
 
     @property
     def describer(self) -> int:
-        return int(self._table["describer"])
+        return int(self.raw.public["describer"])
 
     @property
     def phase(self) -> int:
         """1, 2 or 3."""
-        return int(self._table["phase"]) + 1
+        return int(self.raw.public["phase"]) + 1
 
     @property
     def round(self) -> int:
         """Counted from 0."""
-        return int(self._table["round"])
+        return int(self.raw.public["round"])
 
     @property
     def clock(self) -> int:
         """Seconds left in the turn."""
-        return int(self._table["clock"])
+        return int(self.raw.public["clock"])
 
     @property
     def hat_size(self) -> int:
         """Slips not yet won in this phase, the describer's included."""
-        return int(self._table["hat_size"])
+        return int(self.raw.public["hat_size"])
 
     @property
     def scores(self) -> list[int]:
         """By seat, its team's points."""
-        table = self._table
-        return [int(table["scores"][seat % table["sides"]]) for seat in range(self.players)]
+        public = self.raw.public
+        return [int(public["scores"][seat % public["sides"]]) for seat in range(self.players)]
 
     @property
     def clues(self) -> list[Clue]:
         """Those heard since the slip was drawn, oldest first; in phase 2, the word that stands for it."""
-        table = self._table
-        heard = table["heard"][: table["heard_count"]].tolist()
+        public = self.raw.public
+        heard = public["heard"][: public["heard_count"]].tolist()
         return [
             self._clue(number, [token for token, _ in tokens])
             for number, tokens in groupby(heard, key=lambda entry: entry[1])
@@ -111,60 +111,22 @@ class HatGameView(View):
     @property
     def wrong_guesses(self) -> list[str]:
         """The latest words of the list that were guessed since the slip was drawn."""
-        return [self.words[word] for word in self._table["wrong"][: self._table["wrong_count"]].tolist()]
+        return [
+            self.words[word] for word in self.raw.public["wrong"][: self.raw.public["wrong_count"]].tolist()
+        ]
 
     @property
     def recalled(self) -> dict[str, bool]:
         """The slips shown in this round that the memory model recalls, and whether each is out of the hat."""
-        slips = self._record["recalled"].tolist() if self._record["remembers"] else []
+        slips = self.raw.record["recalled"].tolist() if self.raw.record["remembers"] else []
         return {self.words[word]: is_won for word, is_won in slips if word != NONE}
 
     @property
     def events(self) -> Sequence[Event]:
         return list(self._events())
 
-    def _rules(self) -> str:
-        return briefing(self._notation.options)
-
-    def _table_text(self, seats: Sequence[str]) -> str:
-        earlier = ", ".join(_as_data(clue.text) for clue in self.clues[:-1])
-        return super()._table_text(seats) + (f"\nEarlier clues for this slip: {earlier}" if earlier else "")
-
-    def _told(self, seats: Sequence[str]) -> list[str]:
-        lines = []
-        for event in self.events:
-            who, number = seats[event.seat], (event.phase or 1) - 1
-            if event.clue:
-                lines.append(f"{who} gives the clue {_as_data(event.clue.text)}.")
-            else:
-                lines.append(tell(_CODES[event.kind], who, number, _as_data(event.word or "")))
-        return lines
-
-    def _free_verb(self) -> str | None:
-        stage = self._table["stage"]
-        if stage == codes.ANSWERING:
-            return "guess"
-        return "clue" if stage == codes.CHOOSING and not self._legal[codes.WAIT] else None
-
-    def _can_be_said(self, text: str) -> bool:
-        return bool(referee.words_in(text))
-
-    def _choices(self) -> str:
-        plain = [
-            self._notation.action_name(action)
-            for action in range(1, codes.FIRST_TOKEN)
-            if self._legal[action]
-        ]
-        if self._table["stage"] == codes.SPEAKING:
-            return ", ".join([*plain, "say WORD", "gesture NAME"])
-        if self._free_verb() != "clue":
-            return ", ".join([*["guess WORD"] * bool(self._free_verb()), *plain])
-        clue = ("clue TEXT", "clue WORD", "clue [GESTURE] [GESTURE]")[self.phase - 1]
-        gestures = f". The gestures: {', '.join(sorted(self.gestures))}" if self.phase == codes.PHASES else ""
-        return ", ".join([clue, *plain]) + gestures
-
     def _events(self) -> Iterator[Event]:
-        record, tokens = self._record, []
+        record, tokens = self.raw.record, []
         logged = record["events"][: record["event_count"]].tolist()
         for number, (kind, seat, value) in enumerate(logged, int(record["first_event"])):
             if kind == codes.TOKEN:
@@ -173,22 +135,73 @@ class HatGameView(View):
                 yield Event("clue", seat, clue=self._clue(number - len(tokens), tokens))
                 tokens = []
             elif kind == codes.WRONG:
-                yield Event("guess", seat, self._said.get(number) or (*self.words, "?")[value])
+                yield Event("guess", seat, self.raw.said.get(number) or (*self.words, "?")[value])
             elif kind == codes.RIGHT:
                 yield Event("right", seat, self.words[value])
             else:
                 yield Event(KINDS[kind], seat, phase=value + 1 if kind == codes.PHASE else None)
 
     def _clue(self, number: int, tokens: list[int]) -> Clue:
-        parts = list(map(self._notation.part, tokens))
-        if text := self._said.get(number):
+        parts = list(map(self.raw.notation.part, tokens))
+        if text := self.raw.said.get(number):
             return clue_of(parts_of(text, is_mime=all(part.is_gesture for part in parts)), text)
         return clue_of(parts)
 
 
+class HatGameText(ViewText):
+    free_verbs = ("clue", "guess")
+    word_verbs = ("say", "gesture", "guess")
+    plain_moves = ("skip", "wait", "done", "no idea")
+    end_of_speech = "done"
+
+    def rules(self) -> str:
+        return briefing(self.view.raw.notation.options)
+
+    def table(self, seats: Sequence[str]) -> str:
+        earlier = ", ".join(_as_data(clue.text) for clue in self.view.clues[:-1])
+        return super().table(seats) + (f"\nEarlier clues for this slip: {earlier}" if earlier else "")
+
+    def events(self, seats: Sequence[str]) -> list[str]:
+        lines = []
+        for event in self.view.events:
+            who, number = seats[event.seat], (event.phase or 1) - 1
+            if event.clue:
+                lines.append(f"{who} gives the clue {_as_data(event.clue.text)}.")
+            else:
+                lines.append(tell(_CODES[event.kind], who, number, _as_data(event.word or "")))
+        return lines
+
+    def free_verb(self) -> str | None:
+        stage = self.view.raw.public["stage"]
+        if stage == codes.ANSWERING:
+            return "guess"
+        return "clue" if stage == codes.CHOOSING and not self.view.raw.mask[codes.WAIT] else None
+
+    def can_be_said(self, text: str) -> bool:
+        return bool(referee.words_in(text))
+
+    def choices(self) -> str:
+        plain = [
+            self.view.raw.notation.action_name(action)
+            for action in range(1, codes.FIRST_TOKEN)
+            if self.view.raw.mask[action]
+        ]
+        if self.view.raw.public["stage"] == codes.SPEAKING:
+            return ", ".join([*plain, "say WORD", "gesture NAME"])
+        if self.free_verb() != "clue":
+            return ", ".join([*["guess WORD"] * bool(self.free_verb()), *plain])
+        clue = ("clue TEXT", "clue WORD", "clue [GESTURE] [GESTURE]")[self.view.phase - 1]
+        gestures = (
+            f". The gestures: {', '.join(sorted(self.view.gestures))}"
+            if self.view.phase == codes.PHASES
+            else ""
+        )
+        return ", ".join([clue, *plain]) + gestures
+
+
 def draw_scene(view: HatGameView, seats: Sequence[str], state: Record | None) -> scene.Scene:
-    table, options = view._table, view._notation.options
-    is_playing, describer = table["status"] == PLAYING, seats[view.describer]
+    public, options = view.raw.public, view.raw.notation.options
+    is_playing, describer = public["status"] == PLAYING, seats[view.describer]
     slip = view.slip
     if state is not None and state["slip"] != NONE:
         slip = view.words[state["slips"]["word"][state["slip"]]]
@@ -200,24 +213,24 @@ def draw_scene(view: HatGameView, seats: Sequence[str], state: Record | None) ->
         scene.Row("recalled", tuple(recalled)),
     )
 
-    def place(seat: int) -> scene.Place:
+    def place(seat: int) -> scene.Area:
         you = " (you)" if state is None and seat == view.seat else ""
         rows = (
             scene.Row(f"team {seat % options.teams}", (scene.Card(f"{view.scores[seat]} points"),)),
             scene.Row("role", (scene.Card("describer"),) * bool(is_playing and seat == view.describer)),
         )
-        return scene.Place(seats[seat] + you, rows, seat == view.to_move)
+        return scene.Area(seats[seat] + you, rows, seat == view.to_move)
 
     clue = "".join(f" {_as_data(clue.text)}" for clue in view.clues[-1:])
     if not is_playing:
         action = "The game is over."
-    elif table["stage"] == codes.ANSWERING:
-        action = f"{seats[table['to_move']]} must answer the clue{clue}"
-    elif table["stage"] == codes.SPEAKING:
+    elif public["stage"] == codes.ANSWERING:
+        action = f"{seats[public['to_move']]} must answer the clue{clue}"
+    elif public["stage"] == codes.SPEAKING:
         action = f"{describer} is saying{clue}"
     else:
         action = f"{describer} is to describe" + (f" further, after{clue}" if clue else ".")
     when = f"Round {view.round + 1}, phase {view.phase} ({PHASE_RULES[view.phase - 1]}), {view.clock} s left."
     return scene.Scene(
-        f"{when} {action}", scene.Place("table", middle), tuple(map(place, range(view.players)))
+        f"{when} {action}", scene.Area("table", middle), tuple(map(place, range(view.players)))
     )

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 from hatsim.games.hat_game import lexicon, referee
 from hatsim.games.hat_game.options import Options
-from hatsim.text import tidy
+from hatsim.util.text import tidy
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from hatsim.errors import InputError, quoted
-from hatsim.text import read_text, tidy
+from hatsim.util.errors import InputError, quoted
+from hatsim.util.text import read_text, tidy
 
 MAX_WORDS = 5000
 MAX_SLIP_LENGTH = 100

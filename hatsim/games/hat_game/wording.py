@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from hatsim.games.hat_game import morphology
-from hatsim.text import tidy
+from hatsim.util.text import tidy
 
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u02bc`\u00b4\u2010\u2011", "'''''--")
 # Letters that Unicode does not decompose into a plain letter and an accent.

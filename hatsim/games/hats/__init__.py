@@ -1,3 +1,1 @@
 """Hats, by Gabriele Bubola: hand management with hidden hands for 2 to 4 players."""
-
-VERSION = 0

@@ -4,8 +4,8 @@ import numpy as np
 
 from hatsim.compiled.intrinsics import set_writer
 from hatsim.compiled.jit import inlined
-from hatsim.errors import InputError, quoted
-from hatsim.text import tidy
+from hatsim.util.errors import InputError, quoted
+from hatsim.util.text import tidy
 
 TYPES, VALUES = 7, 6
 CARDS = TYPES * VALUES

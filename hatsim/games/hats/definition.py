@@ -1,26 +1,57 @@
 """Hats, put together."""
 
-from hatsim.engine.definition import EncodingOptions, GameDefinition
-from hatsim.games.hats import VERSION, encoding, kernels, knowledge, notation, options, state, tally, view
+from hatsim.engine.definition import GameDefinition
+from hatsim.engine.training import TrainingDefaults
+from hatsim.games.hats import (
+    counters,
+    encoding,
+    highlights,
+    kernels,
+    knowledge,
+    notation,
+    options,
+    state,
+    view,
+    wiring,
+)
+
+TRAINING = TrainingDefaults(
+    judge="greedy",
+    settings={"history": 0},
+    hyperparameters={
+        "hidden": [64, 64],
+        "scorer": [32, 32],
+        "learning_rate": 0.003,
+        "epochs": 2,
+        "batch": 512,
+        "reward": "margin",
+        "reward_scale": 0.1,
+        "discount": 1.0,
+    },
+    wiring=wiring.wiring,
+)
 
 DEFINITION = GameDefinition(
     name="hats",
     title="Hats",
-    version=VERSION,
     options=options.Options,
-    encoding_options=EncodingOptions,
     kernels=kernels,
     configure=state.configure,
     action_count=state.action_count,
     notation=notation.HatsNotation,
     view=view.HatsView,
+    text=view.HatsText,
     slices=encoding.slices,
-    truth=encoding.truth,
+    full_state=encoding.full_state,
     scene=view.draw_scene,
-    disguise=knowledge.disguise,
-    statistics=tally.statistics,
+    randomize_hidden=knowledge.randomize_hidden,
+    statistics=counters.statistics,
+    highlights=highlights.HIGHLIGHTS,
+    training=TRAINING,
     default_bots=("random", "greedy", "perfect", "bluffer"),
     default_games=2000,
+    default_opponent="bluffer",
+    adviser="ismcts(simulations=20000)",
     default_memory="perfect",
     scored_at_end=True,
 )

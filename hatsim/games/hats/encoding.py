@@ -4,7 +4,6 @@ import numpy as np
 
 from hatsim.compiled.intrinsics import count_bits, lowest_bit, write_all
 from hatsim.compiled.jit import Array, Record, inlined, kernel
-from hatsim.engine.definition import EncodingOptions
 from hatsim.engine.layout import (
     MAX_MISSED,
     Slice,
@@ -17,7 +16,8 @@ from hatsim.engine.layout import (
     write,
     write_ring,
 )
-from hatsim.engine.parts import NONE, PLAYING, relative
+from hatsim.engine.options import EncodingOptions
+from hatsim.engine.state import NONE, PLAYING, relative
 from hatsim.games.hats import state as codes
 from hatsim.games.hats.cards import (
     CARDS,
@@ -121,25 +121,25 @@ def _write_cards(out: Array, at: int, cards: int, value: int) -> None:
 @inlined
 def encode_ids(view: Record, offsets: Record, out: Array) -> None:
     """Cards, seats, spaces and signals count from 1, so that 0 is "none"."""
-    table = view.table
-    to_move = (relative(view, table.to_move) + 1) * (table.status == PLAYING)
-    at = write_all(out, 0, (to_move, relative(view, table.owner) + 1, table.phase, table.main_done))
-    at = write_all(out, at, (table.optional_done, table.signal + 1, table.turn, table.pile_size))
-    at = write_ring(out, at, table.hand_sizes, table.players, view.seat, 0)
-    at = write_ring(out, at, table.black_hats, table.players, view.seat, 0)
+    public = view.public
+    to_move = (relative(view, public.to_move) + 1) * (public.status == PLAYING)
+    at = write_all(out, 0, (to_move, relative(view, public.owner) + 1, public.phase, public.main_done))
+    at = write_all(out, at, (public.optional_done, public.signal + 1, public.turn, public.pile_size))
+    at = write_ring(out, at, public.hand_sizes, public.players, view.seat, 0)
+    at = write_ring(out, at, public.black_hats, public.players, view.seat, 0)
     for place in range(codes.PLACES):
         _write_cards(out, at, view.known[place], RECALLED + place)
     _write_cards(out, at, view.hand, IN_HAND)
-    for seat in range(table.players):
-        _write_cards(out, at, table.collections[seat], COLLECTED + relative(view, seat))
+    for seat in range(public.players):
+        _write_cards(out, at, public.collections[seat], COLLECTED + relative(view, seat))
     # Single cards come last: reading a whole set back just after them would stall the processor.
     if view.offered != NONE:
         out[at + view.offered] = OFFERED
-    for space in range(space_count(table.players)):
-        write(out, at + table.spaces[space], ON_SPACE + space)
-    for seat in range(table.players):
-        if table.favourites[seat] != NONE:
-            out[at + table.favourites[seat]] = FAVOURITE + relative(view, seat)
+    for space in range(space_count(public.players)):
+        write(out, at + public.spaces[space], ON_SPACE + space)
+    for seat in range(public.players):
+        if public.favourites[seat] != NONE:
+            out[at + public.favourites[seat]] = FAVOURITE + relative(view, seat)
     first, missed = shown_events(view, offsets)
     at = write_all(out, offsets.missed_events.at, (missed,))
     for index in range(first, view.event_count):
@@ -158,9 +158,9 @@ def _mark_face(out: Array, part: Record, row: int, column: int, card: int) -> No
 @kernel
 def _encode_relations(view: Record, offsets: Record, out: Array) -> None:
     """The counts and sums that scoring is made of, which a network is slow to find in planes of cards."""
-    table, types, spaces = view.table, offsets.type_facts, offsets.space_facts
+    public, types, spaces = view.public, offsets.type_facts, offsets.space_facts
     for space in range(spaces.rows - 1, -1, -1):
-        at = types.at + type_of(table.spaces[space]) * types.width
+        at = types.at + type_of(public.spaces[space]) * types.width
         out[at + NEXT_POINTS], out[at + POINTS] = out[at + POINTS], (space + 1) / codes.MAX_SPACES
         out[at + ON_TABLE] += 1 / 8
     for kind in range(types.rows):
@@ -168,10 +168,10 @@ def _encode_relations(view: Record, offsets: Record, out: Array) -> None:
         if held:
             out[at + HELD] = count_bits(held) / VALUES
             out[at + LOWEST_HELD] = value_of(lowest_bit(held)) / VALUES
-    cookie = cookie_holder(table)
-    for seat in range(table.players):
-        row, collection = relative(view, seat), table.collections[seat]
-        variety = min(table.black_hats[seat], 1)
+    cookie = cookie_holder(public)
+    for seat in range(public.players):
+        row, collection = relative(view, seat), public.collections[seat]
+        variety = min(public.black_hats[seat], 1)
         for kind in range(types.rows):
             at, count = (
                 types.at + kind * types.width + BY_SEAT + 2 * row,
@@ -180,9 +180,9 @@ def _encode_relations(view: Record, offsets: Record, out: Array) -> None:
             out[at], out[at + 1] = count / VALUES, value_sum(collection, kind) / MAX_SUM
             variety += count > 0
         put(out, offsets.variety, row, variety / (TYPES + 1))
-        put(out, offsets.open_points, row, open_points(table, seat, cookie) / MAX_POINTS)
+        put(out, offsets.open_points, row, open_points(public, seat, cookie) / MAX_POINTS)
     for space in range(spaces.rows):
-        card, at = table.spaces[space], spaces.at + space * spaces.width
+        card, at = public.spaces[space], spaces.at + space * spaces.width
         for fact in range(types.width):
             out[at + fact] = out[types.at + type_of(card) * types.width + fact]
         out[at + types.width] = value_of(card) / VALUES
@@ -191,35 +191,35 @@ def _encode_relations(view: Record, offsets: Record, out: Array) -> None:
 
 @kernel
 def encode_features(view: Record, offsets: Record, out: Array) -> None:
-    table = view.table
-    put(out, offsets.to_move, relative(view, table.to_move), table.status == PLAYING)
-    put(out, offsets.owner, relative(view, table.owner), 1.0)
-    put(out, offsets.phase, table.phase, 1.0)
-    put(out, offsets.main_done, 0, table.main_done)
-    put(out, offsets.optional_done, 0, table.optional_done)
-    put(out, offsets.signal, table.signal, 1.0)
-    put(out, offsets.turn, 0, table.turn / (codes.TURNS_EACH * table.players))
-    put(out, offsets.pile_size, 0, table.pile_size / MAX_PILE)
+    public = view.public
+    put(out, offsets.to_move, relative(view, public.to_move), public.status == PLAYING)
+    put(out, offsets.owner, relative(view, public.owner), 1.0)
+    put(out, offsets.phase, public.phase, 1.0)
+    put(out, offsets.main_done, 0, public.main_done)
+    put(out, offsets.optional_done, 0, public.optional_done)
+    put(out, offsets.signal, public.signal, 1.0)
+    put(out, offsets.turn, 0, public.turn / (codes.TURNS_EACH * public.players))
+    put(out, offsets.pile_size, 0, public.pile_size / MAX_PILE)
     put(out, offsets.offered, view.offered, 1.0)
     _write_cards(out, offsets.hand.at, view.hand, 1)
-    for space in range(space_count(table.players)):
-        mark(out, offsets.spaces, space, table.spaces[space])
-    for kind in range(type_count(table.players)):
-        put(out, offsets.type_points, kind, type_points(table, kind) / codes.MAX_SPACES)
-    for seat in range(table.players):
+    for space in range(space_count(public.players)):
+        mark(out, offsets.spaces, space, public.spaces[space])
+    for kind in range(type_count(public.players)):
+        put(out, offsets.type_points, kind, type_points(public, kind) / codes.MAX_SPACES)
+    for seat in range(public.players):
         row = relative(view, seat)
-        put(out, offsets.hand_sizes, row, table.hand_sizes[seat] / codes.HAND_SIZE)
-        put(out, offsets.black_hats, row, table.black_hats[seat] / codes.TURNS_EACH)
+        put(out, offsets.hand_sizes, row, public.hand_sizes[seat] / codes.HAND_SIZE)
+        put(out, offsets.black_hats, row, public.black_hats[seat] / codes.TURNS_EACH)
         _write_cards(
-            out, offsets.collections.at + row * offsets.collections.width, table.collections[seat], 1
+            out, offsets.collections.at + row * offsets.collections.width, public.collections[seat], 1
         )
-        _mark_face(out, offsets.favourites, row, 0, table.favourites[seat])
+        _mark_face(out, offsets.favourites, row, 0, public.favourites[seat])
     _encode_relations(view, offsets, out)
     for place in range(offsets.recalled.rows):
         _write_cards(out, offsets.recalled.at + place * offsets.recalled.width, view.known[place], 1)
     first, missed = shown_events(view, offsets)
     put(out, offsets.missed_events, 0, missed / MAX_MISSED)
-    faces = codes.EVENT_KINDS + table.players
+    faces = codes.EVENT_KINDS + public.players
     for index in range(first, view.event_count):
         event, row = view.events[index], index - first
         mark(out, offsets.events, row, event.kind)
@@ -230,25 +230,25 @@ def encode_features(view: Record, offsets: Record, out: Array) -> None:
             mark(out, offsets.events, row, faces + 2 * FACE + event.detail)
 
 
-def truth(state: Record, options: Options) -> dict[str, Array]:
+def full_state(state: Record, options: Options) -> dict[str, Array]:
     """Seats count from seat 0."""
-    table, hidden, players = state["table"], state["hidden"], options.players
+    public, hidden, players = state["public"], state["hidden"], options.players
     cards = type_count(players) * VALUES
 
     def planes(sets: Array) -> Array:
         return np.asarray(np.asarray(sets)[..., None] >> np.arange(cards) & 1)
 
     return {
-        "to_move": one_hot(table["to_move"] if table["status"] == PLAYING else NONE, players),
-        "owner": one_hot(table["owner"], players),
-        "phase": one_hot(table["phase"], 3),
-        "main_done": table["main_done"],
-        "optional_done": table["optional_done"],
-        "signal": one_hot(table["signal"], codes.SIGNALS),
-        "turn": table["turn"] / (codes.TURNS_EACH * players),
-        "black_hats": table["black_hats"][:players] / codes.TURNS_EACH,
-        "spaces": one_hot(table["spaces"][: space_count(players)], cards),
-        "collections": planes(table["collections"][:players]),
+        "to_move": one_hot(public["to_move"] if public["status"] == PLAYING else NONE, players),
+        "owner": one_hot(public["owner"], players),
+        "phase": one_hot(public["phase"], 3),
+        "main_done": public["main_done"],
+        "optional_done": public["optional_done"],
+        "signal": one_hot(public["signal"], codes.SIGNALS),
+        "turn": public["turn"] / (codes.TURNS_EACH * players),
+        "black_hats": public["black_hats"][:players] / codes.TURNS_EACH,
+        "spaces": one_hot(public["spaces"][: space_count(players)], cards),
+        "collections": planes(public["collections"][:players]),
         "hands": planes(hidden["hands"][:players]),
         "offered": one_hot(hidden["offered"], cards),
         "pile": planes(hidden["pile"]),

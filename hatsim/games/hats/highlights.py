@@ -1,6 +1,6 @@
 """What replays and reports point out in Hats."""
 
-from hatsim.viewer.highlights import Highlights, Mark
+from hatsim.engine.highlights import Highlights, Mark
 
 _MARKS = {
     "black": Mark("▲", "Black hat"),

@@ -5,10 +5,10 @@ import numpy as np
 from hatsim.compiled.intrinsics import copy_bytes, fill_bytes, lowest_bit
 from hatsim.compiled.jit import Record, inlined, kernel
 from hatsim.engine.layout import unsigned
-from hatsim.engine.parts import NONE, PLAYING, is_minded, observe_shared, restore_shared
+from hatsim.engine.state import NONE, PLAYING, is_modelled, observe_shared, restore_shared
 from hatsim.games.hats import state as codes
 from hatsim.games.hats.cards import CARDS, deck, members, type_of
-from hatsim.games.hats.guessing import event_total, place_other_cards, place_own_cards
+from hatsim.games.hats.determinize import event_total, place_other_cards, place_own_cards
 from hatsim.games.hats.perception import destination
 from hatsim.memory.models import copy_recall, recalled, refresh, see
 
@@ -16,15 +16,15 @@ from hatsim.memory.models import copy_recall, recalled, refresh, see
 @inlined
 def observe(state: Record, seat: int, view: Record) -> None:
     observe_shared(state, seat, view)
-    logged = state.books.logged
+    logged = state.bookkeeping.logged
     view.hand = state.hidden.hands[seat]
-    view.offered = state.hidden.offered if seat == state.table.owner else NONE
+    view.offered = state.hidden.offered if seat == state.public.owner else NONE
     for place in range(codes.PLACES):
         view.known[place] = state.known[seat, place]
     for index in range(view.event_count):
         event = view.events[unsigned(index)]
         event.card = max(event.card, state.secrets[seat, unsigned(view.first_event + index)])
-    forgets = not view.remembers or is_minded(state, seat)
+    forgets = not view.remembers or is_modelled(state, seat)
     if forgets or not view.is_brief:
         copy_bytes(view.past[:logged], state.log)
         copy_bytes(view.secrets[:logged], state.secrets[seat])
@@ -60,28 +60,28 @@ def resample(view: Record, state: Record) -> None:
     """The other seats know their own black hats and present discards, and nothing else of the past."""
     restore_shared(view, state)
     guess, viewer = state.guess, view.seat
-    place_own_cards(view, state.books.stream, guess)
-    place_other_cards(view, state.books.stream, guess, guess, state.hidden)
+    place_own_cards(view, state.bookkeeping.stream, guess)
+    place_other_cards(view, state.bookkeeping.stream, guess, guess, state.hidden)
     copy_bytes(state.log[: event_total(view)], view.past)
     fill_bytes(state.secrets, NONE)
     copy_bytes(state.secrets[viewer, : event_total(view)], view.secrets)
     for place in range(codes.PLACES):
         state.known[viewer, place] = view.known[place]
-    for seat in range(state.table.players):
+    for seat in range(state.public.players):
         if seat != viewer:
             _tell_own_cards(state, seat, codes.BLACKED, guess.black_hats[seat])
             _tell_own_cards(state, seat, codes.DISCARDED, guess.discards[seat])
-        if is_minded(state, seat):
+        if is_modelled(state, seat):
             _fill_mind(state, seat)
-    if is_minded(state, viewer):
-        copy_recall(state.minds[viewer].recall, view.recall)
+    if is_modelled(state, viewer):
+        copy_recall(state.memories[viewer].recall, view.recall)
 
 
 @kernel
 def _tell_own_cards(state: Record, seat: int, kind: int, cards: int) -> None:
     """Writes cards into a seat's latest events of one kind."""
     state.known[seat, destination(kind)] = cards
-    for number in range(state.books.logged - 1, -1, -1):
+    for number in range(state.bookkeeping.logged - 1, -1, -1):
         if cards and state.log[number].kind == kind and state.log[number].seat == seat:
             state.secrets[seat, number] = lowest_bit(cards)
             cards &= cards - 1
@@ -92,16 +92,16 @@ def _fill_mind(state: Record, seat: int) -> None:
     for place in range(codes.PLACES):
         for card in range(CARDS):
             if state.known[seat, place] >> card & 1:
-                see(state.minds[seat], card, place, seat, type_of(card))
-    refresh(state.minds[seat])
+                see(state.memories[seat], card, place, seat, type_of(card))
+    refresh(state.memories[seat])
 
 
-def disguise(state: Record, seat: int, rng: np.random.Generator) -> None:
+def randomize_hidden(state: Record, seat: int, rng: np.random.Generator) -> None:
     """Renames among themselves the cards that the seat has never seen, and changes another's pick."""
-    table, hidden, logged = state["table"], state["hidden"], state["books"]["logged"]
-    players = int(table["players"])
-    seen = {*members(hidden["hands"][seat] | np.bitwise_or.reduce(table["collections"]))}
-    seen |= {*table["spaces"], *table["favourites"], *state["secrets"][seat, :logged]}
+    public, hidden, logged = state["public"], state["hidden"], state["bookkeeping"]["logged"]
+    players = int(public["players"])
+    seen = {*members(hidden["hands"][seat] | np.bitwise_or.reduce(public["collections"]))}
+    seen |= {*public["spaces"], *public["favourites"], *state["secrets"][seat, :logged]}
     unseen = [card for card in members(deck(players)) if card not in seen]
     renamed = np.append(np.arange(CARDS), NONE)
     renamed[unseen] = rng.permutation(unseen)
@@ -113,5 +113,5 @@ def disguise(state: Record, seat: int, rng: np.random.Generator) -> None:
     hidden["pile"], hidden["discards"] = rename(hidden["pile"]), rename(hidden["discards"])
     state["known"] = [[rename(cards) for cards in places] for places in state["known"]]
     state["secrets"][:, :logged] = renamed[state["secrets"][:, :logged]]
-    if hidden["offered"] != NONE and table["owner"] != seat and table["status"] == PLAYING:
-        hidden["offered"] = rng.choice(members(hidden["hands"][table["owner"]]))
+    if hidden["offered"] != NONE and public["owner"] != seat and public["status"] == PLAYING:
+        hidden["offered"] = rng.choice(members(hidden["hands"][public["owner"]]))

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from hatsim.compiled.jit import Array, Record
-from hatsim.engine.definition import Notation
-from hatsim.engine.parts import NONE, NOOP
-from hatsim.errors import IllegalMoveError, InputError, RecordError, quoted, unknown
+from hatsim.engine.notation import Notation
+from hatsim.engine.state import NONE, NOOP
 from hatsim.games.hats import state as codes
 from hatsim.games.hats.cards import NAMES, deck, members, names, no_such_card, read_card, space_count
+from hatsim.games.hats.counters import CATEGORIES
+from hatsim.games.hats.moves import action_of, split_action
 from hatsim.games.hats.options import Options
-from hatsim.games.hats.rules import action_of, split_action
 from hatsim.games.hats.sheet import sheet_of
-from hatsim.games.hats.tally import CATEGORIES
+from hatsim.util.errors import IllegalMoveError, InputError, RecordError, quoted, unknown
 
 MOVES = (
     "noop",
@@ -79,19 +79,19 @@ class HatsNotation(Notation):
         return f"there is no space {space}: they run from 1 to {space_count(self.options.players)}"
 
     def implied_action(self, view: Record, following: int | None) -> int | None:
-        table = view["table"]
+        public = view["public"]
         if following is None:
-            is_due = table["turn"] + 1 == codes.TURNS_EACH * self.options.players
+            is_due = public["turn"] + 1 == codes.TURNS_EACH * self.options.players
         else:
             is_due = following != NOOP and split_action(following)[0] <= codes.BLACK
-        return _END if is_due and table["main_done"] and table["phase"] == codes.CHOOSING else None
+        return _END if is_due and public["main_done"] and public["phase"] == codes.CHOOSING else None
 
-    def objection(self, view: Record, action: int) -> str:
-        table, seat, has_teams = view["table"], view["seat"], self.options.sides != self.options.players
+    def why_illegal(self, view: Record, action: int) -> str:
+        public, seat, has_teams = view["public"], view["seat"], self.options.sides != self.options.players
         group, card = split_action(action)
-        if table["phase"] != codes.CHOOSING and group != codes.GIVE:
+        if public["phase"] != codes.CHOOSING and group != codes.GIVE:
             return f"a swap is under way, and seat {seat} must give a card"
-        if table["phase"] == codes.CHOOSING and group == codes.GIVE:
+        if public["phase"] == codes.CHOOSING and group == codes.GIVE:
             return "a card is given only in a swap, after its signal"
         if action == _END:
             return f"seat {seat} cannot end its turn before its main action, an exchange or a black hat"
@@ -99,24 +99,24 @@ class HatsNotation(Notation):
             return "four players have no pile to redraw from; partners swap instead"
         if group == codes.OTHER and not has_teams:
             return "only partners swap, with four players; redraw instead"
-        if group in (codes.REDRAW, codes.OTHER) and table["optional_done"]:
+        if group in (codes.REDRAW, codes.OTHER) and public["optional_done"]:
             return f"seat {seat} has already used this turn's one optional action"
-        if group <= codes.BLACK and table["main_done"]:
+        if group <= codes.BLACK and public["main_done"]:
             return f"seat {seat} has already made this turn's one main action; it may still end the turn"
         if not deck(self.options.players) >> card & 1:
             return no_such_card(NAMES[card], self.options.players)
         if not view["hand"] >> card & 1:
             # In a typed record, the next seat's redraw reads as this seat's unless `end` comes between.
-            hint = "; its turn lasts until 'end'" if group == codes.REDRAW and table["main_done"] else ""
+            hint = "; its turn lasts until 'end'" if group == codes.REDRAW and public["main_done"] else ""
             return f"{NAMES[card]} is not in seat {seat}'s hand{hint}"
-        if table["spaces"][group] == NONE:
+        if public["spaces"][group] == NONE:
             return self._no_such_space(group + 1)
-        return f"{NAMES[card]} cannot take {NAMES[table['spaces'][group]]}: another type, and not higher"
+        return f"{NAMES[card]} cannot take {NAMES[public['spaces'][group]]}: another type, and not higher"
 
     def narrate(self, state: Record, events: Array, seats: Sequence[str]) -> list[str]:
-        logged = state["books"]["logged"]
+        logged = state["bookkeeping"]["logged"]
         if not logged:
-            spaces = " ".join(NAMES[card] for card in state["table"]["spaces"] if card != NONE)
+            spaces = " ".join(NAMES[card] for card in state["public"]["spaces"] if card != NONE)
             hands = zip(seats, state["hidden"]["hands"], strict=False)
             return [
                 f"The table: {spaces}.",
@@ -124,9 +124,9 @@ class HatsNotation(Notation):
             ]
         told = events.copy()
         told["card"] = told["card"].clip(state["secrets"][told["seat"], range(logged - len(events), logged)])
-        return [self.tell(event, seats) for event in told]
+        return [self.describe_event(event, seats) for event in told]
 
-    def tell(self, event: Record, seats: Sequence[str]) -> str:
+    def describe_event(self, event: Record, seats: Sequence[str]) -> str:
         """An event as a sentence."""
         card = "a card" if event["card"] == NONE else NAMES[event["card"]]
         number = event["detail"] + 1
@@ -145,7 +145,7 @@ class HatsNotation(Notation):
         return f"{seats[event['seat']]} {deeds[event['kind']]}."
 
     def score_sheet(self, state: Record, seats: Sequence[str]) -> list[list[str]]:
-        sheet, sides = sheet_of(state["table"]), self.options.sides
+        sheet, sides = sheet_of(state["public"]), self.options.sides
         rows = [["", *CATEGORIES, "Total"]]
         rows += [
             [seat, *map(str, (*points, points.total))]

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from hatsim.engine.definition import GameOptions
+from hatsim.engine.options import GameOptions
 
 
 class Options(GameOptions):

@@ -1,7 +1,7 @@
 """What a seat's memory takes from each event. Observations and bots both remember through this."""
 
 from hatsim.compiled.jit import Record, inlined, kernel
-from hatsim.engine.parts import NONE
+from hatsim.engine.state import NONE
 from hatsim.games.hats.cards import CARDS, type_of
 from hatsim.games.hats.state import (
     BLACKED,
@@ -28,16 +28,16 @@ def destination(kind: int) -> int:
 
 
 @kernel
-def perceive(mind: Record, seat: int, kind: int, card: int) -> None:
+def perceive(memory: Record, seat: int, kind: int, card: int) -> None:
     """`card` is the one that the seat saw in the event, or NONE. A tick is a main action."""
     if kind == RESHUFFLED:
-        refresh(mind)
+        refresh(memory)
         for discard in range(CARDS):
-            if recalled(mind.recall, discard) == IN_DISCARDS:
-                see(mind, discard, IN_RESHUFFLE, seat, type_of(discard))
+            if recalled(memory.recall, discard) == IN_DISCARDS:
+                see(memory, discard, IN_RESHUFFLE, seat, type_of(discard))
     elif card != NONE and destination(kind) != NONE:
-        see(mind, card, destination(kind), seat, type_of(card))
+        see(memory, card, destination(kind), seat, type_of(card))
     elif card != NONE:
-        drop(mind, card, NONE)
+        drop(memory, card, NONE)
     if kind in (EXCHANGED, BLACKED):
-        tick(mind)
+        tick(memory)

@@ -1,134 +1,171 @@
-"""The rules of Hats, on the table and the hidden cards alone, so that search can play them too."""
+"""A game of Hats as the engine runs it: the deal, and each move with its events."""
 
-from hatsim.compiled.intrinsics import count_bits, lowest_bit
-from hatsim.compiled.jit import Record, inlined, kernel
-from hatsim.compiled.streams import pick_bit
-from hatsim.engine.parts import FINISHED, NONE
-from hatsim.games.hats.cards import CARDS, takers
-from hatsim.games.hats.state import (
-    ASKER_PICKS,
-    BLACK,
-    CHOOSING,
-    END,
-    GIVE,
-    OTHER,
-    PARTNER_PICKS,
-    REDRAW,
-    SIGNALS,
-    TURNS_EACH,
+from hatsim.compiled.intrinsics import count_bits, fill_bytes
+from hatsim.compiled.jit import Array, Record, inlined, kernel
+from hatsim.engine.state import (
+    FINISHED,
+    NONE,
+    begin_deal,
+    is_modelled,
+    mark_decision,
+    next_event,
+    note_draw,
+    scripted_card,
 )
-
-
-@inlined
-def action_of(group: int, card: int) -> int:
-    return 1 + group * CARDS + card
-
-
-@inlined
-def split_action(action: int) -> tuple[int, int]:
-    """The action's group, and its card or signal."""
-    group = (action - 1) // CARDS
-    return group, action - 1 - group * CARDS
-
-
-@inlined
-def has_teams(table: Record) -> bool:
-    return bool(table.sides != table.players)
-
-
-@inlined
-def partner_of(seat: int) -> int:
-    return seat ^ 2
-
-
-@inlined
-def choices(table: Record, hand: int, group: int) -> int:
-    """The legal actions of one group for the mover, as a bit set."""
-    if table.phase != CHOOSING:
-        return hand if group == GIVE else 0
-    if group <= BLACK:
-        if table.main_done:
-            return 0
-        if group == BLACK:
-            return hand
-        return 0 if table.spaces[group] == NONE else hand & takers(table.spaces[group])
-    if table.optional_done or group == GIVE:
-        return 0
-    if group == REDRAW:
-        return 0 if has_teams(table) else hand
-    return ((1 << SIGNALS) - 1 if has_teams(table) else 0) | int(table.main_done) << END
-
-
-@inlined
-def draw(hidden: Record, stream: Record, listed: int) -> int:
-    """Takes a card from the pile: the one that a record lists, if it is there."""
-    card = listed if listed != NONE and hidden.pile >> listed & 1 else pick_bit(stream, hidden.pile)
-    hidden.pile ^= 1 << card
-    return card
-
-
-@inlined
-def exchange(table: Record, seat: int, card: int, space: int) -> None:
-    table.collections[seat] |= 1 << table.spaces[space]
-    table.spaces[space] = card
-
-
-@inlined
-def apply(table: Record, hidden: Record, action: int, stream: Record, listed: int) -> int:
-    """Plays a legal action. Returns the card that it drew, or NONE."""
-    group, card = split_action(action)
-    seat, drawn = table.to_move, NONE
-    if group <= BLACK:
-        hidden.hands[seat] ^= 1 << card
-        table.hand_sizes[seat] -= 1
-        table.main_done = True
-        if group == BLACK:
-            table.black_hats[seat] += 1
-        else:
-            exchange(table, seat, card, group)
-    elif group == REDRAW:
-        drawn = _redraw(table, hidden, card, stream, listed)
-    elif group == GIVE:
-        _give(table, hidden, card)
-    elif group == OTHER and card != END:
-        table.phase, table.signal = ASKER_PICKS, card
-    else:
-        table.optional_done = True
-    if table.main_done and table.optional_done:
-        _end_turn(table, hidden)
-    return drawn
+from hatsim.games.hats import moves, scoring
+from hatsim.games.hats import state as codes
+from hatsim.games.hats.cards import deck, space_count, write_cards
+from hatsim.games.hats.perception import destination, perceive
+from hatsim.memory.models import refresh
 
 
 @kernel
-def _redraw(table: Record, hidden: Record, card: int, stream: Record, listed: int) -> int:
-    hidden.discards |= 1 << card
-    drawn = draw(hidden, stream, listed)
-    hidden.hands[table.to_move] ^= 1 << card | 1 << drawn
-    if hidden.pile == 0:
-        hidden.pile, hidden.discards = hidden.discards, 0
-    table.pile_size, table.discard_count = count_bits(hidden.pile), count_bits(hidden.discards)
-    table.optional_done = True
-    return drawn
+def start(state: Record) -> None:
+    public = state.public
+    public.turn = public.discard_count = 0
+    public.owner = public.to_move = public.first
+    public.phase, public.signal = codes.CHOOSING, NONE
+    public.main_done = public.optional_done = False
+    fill_bytes(public.spaces, NONE)
+    fill_bytes(public.favourites, NONE)
+    fill_bytes(public.black_hats, 0)
+    fill_bytes(public.collections, 0)
+    fill_bytes(state.hidden, 0)
+    fill_bytes(state.known, 0)
+    fill_bytes(state.secrets, NONE)
+    state.hidden.offered = NONE
 
 
 @inlined
-def _give(table: Record, hidden: Record, card: int) -> None:
-    if table.phase == ASKER_PICKS:  # the card stays in the asker's hand until the partner has picked too
-        hidden.offered, table.phase = card, PARTNER_PICKS
+def _deal_card(state: Record) -> int:
+    card = moves.draw(state.hidden, state.bookkeeping.stream, scripted_card(state))
+    note_draw(state, card)
+    return card
+
+
+@kernel
+def deal(state: Record) -> None:
+    public, hidden = state.public, state.hidden
+    begin_deal(state, 0)
+    hidden.pile = deck(public.players)
+    for space in range(space_count(public.players)):
+        public.spaces[space] = _deal_card(state)
+    for seat in range(public.players):
+        public.hand_sizes[seat] = codes.HAND_SIZE
+        for _ in range(codes.HAND_SIZE):
+            hidden.hands[seat] |= 1 << _deal_card(state)
+    public.pile_size = count_bits(hidden.pile)
+    state.bookkeeping.needed = state.bookkeeping.drawn
+
+
+@inlined
+def legal(view: Record, mask: Array) -> None:
+    for group in range(codes.OTHER):
+        write_cards(mask, moves.action_of(group, 0), moves.choices(view.public, view.hand, group), 1)
+    for other in range(codes.END + 1):
+        mask[moves.action_of(codes.OTHER, other)] = (
+            moves.choices(view.public, view.hand, codes.OTHER) >> other & 1
+        )
+
+
+@inlined
+def step(state: Record, action: int) -> int:
+    public = state.public
+    group, card = moves.split_action(action)
+    seat, offered = public.to_move, state.hidden.offered
+    taken = public.spaces[group] if group < codes.BLACK else NONE
+    mark_decision(state)
+    drawn = moves.apply(public, state.hidden, action, state.bookkeeping.stream, scripted_card(state))
+    if group < codes.BLACK:
+        _announce(state, codes.EXCHANGED, seat, card)
+        event = state.log[state.bookkeeping.logged - 1]
+        event.card, event.taken, event.detail = card, taken, group
+    elif group == codes.BLACK:
+        _announce(state, codes.BLACKED, seat, card)
+    elif group == codes.REDRAW:
+        note_draw(state, drawn)
+        state.bookkeeping.needed = state.bookkeeping.drawn
+        _announce(state, codes.DISCARDED, seat, card)
+        _announce(state, codes.DREW, seat, drawn)
+        if public.discard_count == 0:
+            _announce(state, codes.RESHUFFLED, seat, NONE)
+    elif group == codes.GIVE:
+        _announce(state, codes.PICKED, seat, card)
+        if offered != NONE:
+            _announce(state, codes.RECEIVED, moves.partner_of(seat), card)
+            _announce(state, codes.RECEIVED, seat, offered)
+    elif card == codes.END:
+        _announce(state, codes.ENDED, seat, NONE)
     else:
-        both = 1 << card | 1 << hidden.offered
-        hidden.hands[table.owner] ^= both
-        hidden.hands[table.to_move] ^= both
-        hidden.offered, table.signal, table.phase, table.optional_done = NONE, NONE, CHOOSING, True
-    table.to_move = partner_of(table.to_move)
+        _announce(state, codes.ASKED, seat, NONE)
+        state.log[state.bookkeeping.logged - 1].detail = card
+    if public.status == FINISHED:
+        _show_favourites(state)
+    return action
+
+
+@kernel
+def _show_favourites(state: Record) -> None:
+    """A gift or discard that ends as somebody's favourite is out of sight no longer."""
+    for seat in range(state.public.players):
+        for holder in range(state.public.players):
+            _update_known(state, seat, codes.ENDED, state.public.favourites[holder])
 
 
 @inlined
-def _end_turn(table: Record, hidden: Record) -> None:
-    table.turn += 1
-    table.main_done = table.optional_done = False
-    table.owner = table.to_move = 0 if table.owner + 1 == table.players else table.owner + 1
-    if table.turn == TURNS_EACH * table.players:
-        table.status = FINISHED
-        for seat in range(table.players):
-            table.favourites[seat] = lowest_bit(hidden.hands[seat])
+def _announce(state: Record, kind: int, actor: int, card: int) -> None:
+    """Logs an event and lets each seat take note. Only the actor sees `card`, unless it is played face up."""
+    if kind == codes.EXCHANGED or kind == codes.RESHUFFLED:
+        for seat in range(codes.MAX_PLAYERS):
+            _update_known(state, seat, kind, card)
+    else:
+        state.secrets[actor, state.bookkeeping.logged] = card
+        _update_known(state, actor, kind, card)
+    if state.bookkeeping.modelled:
+        _tell_minds(state, kind, actor, card)
+    event = next_event(state)
+    event.kind, event.seat = kind, actor
+    event.card = event.taken = event.detail = NONE
+
+
+@kernel
+def _tell_minds(state: Record, kind: int, actor: int, card: int) -> None:
+    for seat in range(state.public.players):
+        if is_modelled(state, seat):
+            perceive(
+                state.memories[seat], seat, kind, card if seat == actor or kind == codes.EXCHANGED else NONE
+            )
+            refresh(state.memories[seat])
+
+
+@inlined
+def _update_known(state: Record, seat: int, kind: int, card: int) -> None:
+    if kind == codes.RESHUFFLED:
+        state.known[seat, codes.IN_RESHUFFLE] |= state.known[seat, codes.IN_DISCARDS]
+        state.known[seat, codes.IN_DISCARDS] = 0
+    elif card != NONE:
+        for place in range(codes.PLACES):
+            state.known[seat, place] &= ~(1 << card)
+        if destination(kind) != NONE:
+            state.known[seat, destination(kind)] |= 1 << card
+
+
+@kernel
+def score(state: Record, seat: int) -> int:
+    public = state.public
+    return (
+        scoring.final_score(public, seat, scoring.cookie_holder(public)) if public.status == FINISHED else 0
+    )
+
+
+@kernel
+def points(state: Record, seat: int) -> int:
+    public = state.public
+    if public.status != FINISHED:
+        return 0
+    return scoring.side_score(public, seat % public.sides, scoring.cookie_holder(public))
+
+
+@kernel
+def winners(state: Record) -> int:
+    return scoring.winning_seats(state.public) if state.public.status == FINISHED else 0

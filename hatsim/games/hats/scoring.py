@@ -2,7 +2,7 @@
 
 from hatsim.compiled.intrinsics import count_bits
 from hatsim.compiled.jit import Record, inlined, kernel, record
-from hatsim.engine.parts import NONE
+from hatsim.engine.state import NONE
 from hatsim.games.hats.cards import ONE_VALUE, TYPES, VALUES, of_type, type_of, value_of, value_sum
 from hatsim.games.hats.state import MAX_SPACES
 
@@ -13,19 +13,19 @@ SHEET = record(collection="i4", black_hats="i4", favourite="i4", cookie="i4")
 
 
 @inlined
-def type_points(table: Record, kind: int) -> int:
+def type_points(public: Record, kind: int) -> int:
     """What a collected card of this type scores: the number of the lowest space that holds the type."""
     for space in range(MAX_SPACES):
-        if table.spaces[space] != NONE and type_of(table.spaces[space]) == kind:
+        if public.spaces[space] != NONE and type_of(public.spaces[space]) == kind:
             return space + 1
     return 0
 
 
 @inlined
-def collection_points(table: Record, seat: int) -> int:
+def collection_points(public: Record, seat: int) -> int:
     points = 0
     for kind in range(TYPES):
-        points += count_bits(of_type(table.collections[seat], kind)) * type_points(table, kind)
+        points += count_bits(of_type(public.collections[seat], kind)) * type_points(public, kind)
     return points
 
 
@@ -35,10 +35,10 @@ def favourite_points(collection: int, card: int) -> int:
 
 
 @inlined
-def _cookie_rank(table: Record, seat: int) -> int:
+def _cookie_rank(public: Record, seat: int) -> int:
     """Types first. Comparing the lowest values in turn comes to: more ones, then more twos, and so on."""
-    collection = table.collections[seat]
-    rank = 1 if table.black_hats[seat] else 0
+    collection = public.collections[seat]
+    rank = 1 if public.black_hats[seat] else 0
     for kind in range(TYPES):
         rank += of_type(collection, kind) != 0
     for value in range(VALUES):
@@ -47,48 +47,48 @@ def _cookie_rank(table: Record, seat: int) -> int:
 
 
 @kernel
-def cookie_holder(table: Record) -> int:
+def cookie_holder(public: Record) -> int:
     """NONE if the tie never breaks."""
     holder, best = NONE, -1
-    for seat in range(table.players):
-        rank = _cookie_rank(table, seat)
+    for seat in range(public.players):
+        rank = _cookie_rank(public, seat)
         if rank >= best:
             holder, best = seat if rank > best else NONE, rank
     return holder
 
 
 @kernel
-def open_points(table: Record, seat: int, cookie: int) -> int:
+def open_points(public: Record, seat: int, cookie: int) -> int:
     """All of a seat's points that lie on the table: everything but the favourite."""
-    return int(collection_points(table, seat) + table.black_hats[seat] + COOKIE_POINTS * (seat == cookie))
+    return int(collection_points(public, seat) + public.black_hats[seat] + COOKIE_POINTS * (seat == cookie))
 
 
 @inlined
-def final_score(table: Record, seat: int, cookie: int) -> int:
-    return open_points(table, seat, cookie) + favourite_points(
-        table.collections[seat], table.favourites[seat]
+def final_score(public: Record, seat: int, cookie: int) -> int:
+    return open_points(public, seat, cookie) + favourite_points(
+        public.collections[seat], public.favourites[seat]
     )
 
 
 @kernel
-def side_score(table: Record, side: int, cookie: int) -> int:
+def side_score(public: Record, side: int, cookie: int) -> int:
     total = 0
-    for seat in range(side, table.players, table.sides):
-        total += final_score(table, seat, cookie)
+    for seat in range(side, public.players, public.sides):
+        total += final_score(public, seat, cookie)
     return total
 
 
 @kernel
-def winning_seats(table: Record) -> int:
+def winning_seats(public: Record) -> int:
     """Highest score, then most black hats, then the cookie. After that the win is shared."""
-    cookie = cookie_holder(table)
+    cookie = cookie_holder(public)
     best, seats = (-1000, 0, 0), 0
-    for side in range(table.sides):
+    for side in range(public.sides):
         black_hats = members = 0
-        for seat in range(side, table.players, table.sides):
-            black_hats += table.black_hats[seat]
+        for seat in range(side, public.players, public.sides):
+            black_hats += public.black_hats[seat]
             members |= 1 << seat
-        rank = (side_score(table, side, cookie), black_hats, 0 if cookie == NONE else members >> cookie & 1)
+        rank = (side_score(public, side, cookie), black_hats, 0 if cookie == NONE else members >> cookie & 1)
         if rank > best:
             best, seats = rank, 0
         if rank == best:
@@ -97,7 +97,7 @@ def winning_seats(table: Record) -> int:
 
 
 @kernel
-def fill_sheet(table: Record, seat: int, sheet: Record) -> None:
-    sheet.collection, sheet.black_hats = collection_points(table, seat), table.black_hats[seat]
-    sheet.favourite = favourite_points(table.collections[seat], table.favourites[seat])
-    sheet.cookie = COOKIE_POINTS * (seat == cookie_holder(table))
+def fill_sheet(public: Record, seat: int, sheet: Record) -> None:
+    sheet.collection, sheet.black_hats = collection_points(public, seat), public.black_hats[seat]
+    sheet.favourite = favourite_points(public.collections[seat], public.favourites[seat])
+    sheet.cookie = COOKIE_POINTS * (seat == cookie_holder(public))

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from hatsim.compiled.jit import Array, Record, array_of, entry_point
-from hatsim.engine.parts import NONE
-from hatsim.errors import InputError, quoted
+from hatsim.engine.state import NONE
 from hatsim.games.hats.cards import NAMES, read_card, space_count
 from hatsim.games.hats.options import Options
 from hatsim.games.hats.scoring import SHEET, fill_sheet, winning_seats
-from hatsim.games.hats.state import MAX_PLAYERS, TABLE, TURNS_EACH
-from hatsim.parameters import whole_number
+from hatsim.games.hats.state import MAX_PLAYERS, PUBLIC, TURNS_EACH
+from hatsim.util.errors import InputError, quoted
+from hatsim.util.parameters import whole_number
 
 
 class SeatScore(NamedTuple):
@@ -40,17 +40,17 @@ class ScoreSheet:
 
 @cache
 def _scorer() -> Callable[[Array, Array], int]:
-    def score(tables: Array, sheets: Array) -> int:
+    def score(publics: Array, sheets: Array) -> int:
         for seat in range(len(sheets)):
-            fill_sheet(tables[0], seat, sheets[seat])
-        return winning_seats(tables[0])
+            fill_sheet(publics[0], seat, sheets[seat])
+        return winning_seats(publics[0])
 
-    return entry_point(score, array_of(TABLE), array_of(SHEET))
+    return entry_point(score, array_of(PUBLIC), array_of(SHEET))
 
 
-def sheet_of(table: Record) -> ScoreSheet:
-    sheets = np.zeros(table["players"], SHEET)
-    winners = _scorer()(np.array([table], TABLE), sheets)
+def sheet_of(public: Record) -> ScoreSheet:
+    sheets = np.zeros(public["players"], SHEET)
+    winners = _scorer()(np.array([public], PUBLIC), sheets)
     seats = [SeatScore(*points) for points in sheets.tolist()]
     return ScoreSheet(seats, [seat for seat in range(len(seats)) if winners >> seat & 1])
 
@@ -85,7 +85,7 @@ def score_hats(
             used.add(card)
         return listed
 
-    position = np.zeros(1, TABLE)[0]
+    position = np.zeros(1, PUBLIC)[0]
     position["players"], position["sides"], position["spaces"] = players, options.sides, NONE
     spaces = space_count(players)
     position["spaces"][:spaces] = cards(table, "the table", range(spaces, spaces + 1))

@@ -1,10 +1,10 @@
 """The records of Hats."""
 
 from hatsim.compiled.jit import Record, record
-from hatsim.engine.parts import BOOKS, HEADER, VIEWER
+from hatsim.engine.state import BOOKKEEPING, HEADER, VIEWER
 from hatsim.games.hats.cards import CARDS
 from hatsim.games.hats.options import Options
-from hatsim.memory.mind import MIND, PERFECT
+from hatsim.memory.state import MEMORY, PERFECT
 
 MAX_PLAYERS = 4
 MAX_SPACES = 6
@@ -35,7 +35,7 @@ EVENT = record(
     padding=("i1", 3),  # to a machine word
 )
 
-TABLE = record(
+PUBLIC = record(
     **HEADER,
     first="i1",
     turn="i1",  # turns completed
@@ -71,20 +71,20 @@ GUESS = record(
 )
 
 STATE = record(
-    table=TABLE,
+    public=PUBLIC,
     hidden=HIDDEN,
-    books=BOOKS,
+    bookkeeping=BOOKKEEPING,
     known=("i8", (MAX_PLAYERS, PLACES)),
     draws=("i1", MAX_DRAWS),
     secrets=("i1", (MAX_PLAYERS, LOG_SIZE)),  # by event: the card that only this seat saw in it
     log=(EVENT, LOG_SIZE),  # public
     script=("i1", MAX_DRAWS),
     guess=GUESS,  # room for resampling
-    minds=(MIND, MAX_PLAYERS),
+    memories=(MEMORY, MAX_PLAYERS),
 )
 
 VIEW = record(
-    table=TABLE,
+    public=PUBLIC,
     **VIEWER,
     hand="i8",
     offered="i1",  # the viewer's own pick in a swap under way
@@ -96,10 +96,10 @@ VIEW = record(
 
 
 def configure(state: Record, options: Options) -> None:
-    state["table"]["first"] = options.first
+    state["public"]["first"] = options.first
     for seat in range(options.players):  # a perfect memory is just `known`
-        if state["minds"]["model"]["kind"][seat] == PERFECT:
-            state["books"]["minded"] &= ~(1 << seat)
+        if state["memories"]["model"]["kind"][seat] == PERFECT:
+            state["bookkeeping"]["modelled"] &= ~(1 << seat)
 
 
 def action_count(options: Options, memory_on: bool) -> int:

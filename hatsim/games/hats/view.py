@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from hatsim.compiled.jit import Record
-from hatsim.engine.parts import NONE, PLAYING
-from hatsim.engine.scene import Card, Place, Row, Scene
+from hatsim.engine.scene import Area, Card, Row, Scene
+from hatsim.engine.state import NONE, PLAYING
+from hatsim.engine.view import View
+from hatsim.engine.view_text import ViewText
 from hatsim.games.hats import state as codes
 from hatsim.games.hats.briefing import briefing
 from hatsim.games.hats.cards import NAMES, names
-from hatsim.games.hats.rules import partner_of
-from hatsim.view import View
+from hatsim.games.hats.moves import partner_of
 
 KINDS = ("exchange", "black", "discard", "draw", "reshuffle", "swap", "give", "receive", "end")
 PLACES = ("black_hats", "discards", "reshuffled", "given")
@@ -34,51 +35,48 @@ def _name(card: int) -> str | None:
 class HatsView(View):
     @property
     def hand(self) -> list[str]:
-        return names(self._record["hand"])
+        return names(self.raw.record["hand"])
 
     @property
     def spaces(self) -> list[str]:
         """The table's cards, from space 1 on."""
-        return [NAMES[card] for card in self._table["spaces"] if card != NONE]
+        return [NAMES[card] for card in self.raw.public["spaces"] if card != NONE]
 
     @property
     def collections(self) -> list[list[str]]:
         """The face-up cards that each seat has collected."""
-        return [names(cards) for cards in self._table["collections"][: self.players]]
+        return [names(cards) for cards in self.raw.public["collections"][: self.players]]
 
     @property
     def black_hats(self) -> list[int]:
-        return [int(count) for count in self._table["black_hats"][: self.players]]
+        return [int(count) for count in self.raw.public["black_hats"][: self.players]]
 
     @property
     def hand_sizes(self) -> list[int]:
-        return [int(count) for count in self._table["hand_sizes"][: self.players]]
+        return [int(count) for count in self.raw.public["hand_sizes"][: self.players]]
 
     @property
     def pile_size(self) -> int:
-        return int(self._table["pile_size"])
+        return int(self.raw.public["pile_size"])
 
     @property
     def turn(self) -> int:
         """How many turns are completed."""
-        return int(self._table["turn"])
+        return int(self.raw.public["turn"])
 
     @property
     def partner(self) -> int | None:
-        return None if self._setup.options.sides == self.players else partner_of(self.seat)
+        return None if self.raw.setup.options.sides == self.players else partner_of(self.seat)
 
     @property
     def signal(self) -> int | None:
         """That of the swap under way."""
-        return int(self._table["signal"]) + 1 or None
+        return int(self.raw.public["signal"]) + 1 or None
 
     @property
     def recalled(self) -> dict[str, list[str]]:
         """The seat's own out-of-sight cards, by where they went, as far as its memory holds them."""
-        return dict(zip(PLACES, map(names, self._record["known"]), strict=True))
-
-    def _rules(self) -> str:
-        return briefing(self.players)
+        return dict(zip(PLACES, map(names, self.raw.record["known"]), strict=True))
 
     def _event(self, *fields: Any) -> Event:
         kind, seat, card, taken, detail, _ = fields
@@ -86,32 +84,37 @@ class HatsView(View):
         return Event(KINDS[kind], seat, _name(card), _name(taken), space, signal)
 
 
+class HatsText(ViewText):
+    def rules(self) -> str:
+        return briefing(self.view.players)
+
+
 def _face_down(title: str, known: int, count: int = 0) -> Row:
     labels = names(known)
     return Row(title, tuple(Card(label, face_up=False) for label in labels + [""] * (count - len(labels))))
 
 
-def _caption(table: Record, seats: Sequence[str]) -> str:
-    if table["status"] != PLAYING:
+def _caption(public: Record, seats: Sequence[str]) -> str:
+    if public["status"] != PLAYING:
         return "The game is over."
-    if table["phase"] != codes.CHOOSING:
-        task = f"must give a card in {seats[table['owner']]}'s swap (signal {table['signal'] + 1})"
-        task += ", after the main action" if table["main_done"] else ""
+    if public["phase"] != codes.CHOOSING:
+        task = f"must give a card in {seats[public['owner']]}'s swap (signal {public['signal'] + 1})"
+        task += ", after the main action" if public["main_done"] else ""
     else:
-        optional = "swap" if table["sides"] != table["players"] else "redraw"
+        optional = "swap" if public["sides"] != public["players"] else "redraw"
         task = "must exchange or make a black hat" + (
-            "" if table["optional_done"] else f", and may {optional}"
+            "" if public["optional_done"] else f", and may {optional}"
         )
-        task = f"may {optional} or end the turn" if table["main_done"] else task
-    turn = table["turn"] // table["players"] + 1
-    return f"Turn {turn} of {codes.TURNS_EACH}. {seats[table['to_move']]} {task}."
+        task = f"may {optional} or end the turn" if public["main_done"] else task
+    turn = public["turn"] // public["players"] + 1
+    return f"Turn {turn} of {codes.TURNS_EACH}. {seats[public['to_move']]} {task}."
 
 
 def draw_scene(seen: HatsView, seats: Sequence[str], state: Record | None) -> Scene:
-    view = seen._record
-    table, known = view["table"], view["known"]
+    view = seen.raw.record
+    public, known = view["public"], view["known"]
 
-    def place(seat: int) -> Place:
+    def place(seat: int) -> Area:
         is_viewer = state is None and seat == view["seat"]
         hand, black_hats, offered = (
             (view["hand"], known[codes.IN_BLACK_HATS], view["offered"]) if is_viewer else (0, 0, NONE)
@@ -120,30 +123,30 @@ def draw_scene(seen: HatsView, seats: Sequence[str], state: Record | None) -> Sc
             hand, black_hats = state["hidden"]["hands"][seat], state["known"][seat, codes.IN_BLACK_HATS]
             offered = state["hidden"]["offered"]
         held = [Card(name, False, "picked" if name == _name(offered) else "") for name in names(hand)]
-        held += [Card("", face_up=False)] * (table["hand_sizes"][seat] - len(held))
-        favourite = _name(table["favourites"][seat])
+        held += [Card("", face_up=False)] * (public["hand_sizes"][seat] - len(held))
+        favourite = _name(public["favourites"][seat])
         rows = (
             Row("favourite", (Card(favourite),)) if favourite else Row("hand", tuple(held)),
-            Row("collection", tuple(map(Card, names(table["collections"][seat])))),
-            _face_down("black hats", black_hats, table["black_hats"][seat]),
+            Row("collection", tuple(map(Card, names(public["collections"][seat])))),
+            _face_down("black hats", black_hats, public["black_hats"][seat]),
         )
-        is_active = table["status"] == PLAYING and seat == table["to_move"]
-        return Place(seats[seat] + (" (you)" if is_viewer else ""), rows, is_active)
+        is_active = public["status"] == PLAYING and seat == public["to_move"]
+        return Area(seats[seat] + (" (you)" if is_viewer else ""), rows, is_active)
 
     spaces = [
         Card(NAMES[card], note=f"space {space}")
-        for space, card in enumerate(table["spaces"], 1)
+        for space, card in enumerate(public["spaces"], 1)
         if card != NONE
     ]
     discards = known[codes.IN_DISCARDS] if state is None else state["hidden"]["discards"]
     rows = [
         Row("spaces", tuple(spaces)),
-        Row(f"pile of {table['pile_size']}", (Card("", face_up=False),) if table["pile_size"] else ()),
-        _face_down("discards", discards, table["discard_count"]),
+        Row(f"pile of {public['pile_size']}", (Card("", face_up=False),) if public["pile_size"] else ()),
+        _face_down("discards", discards, public["discard_count"]),
     ]
     if state is None:
         rows += [
             _face_down("reshuffled", known[codes.IN_RESHUFFLE]),
             _face_down("given", known[codes.WITH_PARTNER] & ~view["hand"]),
         ]
-    return Scene(_caption(table, seats), Place("table", tuple(rows)), tuple(map(place, range(len(seats)))))
+    return Scene(_caption(public, seats), Area("table", tuple(rows)), tuple(map(place, range(len(seats)))))

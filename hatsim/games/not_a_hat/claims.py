@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from typing import Any
 
-from hatsim.game import Game
-from hatsim.records import parse_record
-from hatsim.replay import replay_steps, setup_of
+from hatsim.core.records import parse_record
+from hatsim.core.replay import replay_steps, setup_of
+from hatsim.core.session import Session
 
 
 def claim_rows(stored: dict[str, Any]) -> Iterator[dict[str, Any]]:
     record = parse_record(stored)
-    game = Game._undealt(setup_of(record, {}), 0)
-    for number in replay_steps(game, record):
-        view: Any = game.view()
+    session = Session(setup_of(record, {}), 0)
+    for number in replay_steps(session, record):
+        view: Any = session.view()
         if view.claim is None or number == len(record.moves):
             continue
-        truth = view.objects[game._states[0]["item"][view.gift.id]]
+        truth = view.objects[session.state["item"][view.gift.id]]
         declared, names = record.annotations.get(number - 1, {}), record.carried["players"]
         yield {
             "move": number,

@@ -13,7 +13,7 @@ from hatsim.engine.layout import (
     unsigned,
     write,
 )
-from hatsim.engine.parts import NONE, PLAYING, relative
+from hatsim.engine.state import NONE, PLAYING, relative
 from hatsim.games.not_a_hat.options import Encoding, Options
 from hatsim.games.not_a_hat.positions import card_at, is_penalty_card, known_item, position_count
 from hatsim.games.not_a_hat.state import EVENT_KINDS
@@ -115,27 +115,27 @@ def encode_ids(view: Record, offsets: Record, out: Array) -> None:
 
     This is much of a batch's step, so it goes round the table once and looks up few offsets.
     """
-    table, viewer = view.table, view.seat
-    players, places = table.players, table.options.penalties
-    to_move = (relative(view, table.to_move) + 1) * (table.status == PLAYING)
-    seats = (to_move, relative(view, table.giver) + 1, relative(view, table.starter) + 1)
+    public, viewer = view.public, view.seat
+    players, places = public.players, public.options.penalties
+    to_move = (relative(view, public.to_move) + 1) * (public.status == PLAYING)
+    seats = (to_move, relative(view, public.giver) + 1, relative(view, public.starter) + 1)
     at = write_all(out, 0, seats)
-    at = write_all(out, at, (table.claim + 1, table.tone + 1, table.shop_top + 1, table.shop_size))
-    at = write_all(out, at, (table.round, table.passes))
-    hand, positions = table.options.hand, position_count(table)
+    at = write_all(out, at, (public.claim + 1, public.tone + 1, public.shop_top + 1, public.shop_size))
+    at = write_all(out, at, (public.round, public.passes))
+    hand, positions = public.options.hand, position_count(public)
     faces = at + players * (2 + places)
     for row in range(players):
         seat = viewer + row - (players if viewer + row >= players else 0)
-        write(out, at + row, table.taken[unsigned(seat)])
-        write(out, at + players + row, table.totals[unsigned(seat)])
+        write(out, at + row, public.taken[unsigned(seat)])
+        write(out, at + players + row, public.totals[unsigned(seat)])
         for place in range(places):
-            item = table.penalty_items[unsigned(seat * places + place)]
+            item = public.penalty_items[unsigned(seat * places + place)]
             write(out, at + 2 * players + row * places + place, item + 1)
-        _write_card(table, table.columns[unsigned(seat), 0], out, faces + row * hand, positions)
+        _write_card(public, public.columns[unsigned(seat), 0], out, faces + row * hand, positions)
         if hand > 1:
-            _write_card(table, table.columns[unsigned(seat), 1], out, faces + row * hand + 1, positions)
-    if table.gift != NONE:
-        _write_card(table, table.gift, out, faces + positions - 1, positions)
+            _write_card(public, public.columns[unsigned(seat), 1], out, faces + row * hand + 1, positions)
+    if public.gift != NONE:
+        _write_card(public, public.gift, out, faces + positions - 1, positions)
     if view.recall.cards and offsets.recalled.at != NONE:
         _write_recall(view, offsets, out)
     first, missed = shown_events(view, offsets)
@@ -147,9 +147,9 @@ def encode_ids(view: Record, offsets: Record, out: Array) -> None:
 
 
 @inlined
-def _write_card(table: Record, card: int, out: Array, at: int, positions: int) -> None:
+def _write_card(public: Record, card: int, out: Array, at: int, positions: int) -> None:
     """One position's entries in `face`, `face_down` and `arrow`."""
-    face, arrow = table.face[unsigned(card)], table.arrow[unsigned(card)]
+    face, arrow = public.face[unsigned(card)], public.arrow[unsigned(card)]
     write(out, at, face + 1)
     write(out, at + positions, face == NONE)
     write(out, at + 2 * positions, arrow + 1)
@@ -157,9 +157,9 @@ def _write_card(table: Record, card: int, out: Array, at: int, positions: int) -
 
 @kernel
 def _write_recall(view: Record, offsets: Record, out: Array) -> None:
-    table, recall = view.table, view.recall
-    for position in range(position_count(table) - (table.gift == NONE)):
-        card = card_at(table, view.seat, position)
+    public, recall = view.public, view.recall
+    for position in range(position_count(public) - (public.gift == NONE)):
+        card = card_at(public, view.seat, position)
         if has(recall.cards, card):
             out[offsets.recalled.at + position] = recall.item[card] + 1
             out[offsets.sureness.at + position] = int(100 * recall.sureness[card] + 0.5)
@@ -168,25 +168,25 @@ def _write_recall(view: Record, offsets: Record, out: Array) -> None:
 
 @kernel
 def encode_features(view: Record, offsets: Record, out: Array) -> None:
-    table, options = view.table, view.table.options
-    put(out, offsets.to_move, relative(view, table.to_move), table.status == PLAYING)
-    put(out, offsets.giver, relative(view, table.giver), 1.0)
-    put(out, offsets.starter, relative(view, table.starter), 1.0)
-    put(out, offsets.claim, table.claim, 1.0)
-    put(out, offsets.tone, table.tone, 1.0)
-    put(out, offsets.shop_top, table.shop_top, 1.0)
-    out[offsets.shop_size.at] = table.shop_size / options.deck_size
-    out[offsets.passes.at] = table.passes / options.max_passes
+    public, options = view.public, view.public.options
+    put(out, offsets.to_move, relative(view, public.to_move), public.status == PLAYING)
+    put(out, offsets.giver, relative(view, public.giver), 1.0)
+    put(out, offsets.starter, relative(view, public.starter), 1.0)
+    put(out, offsets.claim, public.claim, 1.0)
+    put(out, offsets.tone, public.tone, 1.0)
+    put(out, offsets.shop_top, public.shop_top, 1.0)
+    out[offsets.shop_size.at] = public.shop_size / options.deck_size
+    out[offsets.passes.at] = public.passes / options.max_passes
     if offsets.round.at != NONE:
-        out[offsets.round.at] = table.round / options.rounds
-    for seat in range(table.players):
+        out[offsets.round.at] = public.round / options.rounds
+    for seat in range(public.players):
         row = relative(view, seat)
-        put(out, offsets.total_penalties, row, table.totals[seat] / (options.penalties * options.rounds))
-        for index in range(table.taken[seat]):
+        put(out, offsets.total_penalties, row, public.totals[seat] / (options.penalties * options.rounds))
+        for index in range(public.taken[seat]):
             mark(out, offsets.penalties, row, index)
-            mark(out, offsets.penalty_cards, row, table.penalty_items[seat * options.penalties + index])
+            mark(out, offsets.penalty_cards, row, public.penalty_items[seat * options.penalties + index])
     _encode_positions(view, offsets, out)
-    if table.claim != NONE:
+    if public.claim != NONE:
         _encode_claim_relations(view, offsets, out)
     first, missed = shown_events(view, offsets)
     out[offsets.missed_events.at] = missed / MAX_MISSED
@@ -195,18 +195,18 @@ def encode_features(view: Record, offsets: Record, out: Array) -> None:
         mark(out, offsets.events, row, event.kind)
         mark(out, offsets.events, row, EVENT_KINDS + relative(view, event.seat))
         if event.detail != NONE:
-            mark(out, offsets.events, row, EVENT_KINDS + table.players + event.detail)
+            mark(out, offsets.events, row, EVENT_KINDS + public.players + event.detail)
         mark(out, offsets.event_objects, row, event.item)
 
 
 @kernel
 def _encode_positions(view: Record, offsets: Record, out: Array) -> None:
-    table, recall = view.table, view.recall
-    for position in range(position_count(table) - (table.gift == NONE)):
-        card = card_at(table, view.seat, position)
-        mark(out, offsets.face, position, table.face[card])
-        mark(out, offsets.arrow, position, table.arrow[card])
-        out[offsets.face_down.at + position] = table.face[card] == NONE
+    public, recall = view.public, view.recall
+    for position in range(position_count(public) - (public.gift == NONE)):
+        card = card_at(public, view.seat, position)
+        mark(out, offsets.face, position, public.face[card])
+        mark(out, offsets.arrow, position, public.arrow[card])
+        out[offsets.face_down.at + position] = public.face[card] == NONE
         if has(recall.cards, card):
             mark(out, offsets.recalled, position, recall.item[card])
             put(out, offsets.is_recalled, position, 1.0)
@@ -217,42 +217,42 @@ def _encode_positions(view: Record, offsets: Record, out: Array) -> None:
 @kernel
 def _encode_claim_relations(view: Record, offsets: Record, out: Array) -> None:
     """How the standing claim relates to what the seat sees and recalls: what a small network can use."""
-    table, facts = view.table, offsets.claim_facts.at
-    out[facts + IS_IN_SIGHT] = table.claim == table.shop_top or is_penalty_card(table, table.claim)
-    for position in range(position_count(table)):
-        card = card_at(table, view.seat, position)
-        item = known_item(table, view.recall, card)
-        if item == table.claim:
+    public, facts = view.public, offsets.claim_facts.at
+    out[facts + IS_IN_SIGHT] = public.claim == public.shop_top or is_penalty_card(public, public.claim)
+    for position in range(position_count(public)):
+        card = card_at(public, view.seat, position)
+        item = known_item(public, view.recall, card)
+        if item == public.claim:
             out[offsets.claim_matches.at + position] = 1
-            if card != table.gift:
-                out[facts + (IS_RECALLED_ELSEWHERE if table.face[card] == NONE else IS_IN_SIGHT)] = 1
-        elif card == table.gift and item != NONE:
+            if card != public.gift:
+                out[facts + (IS_RECALLED_ELSEWHERE if public.face[card] == NONE else IS_IN_SIGHT)] = 1
+        elif card == public.gift and item != NONE:
             out[facts + GIFT_DIFFERS] = 1
 
 
-def truth(state: Record, options: Options) -> dict[str, Array]:
+def full_state(state: Record, options: Options) -> dict[str, Array]:
     """Positions and seats count from seat 0."""
-    table, players, items = state["table"], options.players, options.items
-    cards = [*table["columns"][:players, : options.hand].ravel(), table["gift"]]
+    public, players, items = state["public"], options.players, options.items
+    cards = [*public["columns"][:players, : options.hand].ravel(), public["gift"]]
     present = one_hot(cards, options.positions).sum(axis=1, keepdims=True)
-    penalty_items = table["penalty_items"][: players * options.penalties].reshape(players, -1)
-    is_true = table["claim"] != NONE and table["claim"] == state["item"][table["gift"]]
+    penalty_items = public["penalty_items"][: players * options.penalties].reshape(players, -1)
+    is_true = public["claim"] != NONE and public["claim"] == state["item"][public["gift"]]
     return {
-        "to_move": one_hot(table["to_move"] if table["status"] == PLAYING else NONE, players),
-        "giver": one_hot(table["giver"], players),
-        "starter": one_hot(table["starter"], players),
-        "claim": one_hot(table["claim"], items),
+        "to_move": one_hot(public["to_move"] if public["status"] == PLAYING else NONE, players),
+        "giver": one_hot(public["giver"], players),
+        "starter": one_hot(public["starter"], players),
+        "claim": one_hot(public["claim"], items),
         "claim_is_true": one_hot(int(is_true), 2)[1:],
-        "tone": one_hot(table["tone"], 2),
-        "shop_top": one_hot(table["shop_top"], items),
-        "shop_top_arrow": one_hot(state["top_arrow"] if table["shop_size"] else NONE, 2),
-        "shop_size": table["shop_size"] / options.deck_size,
-        "round": table["round"] / options.deals,
-        "passes": table["passes"] / options.max_passes,
-        "penalties": table["taken"][:players] / options.penalties,
-        "total_penalties": table["totals"][:players] / (options.penalties * options.deals),
+        "tone": one_hot(public["tone"], 2),
+        "shop_top": one_hot(public["shop_top"], items),
+        "shop_top_arrow": one_hot(state["top_arrow"] if public["shop_size"] else NONE, 2),
+        "shop_size": public["shop_size"] / options.deck_size,
+        "round": public["round"] / options.deals,
+        "passes": public["passes"] / options.max_passes,
+        "penalties": public["taken"][:players] / options.penalties,
+        "total_penalties": public["totals"][:players] / (options.penalties * options.deals),
         "penalty_cards": one_hot(penalty_items, items).sum(axis=1),
         "object": one_hot(state["item"][cards], items) * present,
         "arrow": one_hot(state["arrow"][cards], 2) * present,
-        "face_down": (table["face"][cards] == NONE) * present[:, 0],
+        "face_down": (public["face"][cards] == NONE) * present[:, 0],
     }

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from hatsim.compiled.jit import Record
+from hatsim.engine.highlights import Followed, Highlights, Mark, Remark
 from hatsim.games.not_a_hat.view import Event, HatView
-from hatsim.viewer.highlights import Followed, Highlights, Mark, Remark
 
 CAUGHT = Mark("▲", "Right refusal: penalty for the giver")
 MISJUDGED = Mark("▽", "Wrong refusal: penalty for the refuser")

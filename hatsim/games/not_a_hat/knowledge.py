@@ -4,12 +4,12 @@ import numpy as np
 
 from hatsim.compiled.jit import Record, inlined, kernel
 from hatsim.compiled.streams import below, chance
-from hatsim.engine.parts import NONE, observe_shared, restore_shared
+from hatsim.engine.state import NONE, observe_shared, restore_shared
 from hatsim.games.not_a_hat import shop
 from hatsim.games.not_a_hat.positions import card_at, position_count
 from hatsim.games.not_a_hat.state import DEALT, DREW, MAX_IN_PLAY, MIXED, REFUSED, TURNED
-from hatsim.memory.mind import NO_MODEL
 from hatsim.memory.models import copy_recall, has, hear, see
+from hatsim.memory.state import NO_MODEL
 
 
 @inlined
@@ -24,38 +24,38 @@ def observe(state: Record, seat: int, view: Record) -> None:
 def resample(view: Record, state: Record) -> None:
     """Face-down cards are what the view's events showed, else what it recalls (as surely as it does)."""
     restore_shared(view, state)
-    table = state.table
+    public = state.public
     shop.restock(state)
     _place_shown_items(view, state)
-    shop.take_item(state, table.shop_top)
-    for item in table.penalty_items:
+    shop.take_item(state, public.shop_top)
+    for item in public.penalty_items:
         if item != NONE:
             shop.take_item(state, item)
-    positions = position_count(table) - (table.gift == NONE)
+    positions = position_count(public) - (public.gift == NONE)
     for position in range(positions):
-        card = card_at(table, 0, position)
-        if table.face[card] != NONE:
-            state.item[card] = table.face[card]
+        card = card_at(public, 0, position)
+        if public.face[card] != NONE:
+            state.item[card] = public.face[card]
         else:
-            state.arrow[card] = shop.take_arrow(state, table.arrow[card])
+            state.arrow[card] = shop.take_arrow(state, public.arrow[card])
         if state.item[card] != NONE:
             shop.take_item(state, state.item[card])
     recall = view.recall
-    first = below(state.books.stream, positions)  # two cards may be recalled as one item
+    first = below(state.bookkeeping.stream, positions)  # two cards may be recalled as one item
     for position in range(positions):
-        card = card_at(table, 0, (first + position) % positions)
+        card = card_at(public, 0, (first + position) % positions)
         is_open = state.item[card] == NONE and has(recall.cards, card)
-        is_trusted = is_open and chance(state.books.stream, recall.sureness[card])
+        is_trusted = is_open and chance(state.bookkeeping.stream, recall.sureness[card])
         if is_trusted and shop.take_item(state, recall.item[card]):
             state.item[card] = recall.item[card]
     for position in range(positions):
-        card = card_at(table, 0, position)
+        card = card_at(public, 0, position)
         if state.item[card] == NONE:
             state.item[card] = shop.random_item(state)
-        if table.face[card] != NONE:
+        if public.face[card] != NONE:
             state.arrow[card] = shop.random_arrow(state)
     state.top_arrow = shop.random_arrow(state)
-    if table.memory_on:
+    if public.memory_on:
         _share_recall(view, state)
 
 
@@ -77,33 +77,33 @@ def _place_shown_items(view: Record, state: Record) -> None:
 @kernel
 def _share_recall(view: Record, state: Record) -> None:
     """Every seat remembers what the viewer does: the view holds nobody else's memory."""
-    table, recall = state.table, view.recall
-    for seat in range(table.players):
-        mind = state.minds[seat]
-        if mind.model.kind == NO_MODEL:
+    public, recall = state.public, view.recall
+    for seat in range(public.players):
+        memory = state.memories[seat]
+        if memory.model.kind == NO_MODEL:
             continue
-        for position in range(position_count(table)):
-            card = card_at(table, 0, position)
-            if card == NONE or table.face[card] != NONE:
+        for position in range(position_count(public)):
+            card = card_at(public, 0, position)
+            if card == NONE or public.face[card] != NONE:
                 continue
-            place = table.giver if card == table.gift else position // table.options.hand
-            mind.traces[card].place, mind.traces[card].group = place, table.arrow[card]
+            place = public.giver if card == public.gift else position // public.options.hand
+            memory.traces[card].place, memory.traces[card].group = place, public.arrow[card]
             if has(recall.heard, card):
-                hear(mind, card, recall.item[card])
+                hear(memory, card, recall.item[card])
             elif has(recall.cards, card):
-                see(mind, card, recall.item[card], place, table.arrow[card])
-        copy_recall(mind.recall, recall)
+                see(memory, card, recall.item[card], place, public.arrow[card])
+        copy_recall(memory.recall, recall)
 
 
-def disguise(state: Record, seat: int, rng: np.random.Generator) -> None:
+def randomize_hidden(state: Record, seat: int, rng: np.random.Generator) -> None:
     """Shuffles the face-down objects into the pile, and the unseen arrows. Events and memories stay."""
-    table = state["table"]
-    face_down, face_up = np.flatnonzero(table["arrow"] != NONE), np.flatnonzero(table["face"] != NONE)
-    in_play = table["players"] * table["options"]["hand"] + 1
+    public = state["public"]
+    face_down, face_up = np.flatnonzero(public["arrow"] != NONE), np.flatnonzero(public["face"] != NONE)
+    in_play = public["players"] * public["options"]["hand"] + 1
     face_down, face_up = face_down[face_down < in_play], face_up[face_up < in_play]
     hidden = rng.permutation([*state["item"][face_down], *state["unseen"][: state["unseen_count"]]])
     state["item"][face_down] = hidden[: len(face_down)]
     state["unseen"][: state["unseen_count"]] = hidden[len(face_down) :]
-    if table["options"]["arrows"] == MIXED:
+    if public["options"]["arrows"] == MIXED:
         state["arrow"][face_up] = rng.integers(2, size=len(face_up))
         state["top_arrow"] = rng.integers(2)

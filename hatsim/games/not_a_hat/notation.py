@@ -4,14 +4,14 @@ import zlib
 from collections.abc import Sequence
 
 from hatsim.compiled.jit import Array, Record
-from hatsim.engine.definition import Notation
-from hatsim.engine.parts import NONE
-from hatsim.errors import IllegalMoveError, RecordError, quoted, unknown
+from hatsim.engine.notation import Notation
+from hatsim.engine.state import NONE
 from hatsim.games.not_a_hat import state as codes
+from hatsim.games.not_a_hat.counters import DIRECTIONS, TONES
 from hatsim.games.not_a_hat.objects import OBJECTS
 from hatsim.games.not_a_hat.options import Options
-from hatsim.games.not_a_hat.tally import DIRECTIONS, TONES
-from hatsim.text import tidy
+from hatsim.util.errors import IllegalMoveError, RecordError, quoted, unknown
+from hatsim.util.text import tidy
 
 MAX_NAME_LENGTH = 100
 _ARROWS = ("l", "r")
@@ -110,9 +110,9 @@ class HatNotation(Notation):
             raise IllegalMoveError(f"nothing may follow {verb!r}")
         raise IllegalMoveError(unknown("move", verb, ["claim", *_ANSWERS]))
 
-    def objection(self, view: Record, action: int) -> str:
-        table, seat = view["table"], view["seat"]
-        if table["claim"] != NONE:
+    def why_illegal(self, view: Record, action: int) -> str:
+        public, seat = view["public"], view["seat"]
+        if public["claim"] != NONE:
             return f"seat {seat} was offered a gift and must accept or refuse it, not claim"
         if action < codes.FIRST_CLAIM:
             return f"seat {seat} holds the gift and must claim what it is, not {self._moves[action]}"
@@ -122,7 +122,7 @@ class HatNotation(Notation):
     def narrate(self, state: Record, events: Array, seats: Sequence[str]) -> list[str]:
         lines = []
         for event in events:
-            line = self.tell(event, seats)
+            line = self.describe_event(event, seats)
             if event["kind"] == codes.CLAIMED and event["item"] != state["item"][event["card"]]:
                 line += f" False: it is {self.names[state['item'][event['card']]]}."
             elif event["kind"] == codes.DEALT:
@@ -138,7 +138,7 @@ class HatNotation(Notation):
             lines.append(line)
         return lines
 
-    def tell(self, event: Record, seats: Sequence[str]) -> str:
+    def describe_event(self, event: Record, seats: Sequence[str]) -> str:
         """A public event as a sentence."""
         kind, detail = event["kind"], event["detail"]
         who, other, name = seats[event["seat"]], seats[event["other"]], self.name(event["item"])

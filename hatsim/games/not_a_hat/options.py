@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from hatsim.engine.definition import EncodingOptions, GameOptions
+from hatsim.engine.options import EncodingOptions, GameOptions
 
 
 class Options(GameOptions):

@@ -1,22 +1,22 @@
 """What a seat's memory takes from each event. Observations and bots both remember through this."""
 
 from hatsim.compiled.jit import Record, kernel
-from hatsim.engine.parts import NONE
+from hatsim.engine.state import NONE
 from hatsim.games.not_a_hat.state import ACCEPTED, CLAIMED, DREW, REFUSED, TURNED
 from hatsim.memory.models import drop, hear, move, see, tick
 
 
 @kernel
-def perceive(mind: Record, seat: int, event: Record) -> None:
+def perceive(memory: Record, seat: int, event: Record) -> None:
     """A tick is a pass. A claim sinks in only once it is accepted, so it cannot sway its own answer."""
     if event.kind == DREW or event.kind == TURNED:
-        see(mind, event.card, event.item, event.seat, event.detail)
+        see(memory, event.card, event.item, event.seat, event.detail)
     elif event.kind == CLAIMED:
-        move(mind, event.card, event.other)
+        move(memory, event.card, event.other)
     elif event.kind == ACCEPTED:
         if event.other != seat and event.item != NONE:  # nobody learns from their own words
-            hear(mind, event.card, event.item)
-        tick(mind)
+            hear(memory, event.card, event.item)
+        tick(memory)
     elif event.kind == REFUSED:
-        drop(mind, event.card, event.item)
-        tick(mind)
+        drop(memory, event.card, event.item)
+        tick(memory)

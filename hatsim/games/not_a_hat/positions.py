@@ -2,36 +2,38 @@
 
 from hatsim.compiled.jit import Record, inlined
 from hatsim.engine.layout import unsigned
-from hatsim.engine.parts import NONE
+from hatsim.engine.state import NONE
 from hatsim.memory.models import recalled
 
 
 @inlined
-def position_count(table: Record) -> int:
-    return int(table.players * table.options.hand + 1)
+def position_count(public: Record) -> int:
+    return int(public.players * public.options.hand + 1)
 
 
 @inlined
-def card_at(table: Record, seat: int, position: int) -> int:
-    if position == position_count(table) - 1:
-        return int(table.gift)
-    offset, slot = (position, 0) if table.options.hand == 1 else (position >> 1, position & 1)
+def card_at(public: Record, seat: int, position: int) -> int:
+    if position == position_count(public) - 1:
+        return int(public.gift)
+    offset, slot = (position, 0) if public.options.hand == 1 else (position >> 1, position & 1)
     holder = seat + offset
-    return int(table.columns[unsigned(holder - table.players if holder >= table.players else holder), slot])
+    return int(
+        public.columns[unsigned(holder - public.players if holder >= public.players else holder), slot]
+    )
 
 
 @inlined
-def known_item(table: Record, recall: Record, card: int) -> int:
+def known_item(public: Record, recall: Record, card: int) -> int:
     """What a seat sees on a card, or else recalls of it; NONE if neither."""
     if card == NONE:
         return NONE
-    return int(table.face[card]) if table.face[card] != NONE else recalled(recall, card)
+    return int(public.face[card]) if public.face[card] != NONE else recalled(recall, card)
 
 
 @inlined
-def is_penalty_card(table: Record, item: int) -> bool:
-    for seat in range(table.players):
-        for index in range(table.taken[seat]):
-            if table.penalty_items[seat * table.options.penalties + index] == item:
+def is_penalty_card(public: Record, item: int) -> bool:
+    for seat in range(public.players):
+        for index in range(public.taken[seat]):
+            if public.penalty_items[seat * public.options.penalties + index] == item:
                 return True
     return False

@@ -2,7 +2,7 @@
 
 from hatsim.compiled.intrinsics import fill_bytes
 from hatsim.compiled.jit import Array, Record, inlined, kernel
-from hatsim.engine.parts import CAPPED, DEALING, FINISHED, NONE, begin_deal, mark_decision, next_event
+from hatsim.engine.state import CAPPED, DEALING, FINISHED, NONE, begin_deal, mark_decision, next_event
 from hatsim.games.not_a_hat import shop
 from hatsim.games.not_a_hat.perception import perceive
 from hatsim.games.not_a_hat.positions import card_at, known_item, position_count
@@ -19,75 +19,75 @@ from hatsim.games.not_a_hat.state import (
     REFUSED,
     TURNED,
 )
-from hatsim.memory.mind import NO_MODEL
 from hatsim.memory.models import refresh
+from hatsim.memory.state import NO_MODEL
 
 
 @kernel
 def start(state: Record) -> None:
-    state.table.round = 0
-    fill_bytes(state.table.totals, 0)
+    state.public.round = 0
+    fill_bytes(state.public.totals, 0)
 
 
 @kernel
 def deal(state: Record) -> None:
-    table, options = state.table, state.table.options
-    begin_deal(state, table.round)
-    since = state.books.logged
-    table.passes = 0
-    table.starter = (options.first + table.round) % table.players
-    fill_bytes(table.taken, 0)
-    fill_bytes(table.penalty_items, NONE)
+    public, options = state.public, state.public.options
+    begin_deal(state, public.round)
+    since = state.bookkeeping.logged
+    public.passes = 0
+    public.starter = (options.first + public.round) % public.players
+    fill_bytes(public.taken, 0)
+    fill_bytes(public.penalty_items, NONE)
     shop.restock(state)
-    table.shop_size = options.deck_size
+    public.shop_size = options.deck_size
     shop.uncover(state)
     for slot in range(options.hand):
-        for seat in range(table.players):
-            card = slot * table.players + seat
+        for seat in range(public.players):
+            card = slot * public.players + seat
             shop.take_top(state, card)
-            table.columns[seat, slot] = card
-    _announce(state, DEALT, table.starter, NONE, NONE, NONE, NONE)
-    _draw_gift(state, table.starter, table.players * options.hand)
-    if table.memory_on:
+            public.columns[seat, slot] = card
+    _announce(state, DEALT, public.starter, NONE, NONE, NONE, NONE)
+    _draw_gift(state, public.starter, public.players * options.hand)
+    if public.memory_on:
         _remember(state, since)
 
 
 @inlined
 def legal(view: Record, mask: Array) -> None:
-    table = view.table
-    if table.claim != NONE:
+    public = view.public
+    if public.claim != NONE:
         mask[ACCEPT] = mask[REFUSE] = 1
         return
-    first_pointer = claim_action(table.options.items, CONFIDENT)
+    first_pointer = claim_action(public.options.items, CONFIDENT)
     fill_bytes(mask[FIRST_CLAIM:first_pointer], 1)
     if view.remembers:
-        for position in range(position_count(table)):
-            if known_item(table, view.recall, card_at(table, view.seat, position)) != NONE:
+        for position in range(position_count(public)):
+            if known_item(public, view.recall, card_at(public, view.seat, position)) != NONE:
                 mask[first_pointer + 2 * position] = mask[first_pointer + 2 * position + 1] = 1
 
 
 @inlined
 def step(state: Record, action: int) -> int:
     """Plays a legal action, and returns it as records name it."""
-    table = state.table
+    public = state.public
     mark_decision(state)
-    since = state.books.logged
+    since = state.bookkeeping.logged
     if action >= FIRST_CLAIM:
         item, tone = claim_of(state, action)
         action = claim_action(item, tone)
         _claim(state, item, tone)
     else:
-        table.passes += 1
+        public.passes += 1
         if action == ACCEPT:
             _accept(state)
         else:
             _refuse(state)
-        table.claim, table.tone = NONE, NONE
-        if table.gift == NONE:
-            _end_round(table)
-        elif table.passes >= table.options.max_passes:
-            table.status = CAPPED
-    if table.memory_on:
+        public.claim, public.tone = NONE, NONE
+        if public.gift == NONE:
+            _end_round(public)
+        elif public.passes >= public.options.max_passes:
+            public.status = CAPPED
+    if public.memory_on:
         _remember(state, since)
     return action
 
@@ -100,88 +100,88 @@ def claim_action(item: int, tone: int) -> int:
 @inlined
 def claim_of(state: Record, action: int) -> tuple[int, int]:
     """The item and tone of a claim. One that points at a position claims what the mover knows to be there."""
-    table = state.table
+    public = state.public
     item, tone = (action - FIRST_CLAIM) >> 1, (action - FIRST_CLAIM) & 1
-    if item >= table.options.items:
-        card = card_at(table, table.to_move, item - table.options.items)
-        item = known_item(table, state.minds[table.to_move].recall, card)
+    if item >= public.options.items:
+        card = card_at(public, public.to_move, item - public.options.items)
+        item = known_item(public, state.memories[public.to_move].recall, card)
     return item, tone
 
 
 @inlined
-def receiver_of(table: Record) -> int:
+def receiver_of(public: Record) -> int:
     """The neighbour that the gift's arrow points at."""
-    seat: int = table.giver + (1 if table.arrow[table.gift] == LEFT else table.players - 1)
-    return seat - table.players if seat >= table.players else seat
+    seat: int = public.giver + (1 if public.arrow[public.gift] == LEFT else public.players - 1)
+    return seat - public.players if seat >= public.players else seat
 
 
 @inlined
 def _claim(state: Record, item: int, tone: int) -> None:
-    table = state.table
-    table.claim, table.tone, table.to_move = item, tone, receiver_of(table)
-    _announce(state, CLAIMED, table.giver, table.to_move, table.gift, item, tone)
+    public = state.public
+    public.claim, public.tone, public.to_move = item, tone, receiver_of(public)
+    _announce(state, CLAIMED, public.giver, public.to_move, public.gift, item, tone)
 
 
 @inlined
 def _accept(state: Record) -> None:
-    table = state.table
-    _announce(state, ACCEPTED, table.to_move, table.giver, table.gift, table.claim, NONE)
-    table.giver = table.to_move
+    public = state.public
+    _announce(state, ACCEPTED, public.to_move, public.giver, public.gift, public.claim, NONE)
+    public.giver = public.to_move
     _keep_gift_and_give_oldest(state)
 
 
 @inlined
 def _refuse(state: Record) -> None:
-    table = state.table
-    card, item = table.gift, state.item[table.gift]
-    was_true = item == table.claim
-    loser = table.to_move if was_true else table.giver
-    _announce(state, REFUSED, table.to_move, loser, card, item, was_true)
-    table.penalty_items[loser * table.options.penalties + table.taken[loser]] = item
-    table.taken[loser] += 1
-    table.totals[loser] += 1
-    table.gift, table.arrow[card] = NONE, NONE
-    if table.taken[loser] < table.options.penalties:
+    public = state.public
+    card, item = public.gift, state.item[public.gift]
+    was_true = item == public.claim
+    loser = public.to_move if was_true else public.giver
+    _announce(state, REFUSED, public.to_move, loser, card, item, was_true)
+    public.penalty_items[loser * public.options.penalties + public.taken[loser]] = item
+    public.taken[loser] += 1
+    public.totals[loser] += 1
+    public.gift, public.arrow[card] = NONE, NONE
+    if public.taken[loser] < public.options.penalties:
         _draw_gift(state, loser, card)
 
 
 @inlined
-def _end_round(table: Record) -> None:
-    if table.round + 1 < table.options.rounds:
-        table.round += 1
-        table.status = DEALING
+def _end_round(public: Record) -> None:
+    if public.round + 1 < public.options.rounds:
+        public.round += 1
+        public.status = DEALING
     else:
-        table.status = FINISHED
+        public.status = FINISHED
 
 
 @kernel
 def _draw_gift(state: Record, seat: int, card: int) -> None:
-    table = state.table
+    public = state.public
     shop.take_top(state, card)
-    table.giver = table.to_move = seat
-    table.gift, table.claim, table.tone = card, NONE, NONE
+    public.giver = public.to_move = seat
+    public.gift, public.claim, public.tone = card, NONE, NONE
     _turn_gift_down(state, DREW)
-    if table.options.gives_oldest:
+    if public.options.gives_oldest:
         _keep_gift_and_give_oldest(state)
 
 
 @inlined
 def _keep_gift_and_give_oldest(state: Record) -> None:
-    table = state.table
-    seat, newest = table.giver, table.options.hand - 1
-    oldest = table.columns[seat, 0]
-    table.columns[seat, 0] = table.columns[seat, newest]
-    table.columns[seat, newest], table.gift = table.gift, oldest
-    if table.face[oldest] != NONE:
+    public = state.public
+    seat, newest = public.giver, public.options.hand - 1
+    oldest = public.columns[seat, 0]
+    public.columns[seat, 0] = public.columns[seat, newest]
+    public.columns[seat, newest], public.gift = public.gift, oldest
+    if public.face[oldest] != NONE:
         _turn_gift_down(state, TURNED)
 
 
 @inlined
 def _turn_gift_down(state: Record, kind: int) -> None:
-    table = state.table
-    card = table.gift
-    table.face[card], table.arrow[card] = NONE, state.arrow[card]
-    _announce(state, kind, table.giver, NONE, card, state.item[card], state.arrow[card])
+    public = state.public
+    card = public.gift
+    public.face[card], public.arrow[card] = NONE, state.arrow[card]
+    _announce(state, kind, public.giver, NONE, card, state.item[card], state.arrow[card])
 
 
 @inlined
@@ -193,17 +193,17 @@ def _announce(state: Record, kind: int, seat: int, other: int, card: int, item: 
 
 @kernel
 def _remember(state: Record, since: int) -> None:
-    for seat in range(state.table.players):
-        mind = state.minds[seat]
-        if mind.model.kind != NO_MODEL:
-            for number in range(since, state.books.logged):
-                perceive(mind, seat, state.log[number % len(state.log)])
-            refresh(mind)
+    for seat in range(state.public.players):
+        memory = state.memories[seat]
+        if memory.model.kind != NO_MODEL:
+            for number in range(since, state.bookkeeping.logged):
+                perceive(memory, seat, state.log[number % len(state.log)])
+            refresh(memory)
 
 
 @inlined
 def score(state: Record, seat: int) -> int:
-    return int(state.table.totals[seat])
+    return int(state.public.totals[seat])
 
 
 @inlined
@@ -214,7 +214,7 @@ def points(state: Record, seat: int) -> int:
 @kernel
 def winners(state: Record) -> int:
     fewest, seats = score(state, 0), 0
-    for seat in range(state.table.players):
+    for seat in range(state.public.players):
         if score(state, seat) < fewest:
             fewest, seats = score(state, seat), 0
         if score(state, seat) == fewest:

@@ -2,18 +2,18 @@
 
 from hatsim.compiled.jit import Record, inlined, kernel
 from hatsim.compiled.streams import below
-from hatsim.engine.parts import NONE, note_draw, scripted_card
+from hatsim.engine.state import NONE, note_draw, scripted_card
 from hatsim.games.not_a_hat.state import LEFT, MAX_ITEMS, MIXED, RIGHT
 
 
 @kernel
 def restock(state: Record) -> None:
     """Every item and arrow is unseen again."""
-    options = state.table.options
+    options = state.public.options
     for item in range(MAX_ITEMS):
         state.unseen[item] = item
     state.unseen_count = options.items
-    black = (options.items + below(state.books.stream, 2)) // 2  # an odd card is of either colour
+    black = (options.items + below(state.bookkeeping.stream, 2)) // 2  # an odd card is of either colour
     state.arrows_left[LEFT], state.arrows_left[RIGHT] = black, options.items - black
 
 
@@ -27,7 +27,7 @@ def _remove_unseen(state: Record, index: int) -> int:
 
 @inlined
 def random_item(state: Record) -> int:
-    return _remove_unseen(state, below(state.books.stream, state.unseen_count))
+    return _remove_unseen(state, below(state.bookkeeping.stream, state.unseen_count))
 
 
 @kernel
@@ -49,33 +49,33 @@ def take_arrow(state: Record, arrow: int) -> int:
 
 @inlined
 def random_arrow(state: Record) -> int:
-    if state.table.options.arrows != MIXED:
-        return int(state.table.options.arrows)
+    if state.public.options.arrows != MIXED:
+        return int(state.public.options.arrows)
     left = state.arrows_left
-    return take_arrow(state, int(below(state.books.stream, left[LEFT] + left[RIGHT]) >= left[LEFT]))
+    return take_arrow(state, int(below(state.bookkeeping.stream, left[LEFT] + left[RIGHT]) >= left[LEFT]))
 
 
 @inlined
 def uncover(state: Record) -> None:
     """Settles which card is on top of the shop."""
-    table = state.table
-    if table.shop_size == 0:
-        table.shop_top = NONE
+    public = state.public
+    if public.shop_size == 0:
+        public.shop_top = NONE
         return
     listed = scripted_card(state)
     if listed != NONE and take_item(state, listed // 2):
-        table.shop_top, state.top_arrow = listed // 2, take_arrow(state, listed % 2)
+        public.shop_top, state.top_arrow = listed // 2, take_arrow(state, listed % 2)
     else:
-        table.shop_top, state.top_arrow = random_item(state), random_arrow(state)
-    note_draw(state, table.shop_top * 2 + state.top_arrow)
+        public.shop_top, state.top_arrow = random_item(state), random_arrow(state)
+    note_draw(state, public.shop_top * 2 + state.top_arrow)
 
 
 @inlined
 def take_top(state: Record, card: int) -> None:
     """The shop's top card comes into play, face up, under the number `card`."""
-    table = state.table
-    state.item[card], state.arrow[card] = table.shop_top, state.top_arrow
-    table.face[card], table.arrow[card] = table.shop_top, NONE
-    table.shop_size -= 1
-    state.books.needed = state.books.drawn
+    public = state.public
+    state.item[card], state.arrow[card] = public.shop_top, state.top_arrow
+    public.face[card], public.arrow[card] = public.shop_top, NONE
+    public.shop_size -= 1
+    state.bookkeeping.needed = state.bookkeeping.drawn
     uncover(state)

@@ -5,9 +5,9 @@ A new gift from the shop takes the number of the card that was just refused.
 """
 
 from hatsim.compiled.jit import Record, record
-from hatsim.engine.parts import BOOKS, HEADER, VIEWER
+from hatsim.engine.state import BOOKKEEPING, HEADER, VIEWER
 from hatsim.games.not_a_hat.options import Options
-from hatsim.memory.mind import MIND
+from hatsim.memory.state import MEMORY
 
 MAX_PLAYERS = 8
 MAX_HAND = 2
@@ -47,7 +47,7 @@ OPTIONS = record(
     max_passes="i2",
 )
 
-TABLE = record(
+PUBLIC = record(
     **HEADER,
     options=OPTIONS,
     passes="i2",
@@ -68,8 +68,8 @@ TABLE = record(
 )
 
 STATE = record(
-    table=TABLE,
-    books=BOOKS,
+    public=PUBLIC,
+    bookkeeping=BOOKKEEPING,
     item=("i1", MAX_IN_PLAY),
     arrow=("i1", MAX_IN_PLAY),
     top_arrow="i1",
@@ -80,10 +80,10 @@ STATE = record(
     draws=("u1", MAX_ITEMS),  # item * 2 + arrow
     log=(EVENT, LOG_SIZE),
     script=("u1", MAX_ITEMS),
-    minds=(MIND, MAX_PLAYERS),
+    memories=(MEMORY, MAX_PLAYERS),
 )
 
-VIEW = record(table=TABLE, **VIEWER, events=(EVENT, LOG_SIZE))
+VIEW = record(public=PUBLIC, **VIEWER, events=(EVENT, LOG_SIZE))
 
 
 def configure(state: Record, options: Options) -> None:
@@ -94,7 +94,7 @@ def configure(state: Record, options: Options) -> None:
         "deck_size": options.deck_size,
     }
     for name in OPTIONS.names or ():
-        state["table"]["options"][name] = values[name]
+        state["public"]["options"][name] = values[name]
 
 
 def action_count(options: Options, memory_on: bool) -> int:

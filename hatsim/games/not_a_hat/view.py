@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 from hatsim.compiled.jit import Record
 from hatsim.engine import scene
-from hatsim.engine.parts import NONE, PLAYING
+from hatsim.engine.state import NONE, PLAYING
+from hatsim.engine.view import View
+from hatsim.engine.view_text import ViewText
 from hatsim.games.not_a_hat import state as codes
 from hatsim.games.not_a_hat.briefing import briefing
+from hatsim.games.not_a_hat.counters import DIRECTIONS, TONES
 from hatsim.games.not_a_hat.notation import HatNotation
-from hatsim.games.not_a_hat.tally import DIRECTIONS, TONES
-from hatsim.view import View
 
 KINDS = ("deal", "draw", "turn", "claim", "accept", "refuse")
 
@@ -45,10 +46,10 @@ class Event(NamedTuple):
 
 
 def _card(view: Record, notation: HatNotation, card: int) -> Card:
-    table, recall = view["table"], view["recall"]
-    if table["face"][card] != NONE:
-        return Card(card, notation.name(table["face"][card]), None)
-    hidden = Card(card, None, DIRECTIONS[table["arrow"][card]])
+    public, recall = view["public"], view["recall"]
+    if public["face"][card] != NONE:
+        return Card(card, notation.name(public["face"][card]), None)
+    hidden = Card(card, None, DIRECTIONS[public["arrow"][card]])
     if not recall["cards"] >> card & 1:
         return hidden
     return hidden._replace(
@@ -58,15 +59,17 @@ def _card(view: Record, notation: HatNotation, card: int) -> Card:
     )
 
 
-def _penalty_cards(table: Record, notation: HatNotation) -> list[list[str]]:
+def _penalty_cards(public: Record, notation: HatNotation) -> list[list[str]]:
     places = notation.options.penalties
-    rows = table["penalty_items"][: table["players"] * places].reshape(-1, places).tolist()
+    rows = public["penalty_items"][: public["players"] * places].reshape(-1, places).tolist()
     return [[notation.names[item] for item in row if item != NONE] for row in rows]
 
 
 class HatView(View):
-    _notation: HatNotation
-    _tests_memory = True
+    @property
+    def _notation(self) -> HatNotation:
+        notation: HatNotation = self.raw.notation
+        return notation
 
     @property
     def objects(self) -> tuple[str, ...]:
@@ -76,59 +79,51 @@ class HatView(View):
     @property
     def columns(self) -> list[list[Card]]:
         """By seat, oldest card first."""
-        rows = self._table["columns"][: self.players, : self._notation.options.hand].tolist()
-        return [[_card(self._record, self._notation, card) for card in row] for row in rows]
+        rows = self.raw.public["columns"][: self.players, : self._notation.options.hand].tolist()
+        return [[_card(self.raw.record, self._notation, card) for card in row] for row in rows]
 
     @property
     def gift(self) -> Card | None:
-        card = int(self._table["gift"])
-        return None if card == NONE else _card(self._record, self._notation, card)
+        card = int(self.raw.public["gift"])
+        return None if card == NONE else _card(self.raw.record, self._notation, card)
 
     @property
     def giver(self) -> int:
-        return int(self._table["giver"])
+        return int(self.raw.public["giver"])
 
     @property
     def claim(self) -> str | None:
         """The claim that awaits an answer. None while the giver is to speak."""
-        return self._notation.name(int(self._table["claim"]))
+        return self._notation.name(int(self.raw.public["claim"]))
 
     @property
     def tone(self) -> str | None:
-        tone = int(self._table["tone"])
+        tone = int(self.raw.public["tone"])
         return None if tone == NONE else TONES[tone]
 
     @property
     def shop_top(self) -> str | None:
-        return self._notation.name(int(self._table["shop_top"]))
+        return self._notation.name(int(self.raw.public["shop_top"]))
 
     @property
     def penalty_cards(self) -> list[list[str]]:
         """By seat, in this round."""
-        return _penalty_cards(self._table, self._notation)
+        return _penalty_cards(self.raw.public, self._notation)
 
     @property
     def scores(self) -> list[int]:
         """Penalties by seat, over all rounds."""
-        totals: list[int] = self._table["totals"][: self.players].tolist()
+        totals: list[int] = self.raw.public["totals"][: self.players].tolist()
         return totals
 
     @property
     def round(self) -> int:
         """Counted from 0."""
-        return int(self._table["round"])
+        return int(self.raw.public["round"])
 
     @property
     def passes(self) -> int:
-        return int(self._table["passes"])
-
-    def _rules(self) -> str:
-        return briefing(self._notation.options)
-
-    def _choices(self) -> str:
-        if self.claim is not None:
-            return "accept, refuse"
-        return f"claim OBJECT, or claim OBJECT cautious. The objects: {', '.join(sorted(self.objects))}"
+        return int(self.raw.public["passes"])
 
     def _event(self, *fields: Any) -> Event:
         kind, seat, other, card, item, detail, _ = fields
@@ -141,9 +136,21 @@ class HatView(View):
         return Event(*common, claim=name, tone=TONES[detail] if kind == codes.CLAIMED else None)
 
 
+class HatText(ViewText):
+    shorthand_verbs = ("point",)
+
+    def rules(self) -> str:
+        return briefing(self.view.raw.setup.options)
+
+    def choices(self) -> str:
+        if self.view.claim is not None:
+            return "accept, refuse"
+        return f"claim OBJECT, or claim OBJECT cautious. The objects: {', '.join(sorted(self.view.objects))}"
+
+
 def draw_scene(seen: HatView, seats: Sequence[str], state: Record | None) -> scene.Scene:
-    view, notation = seen._record, seen._notation
-    table, options = view["table"], notation.options
+    view, notation = seen.raw.record, seen.raw.notation
+    public, options = view["public"], notation.options
 
     def drawn(number: int) -> scene.Card:
         card = _card(view, notation, number)
@@ -154,27 +161,27 @@ def draw_scene(seen: HatView, seats: Sequence[str], state: Record | None) -> sce
             belief if state is None else notation.names[state["item"][number]], False, str(card.arrow)
         )
 
-    def place(seat: int, penalties: list[str]) -> scene.Place:
-        column = scene.Row("column", tuple(map(drawn, table["columns"][seat, : options.hand].tolist())))
-        total = f", {table['totals'][seat]} in all" if options.deals > 1 else ""
+    def place(seat: int, penalties: list[str]) -> scene.Area:
+        column = scene.Row("column", tuple(map(drawn, public["columns"][seat, : options.hand].tolist())))
+        total = f", {public['totals'][seat]} in all" if options.deals > 1 else ""
         you = " (you)" if state is None and seat == view["seat"] else ""
         rows = (column, scene.Row("penalties", tuple(map(scene.Card, penalties))))
-        return scene.Place(
-            seats[seat] + you + total, rows, table["status"] == PLAYING and seat == table["to_move"]
+        return scene.Area(
+            seats[seat] + you + total, rows, public["status"] == PLAYING and seat == public["to_move"]
         )
 
-    top = notation.name(table["shop_top"])
+    top = notation.name(public["shop_top"])
     middle = (
-        scene.Row("gift", () if table["gift"] == NONE else (drawn(int(table["gift"])),)),
-        scene.Row(f"shop of {table['shop_size']}", (scene.Card(top),) if top else ()),
+        scene.Row("gift", () if public["gift"] == NONE else (drawn(int(public["gift"])),)),
+        scene.Row(f"shop of {public['shop_size']}", (scene.Card(top),) if top else ()),
     )
-    if table["status"] != PLAYING:
+    if public["status"] != PLAYING:
         action = "The game is over."
-    elif table["claim"] == NONE:
-        action = f"{seats[table['giver']]} holds the gift and must claim what it is."
+    elif public["claim"] == NONE:
+        action = f"{seats[public['giver']]} holds the gift and must claim what it is."
     else:
-        claim = f"{notation.names[table['claim']]} ({TONES[table['tone']]})"
-        action = f"{seats[table['giver']]} claims {claim}; {seats[table['to_move']]} must accept or refuse."
-    when = f"Round {table['round'] + 1} of {options.deals}, passes: {table['passes']}."
-    places = tuple(place(seat, cards) for seat, cards in enumerate(_penalty_cards(table, notation)))
-    return scene.Scene(f"{when} {action}", scene.Place("table", middle), places)
+        claim = f"{notation.names[public['claim']]} ({TONES[public['tone']]})"
+        action = f"{seats[public['giver']]} claims {claim}; {seats[public['to_move']]} must accept or refuse."
+    when = f"Round {public['round'] + 1} of {options.deals}, passes: {public['passes']}."
+    places = tuple(place(seat, cards) for seat, cards in enumerate(_penalty_cards(public, notation)))
+    return scene.Scene(f"{when} {action}", scene.Area("table", middle), places)

@@ -1,3 +1,0 @@
-"""Kuhn poker: three cards, two players, one round of betting."""
-
-VERSION = 0

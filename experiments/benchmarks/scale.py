@@ -1,0 +1,73 @@
+"""How a tournament scales with its games and workers. Run it on an idle machine with two cores or more.
+
+    pip install ".[cluster]"
+    python experiments/benchmarks/scale.py [games] [workers]
+
+Times are wall time, rows written and figures computed, with warm code and workers that have started.
+The ways to play take three turns each.
+"""
+
+import multiprocessing
+import resource
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from speed_cases import PythonBot
+
+import hatsim
+from hatsim.api.tournament import run_tournament
+from hatsim.tournaments.planning import plan
+from hatsim.tournaments.run import describe
+from hatsim.tournaments.workers import Workers
+
+WORK = {"compiled": ("bluffer", 400_000), "Python": (PythonBot(), 48_000)}
+TURNS = 3
+
+
+def long_run(games: int) -> tuple[float, float]:
+    """Seconds and peak megabytes of the default tournament, with its report."""
+    with tempfile.TemporaryDirectory() as folder:
+        hatsim.tournament(games=100, out=Path(folder, "warm-up"))
+        start = time.perf_counter()
+        hatsim.tournament(games=games, out=Path(folder, "run"))
+        return time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def seconds(workers: Workers, bot: Any, games: int) -> float:
+    start, schedule = time.perf_counter(), plan("not_a_hat", [bot], games, 0, {})
+    run_tournament(schedule, describe(schedule), workers, None, progress=False)
+    return time.perf_counter() - start
+
+
+def compare_workers() -> None:
+    from distributed import Client
+
+    place = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
+    with Client(n_workers=2, threads_per_worker=1, processes=True, **place) as client, Workers(2) as local:
+        crews = (local, Workers(1), Workers(1, client))
+        for kind, (bot, games) in WORK.items():
+            for crew in crews:
+                seconds(crew, bot, games // 10)
+            turns = [[seconds(crew, bot, games) for crew in crews] for _ in range(TURNS)]
+            print(f"{kind} bots, {games:,} games, time against that of two local workers:")
+            for number, name in enumerate(("one worker", "two Dask workers"), 1):
+                print(
+                    f"  {name}:",
+                    *(f"{ratio:.2f}" for ratio in sorted(turn[number] / turn[0] for turn in turns)),
+                )
+
+
+def main(parts: list[str]) -> None:
+    for games in (10**6, 10**7) * ("games" in parts):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
+            print("{:,} games: {:.1f} s, {:.0f} MiB".format(games, *apart.submit(long_run, games).result()))
+    if "workers" in parts:
+        compare_workers()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["games", "workers"])

@@ -1,0 +1,173 @@
+"""Measures hatsim and its peers in one run, and prints the ratios and the start-up times.
+
+    pip install ".[benchmark]"
+    python experiments/benchmarks/speed.py [WORD ...]   # only rows that hold a word, such as start-up
+
+Each case runs in a fresh process, pinned to one core. A step is one decision with its observation and
+mask; resets and sampling are timed but not counted. Rates are per CPU second. The two sides take nine
+turns each, and a ratio is the median of the nine, with its quartiles.
+Threads are compared by the clock, and not pinned. A batch's limit is the rate at which one core can merely
+write as many bytes as a step returns. Start-up is timed by the clock, from the launch of Python.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from subprocess import PIPE
+from typing import Any
+
+from speed_cases import CASES, COMPARISONS, HAT, HAT_GAME, HATS, Comparison
+
+TURNS, START_UPS = 9, 3
+SINGLE_THREADED = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
+GAMES = {HAT: "not_a_hat", HATS: "hats", HAT_GAME: "hat_game"}
+QUICK_BOTS = {"not_a_hat": [], "hats": ["--bot=greedy", "--bot=random"], "hat_game": ["--bot=random"]}
+WARM_TARGET, COMPILE_TARGET = "about 3", "under 30"
+FIRST_STEP = "import hatsim; env = hatsim.batch_env({!r}, 1); env.reset(); env.step(env.sample_actions())"
+
+
+def rate_of(work: Callable[[], int], seconds: float, clock: Callable[[], float]) -> float:
+    units, start = 0, clock()
+    while (spent := clock() - start) < seconds:
+        units += work()
+    return units / spent
+
+
+def serve(name: str, seconds: float, is_threaded: bool) -> None:
+    """Measures once for each line of input."""
+    if hasattr(os, "sched_setaffinity") and not is_threaded:
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    clock = time.perf_counter if is_threaded else time.process_time
+    work, sizes, limit = CASES[name]()
+    work()
+    for _ in sys.stdin:
+        rate = rate_of(work, seconds, clock)
+        share = rate / rate_of(limit, seconds / 4, clock) if limit and not is_threaded else None
+        print(json.dumps({"rate": rate, "sizes": list(map(int, sizes or ())), "share": share}), flush=True)
+
+
+def measure_in_turns(names: tuple[str, str], seconds: float, is_threaded: bool) -> list[list[dict[str, Any]]]:
+    """Each side's repeats. Taking turns, both meet the same noise from the machine."""
+    variables = os.environ | SINGLE_THREADED | {"JAX_PLATFORMS": "cpu"}
+    command = [sys.executable, __file__, "--seconds", str(seconds), *["--threaded"] * is_threaded, "--case"]
+    repeats: list[list[dict[str, Any]]] = [[], []]
+    with ExitStack() as stack:
+        sides = [
+            stack.enter_context(
+                subprocess.Popen([*command, name], stdin=PIPE, stdout=PIPE, env=variables, text=True)
+            )
+            for name in names
+        ]
+        for _ in range(1 + TURNS):
+            for name, side, own in zip(names, sides, repeats, strict=True):
+                print(file=side.stdin, flush=True)
+                line = next((line for line in side.stdout or () if line.startswith('{"rate"')), None)
+                own.append(json.loads(line or sys.exit(f"{name} failed")))
+    return [own[1:] for own in repeats]  # the first warms up
+
+
+def run_python(name: str, arguments: list[str], variables: dict[str, str]) -> str:
+    command = [sys.executable, *arguments]
+    done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True, check=False)
+    if done.returncode:
+        sys.exit(f"{name} failed: {''.join(done.stderr.strip().splitlines()[-1:])}")
+    return done.stdout
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def print_ratios(comparisons: list[Comparison], seconds: float) -> None:
+    side = ("Values, actions", "Per second")
+    print_row("Work", *side, "Against", *side, "Ratio", "Target", "Share of limit")
+    print("|---|--:|--:|---|--:|--:|--:|--:|--:|")
+    for name, _, against, target, is_threaded in comparisons:
+        ours, theirs = measure_in_turns((name, against), seconds, is_threaded)
+        ratios = [one["rate"] / other["rate"] for one, other in zip(ours, theirs, strict=True)]
+        low, middle, high = statistics.quantiles(ratios, method="inclusive")
+        print_row(
+            name,
+            *cells_of(ours),
+            against,
+            *cells_of(theirs),
+            f"**{middle:.2f}** ({low:.2f} to {high:.2f})",
+            f"{target:g}" if target else "",
+            f"{statistics.median(one['share'] for one in ours):.0%}" if ours[0]["share"] else "",
+        )
+
+
+def cells_of(repeats: list[dict[str, Any]]) -> tuple[str, str]:
+    rounded = float(f"{statistics.median(repeat['rate'] for repeat in repeats):.3g}")
+    return ", ".join(map(str, repeats[0]["sizes"])), f"{rounded:,.0f}"
+
+
+def seconds_of(name: str, arguments: list[str], compile_cache: Path) -> float:
+    start = time.perf_counter()
+    run_python(name, arguments, {"HATSIM_CACHE": str(compile_cache)})
+    return time.perf_counter() - start
+
+
+def print_start_up(titles: list[str]) -> None:
+    print_row("Start-up", "Game", "Seconds", "Target")
+    print("|---|---|--:|--:|")
+    for title in titles:
+        game = GAMES[title]
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            tournament = [
+                "-m",
+                "hatsim",
+                "tournament",
+                "--game",
+                game,
+                *QUICK_BOTS[game],
+                "--games=1000",
+                "--out",
+            ]
+            cold, *warm = (
+                seconds_of(title, [*tournament, str(folder / str(run))], folder / "tournament")
+                for run in range(1 + START_UPS)
+            )
+            batch = seconds_of(title, ["-c", FIRST_STEP.format(game)], folder / "batch")
+        print_row("1,000 games with plots, warm", title, f"{statistics.median(warm):.1f}", WARM_TARGET)
+        print_row("1,000 games with plots, empty cache", title, f"{cold:.1f}", COMPILE_TARGET)
+        print_row("First step of `batch_env`, empty cache", title, f"{batch:.1f}", COMPILE_TARGET)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("words", nargs="*")
+    parser.add_argument("--seconds", type=float, default=0.3, help="seconds per repeat")
+    parser.add_argument("--case", help=argparse.SUPPRESS)
+    parser.add_argument("--threaded", action="store_true", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.case:
+        serve(arguments.case, arguments.seconds, arguments.threaded)
+        return
+
+    def is_wanted(name: str) -> bool:
+        return not arguments.words or any(word.lower() in name.lower() for word in arguments.words)
+
+    comparisons = [comparison for comparison in COMPARISONS if is_wanted(comparison.name)]
+    titles = [title for title in GAMES if is_wanted(f"Start-up, {title}")]
+    if not comparisons and not titles:
+        parser.error("no row's name holds any of these words")
+    if comparisons:
+        print_ratios(comparisons, arguments.seconds)
+    if comparisons and titles:
+        print()
+    if titles:
+        print_start_up(titles)
+
+
+if __name__ == "__main__":
+    main()

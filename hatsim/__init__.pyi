@@ -1,0 +1,51 @@
+from . import plots, prose, sdk
+from .api.results import Results, StudyResults
+from .api.study import study
+from .api.tournament import tournament
+from .bots.protocol import Bot
+from .bots.registry import make_bot
+from .checks import check_bot, check_game
+from .core.game import Game
+from .core.records import read_records
+from .engine.decision import Decision
+from .engine.view import View
+from .envs.aec import env
+from .envs.batch import batch_env
+from .envs.parallel import parallel_env
+from .envs.sb3 import sb3_env
+from .games.hats.sheet import score_hats
+from .memory.protocol import Memory, Recall
+from .util.errors import BotError, CheckError, HatsimError, IllegalMoveError, InputError, RecordError
+
+__version__: str
+
+__all__ = [
+    "Bot",
+    "BotError",
+    "CheckError",
+    "Decision",
+    "Game",
+    "HatsimError",
+    "IllegalMoveError",
+    "InputError",
+    "Memory",
+    "Recall",
+    "RecordError",
+    "Results",
+    "StudyResults",
+    "View",
+    "batch_env",
+    "check_bot",
+    "check_game",
+    "env",
+    "make_bot",
+    "parallel_env",
+    "plots",
+    "prose",
+    "read_records",
+    "sb3_env",
+    "score_hats",
+    "sdk",
+    "study",
+    "tournament",
+]

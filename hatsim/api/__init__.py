@@ -1,0 +1,1 @@
+"""`hatsim.tournament` and `hatsim.study`, and the results that they return, which can plot and report."""

@@ -1,0 +1,69 @@
+"""Results as tables for a terminal."""
+
+import io
+
+from rich import box
+from rich.console import Console, Group
+from rich.table import Table
+from rich.text import Text
+
+from hatsim.statistics.intervals import Estimate
+from hatsim.studies.results import StudyData
+from hatsim.tournaments.results import RunData
+from hatsim.util.text import printable
+
+
+def as_text(renderable: object) -> str:
+    text = io.StringIO()
+    Console(file=text, width=120, force_jupyter=False, color_system=None).print(renderable)
+    return text.getvalue()
+
+
+def standings(results: RunData) -> Group:
+    summary, statistics, ratios = results.summary, results.declared.statistics, results.declared.metrics
+    headline = {"Win rate": "win_rate", **statistics.headline}
+    title = printable(results.title + ("" if summary["seed"] is None else f", seed {summary['seed']}"))
+    counts = f"{summary['games']:,} games on {summary['deals']:,} deals, {summary['capped']:,} capped"
+    table = Table(
+        title=Text(title),
+        caption=f"{counts}. Below each figure: its 95% interval.",
+        box=box.SIMPLE_HEAD,
+        collapse_padding=True,
+        pad_edge=False,
+    )
+    table.add_column("Bot", overflow="fold")
+    for heading in headline:
+        table.add_column(heading.replace(" ", "\n", 1), justify="right", overflow="fold")
+    for label in results.ranking:
+        figures = summary["bots"][label]
+        table.add_row(
+            Text(printable(label)),
+            *(_cell(figures[name], ratios[name].is_share) for name in headline.values()),
+        )
+    return Group(table, *(Text(printable(f"Warning: {warning}")) for warning in summary["warnings"]))
+
+
+def study_standings(results: StudyData) -> Table:
+    table = Table(
+        title=Text(printable(results.title)), caption="Win rates, with 95% intervals.", box=box.SIMPLE_HEAD
+    )
+    labels = list(results.cells[0].summary["bots"])
+    for heading in (*results.summary["grid"], *labels):
+        table.add_column(Text(printable(heading)), justify="right", overflow="fold")
+    for entry, cell in zip(results.summary["cells"], results.cells, strict=True):
+        table.add_row(
+            *(Text(printable(str(value))) for value in entry["settings"].values()),
+            *(_cell(cell.summary["bots"][label]["win_rate"], is_share=True) for label in labels),
+        )
+    return table
+
+
+def _cell(estimate: Estimate | None, is_share: bool) -> Text:
+    if estimate is None:
+        return Text("-")
+    scale, digits, unit = (100, 1, "%") if is_share else (1, 2, "")
+    value, low, high = (
+        None if estimate[key] is None else f"{estimate[key] * scale:.{digits}f}"
+        for key in ("value", "low", "high")
+    )
+    return Text.assemble(f"{value}{unit}\n", ("" if low is None else f"{low}..{high}", "dim"))

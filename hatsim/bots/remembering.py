@@ -1,0 +1,54 @@
+"""The base of bots that take a memory model."""
+
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from hatsim.bots.compiled import CompiledBot
+from hatsim.compiled.jit import Record, inlined
+from hatsim.compiled.streams import next_word
+from hatsim.memory.catalogue import MemoryChoice, choose_memory
+from hatsim.memory.models import reset_memory
+from hatsim.memory.state import MEMORY
+from hatsim.util.errors import InputError
+from hatsim.util.parameters import Parameters
+
+MEMORY_FIELDS = {"memory": MEMORY, "events_read": "i4"}
+"""The fields that a memory needs in a BOT_STATE."""
+
+
+@inlined
+def first_unread(view: Record, bot_state: Record, decision: Record) -> int:
+    """The first of the view's events that the bot has not taken in."""
+    index: int = bot_state.events_read - view.first_event
+    bot_state.events_read = view.first_event + view.event_count
+    if view.first_event == 0 or not 0 <= index <= view.event_count or bot_state.memory.places == 0:
+        # A new game, or a gap in this one: old beliefs may be of cards that are gone.
+        reset_memory(bot_state.memory, next_word(decision.stream), view.public.players)
+        return 0
+    return index
+
+
+class MemorySettings(Parameters):
+    default_capacity: ClassVar[int] = 3
+
+    memory: Any = Field(None, description="a memory model such as decay(d=0.5), by default slots")
+    capacity: int | None = Field(None, ge=0, le=1000, description="short for memory=slots(capacity=...)")
+
+    def choice(self) -> MemoryChoice:
+        if self.memory is None:
+            capacity = self.default_capacity if self.capacity is None else self.capacity
+            return choose_memory(f"slots(capacity={capacity})")
+        if self.capacity is not None:
+            raise InputError(
+                "give memory or capacity, not both: capacity=N is short for memory=slots(capacity=N)"
+            )
+        choice = choose_memory(self.memory)
+        return choice if choice.is_on else choose_memory("slots(capacity=0)")
+
+
+class MemoryBot(CompiledBot):
+    Settings: ClassVar[type[Parameters]] = MemorySettings
+
+    def memory_model(self) -> object:
+        return self.settings.choice()

@@ -1,0 +1,1 @@
+"""One game in progress, its record, and the registry that finds a game by name."""

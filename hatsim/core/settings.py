@@ -1,0 +1,47 @@
+"""From a game's name and keyword arguments to a checked `Setup`."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from hatsim.core.registry import find_game
+from hatsim.engine.definition import GameDefinition
+from hatsim.engine.setup import Setup
+from hatsim.memory.catalogue import choose_memory
+from hatsim.util.errors import InputError, unknown
+
+
+def make_setup(game: object, settings: dict[str, Any], also_valid: Sequence[str] = ()) -> Setup:
+    """Checks a game's name and keyword arguments. `also_valid` are the caller's own, for suggestions."""
+    definition = find_game(game)
+    if settings.keys().isdisjoint(definition.options.files) and all(
+        type(value) in (int, bool) or (type(value) is str and ":" not in value) for value in settings.values()
+    ):
+        # The type is part of the key, as True equals 1. Specs with a colon name files, which may change.
+        key: Any = tuple((name, type(value), value) for name, value in settings.items())
+        return _cached_setup(definition, key, tuple(also_valid))
+    return _new_setup(definition, dict(settings), also_valid)
+
+
+@lru_cache(maxsize=256)
+def _cached_setup(
+    definition: GameDefinition, key: tuple[tuple[str, type, Any], ...], also_valid: tuple[str, ...]
+) -> Setup:
+    return _new_setup(definition, {name: value for name, _, value in key}, also_valid)
+
+
+def _new_setup(definition: GameDefinition, settings: dict[str, Any], also_valid: Sequence[str]) -> Setup:
+    kind = f"{definition.name} option"
+    encoding_names = definition.encoding_options.model_fields
+    valid = [*definition.options.model_fields, "memory", *encoding_names]
+    for name in settings:
+        if name not in valid:
+            raise InputError(unknown(kind, name, [*valid, *also_valid]))
+    memory = settings.pop("memory", None)
+    encoding = {name: settings.pop(name) for name in encoding_names if name in settings}
+    return Setup(
+        definition,
+        definition.options.checked(settings, kind),
+        definition.encoding_options.checked(encoding, kind),
+        choose_memory(definition.default_memory if memory is None else memory),
+    )

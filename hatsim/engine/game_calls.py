@@ -1,0 +1,99 @@
+"""The compiled calls behind one `Game`. They take arrays of one record, which Python passes fastest."""
+
+from functools import cache
+from types import ModuleType
+
+import numba
+import numpy as np
+
+from hatsim.compiled.jit import Array, EntryPoints, array_of
+from hatsim.compiled.streams import FOR_SAMPLING, STREAM, Key, derive, pick_flag
+from hatsim.engine.state import DEALING, NONE
+from hatsim.engine.steps import steps_of
+
+
+@cache
+def game_calls(rules: ModuleType) -> EntryPoints:
+    begin_game, look_at, _, winners_of, returns_of = steps_of(rules)
+
+    def begin(states: Array, sampler: Array, seed: Key, number: int) -> None:
+        key = derive(seed, number)
+        begin_game(states[0], key)
+        sampler[0].counter = derive(key, FOR_SAMPLING)
+
+    def look(states: Array, seat: int, views: Array, legal: Array) -> None:
+        look_at(states[0], seat, views[0], legal)
+
+    def deal(states: Array, views: Array, legal: Array) -> tuple[int, int]:
+        state = states[0]
+        rules.deal(state)
+        look_at(state, state.public.to_move, views[0], legal)
+        return state.public.status, state.public.to_move
+
+    def play(states: Array, action: int, views: Array, legal: Array) -> tuple[int, int, int]:
+        """The action as records name it (NONE if it is illegal), the status and the seat to move."""
+        state = states[0]
+        played = NONE
+        if 0 <= action < len(legal) and legal[action]:
+            played = rules.step(state, action)
+            if state.public.status != DEALING:
+                look_at(state, state.public.to_move, views[0], legal)
+        return played, state.public.status, state.public.to_move
+
+    def force(states: Array, action: int, views: Array, legal: Array) -> tuple[int, int]:
+        """Plays an action of a `Speech`, which the game's own notation vouches for."""
+        state = states[0]
+        rules.step(state, action)
+        if state.public.status != DEALING:
+            look_at(state, state.public.to_move, views[0], legal)
+        return state.public.status, state.public.to_move
+
+    def sample(sampler: Array, legal: Array) -> int:
+        return pick_flag(sampler[0], legal)
+
+    def resample(views: Array, states: Array) -> None:
+        rules.resample(views[0], states[0])
+
+    def returns(states: Array, pays_points: bool, totals: Array) -> None:
+        returns_of(states[0], pays_points, totals)
+
+    def standing(states: Array, scores: Array) -> int:
+        for seat in range(len(scores)):
+            scores[seat] = rules.score(states[0], seat)
+        return winners_of(states[0])
+
+    def encode_ids(views: Array, offsets: Array, out: Array) -> None:
+        rules.encode_ids(views[0], offsets[0], out)
+
+    def encode_features(views: Array, offsets: Array, out: Array) -> None:
+        rules.encode_features(views[0], offsets[0], out)
+
+    def count_move(states: Array, action: int, intent: int, counter_rows: Array) -> None:
+        rules.count_move(states[0], action, intent, counter_rows[0])
+
+    def count_end(states: Array, counter_rows: Array) -> None:
+        rules.count_end(states[0], counter_rows[0])
+
+    states, views, offsets = array_of(rules.STATE), array_of(rules.VIEW), array_of(rules.OFFSETS)
+    legal, sampler, counter_rows, number = (
+        array_of(np.int8),
+        array_of(STREAM),
+        array_of(rules.COUNTERS),
+        numba.int64,
+    )
+    return EntryPoints(
+        rules,
+        begin=(begin, states, sampler, numba.uint64, number),
+        deal=(deal, states, views, legal),
+        play=(play, states, number, views, legal),
+        force=(force, states, number, views, legal),
+        look=(look, states, number, views, legal),
+        sample=(sample, sampler, legal),
+        resample=(resample, views, states),
+        returns=(returns, states, numba.boolean, array_of(np.float64)),
+        standing=(standing, states, array_of(np.int64)),
+        encode_ids=(encode_ids, views, offsets, array_of(np.int16)),
+        encode_features=(encode_features, views, offsets, array_of(np.float32)),
+        count_move=(count_move, states, number, number, counter_rows),
+        count_end=(count_end, states, counter_rows),
+    )

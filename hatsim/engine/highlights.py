@@ -1,0 +1,45 @@
+"""What a game declares for replay pages and reports to point out."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from hatsim.compiled.jit import Record
+
+
+class Mark(NamedTuple):
+    """A kind of moment on the timeline. Symbols differ in shape, so that none needs colour."""
+
+    symbol: str
+    meaning: str
+
+
+class Followed(NamedTuple):
+    """A face-down card that bots can have beliefs about."""
+
+    key: Hashable
+    """The same for as long as it is the same card. It is never shown."""
+    truth: str
+    spot: tuple[int | None, str, int]
+    """Where the scene has it: the seat or None for the middle, the row's title, and its place in the row."""
+    is_at_stake: bool = False
+    """Whether the next move, and what is declared with it, is about this card."""
+
+
+class Remark(NamedTuple):
+    """What a seat does, in the open, about the card at stake."""
+
+    verb: str
+    name: str | None = None
+    """What it calls the card."""
+
+
+@dataclass(frozen=True)
+class Highlights:
+    mark: Callable[[Any], Mark | None] = lambda event: None
+    """For one of a view's `events`."""
+    remark: Callable[[Any], Remark | None] = lambda event: None
+    """Likewise."""
+    followed: Callable[[Any, Record], Iterable[Followed]] = lambda view, state: ()
+    feats: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Reports link the game with the most of each: the columns of the rows to add up, by a plural noun."""

@@ -1,0 +1,47 @@
+"""The base classes of a game's options and encoding settings."""
+
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from hatsim.util.parameters import Parameters
+
+
+class GameOptions(Parameters):
+    """A game's options. All of them are stored in its records."""
+
+    caps: ClassVar[tuple[str, ...]] = ()
+    """Options that only cut a game short: a record that leaves them out fits any value."""
+    files: ClassVar[tuple[str, ...]] = ()
+    """Options that may name a file, which is read anew for each table."""
+
+    players: int
+    first: int = Field(0, ge=0, description="the seat that starts")
+
+    @model_validator(mode="after")
+    def _first_is_a_seat(self) -> Self:
+        if self.first >= self.players:
+            raise ValueError(f"first must be a seat from 0 to {self.players - 1}, not {self.first}")
+        return self
+
+    @classmethod
+    def of_record(cls, options: dict[str, Any], draws: list[list[str]]) -> dict[str, Any]:
+        """The options that a record stands for."""
+        return options
+
+    @property
+    def sides(self) -> int:
+        """How many teams there are; with no teams, each seat is a side."""
+        return self.players
+
+    @property
+    def deals(self) -> int:
+        """How many times the cards are dealt in one game."""
+        return 1
+
+
+class EncodingOptions(Parameters):
+    """How views become tensors."""
+
+    encoding: Literal["features", "ids"] = "features"
+    history: int | None = Field(None, ge=0, le=512, description="how many events an observation holds")

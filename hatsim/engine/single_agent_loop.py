@@ -1,0 +1,175 @@
+"""The compiled loop of single-seat environments: one learner at each table, and built-in bots around it."""
+
+from collections.abc import Callable
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+import numba
+import numpy as np
+
+from hatsim.compiled.intrinsics import copy_bytes, fill_bytes
+from hatsim.compiled.jit import Array, Record, array_of, entry_point, inlined, kernel_for, record
+from hatsim.compiled.streams import (
+    FOR_SAMPLING,
+    FOR_SEATING,
+    SEAT_STREAM,
+    STREAM,
+    Key,
+    below,
+    derive,
+    next_seat_word,
+    pick_flag,
+)
+from hatsim.engine.state import (
+    CAPPED,
+    DECISION,
+    FORFEITED,
+    MAX_SEATS,
+    NONE,
+    NOOP,
+    PLAYING,
+    ask_bot,
+    start_seat_streams,
+)
+from hatsim.engine.steps import steps_of
+
+# How seats are filled. Bots are numbers; NONE is drawn for each game, from the first `pool` bots.
+SEATING = record(
+    players="i8", sides="i8", seat="i8", pool="i8", partner="i8", to_the_left=("i8", MAX_SEATS - 1)
+)
+LEARNER = -1
+"""Its place in a line-up."""
+
+AGENT_TABLE = record(
+    seed="u8",
+    number="i8",  # of the next game
+    sampler=STREAM,
+    seat="i8",
+    line_up=("i8", MAX_SEATS),
+    streams=(SEAT_STREAM, MAX_SEATS),
+    paid=("f8", MAX_SEATS),
+    totals=("f8", MAX_SEATS),
+    rewards=("f8", MAX_SEATS),
+    terminated="?",
+    truncated="?",
+    illegal_moves="i8",
+)
+
+LEAVE, MOVE, RESTART = range(3)
+"""The orders for a table."""
+
+
+@inlined
+def _seat_bots(seating: Record, key: Key, agent: Record) -> None:
+    stream = agent.sampler
+    stream.counter = derive(key, FOR_SEATING)
+    agent.seat = below(stream, seating.players) if seating.seat == NONE else seating.seat
+    agent.line_up[agent.seat] = LEARNER
+    for offset in range(1, seating.players):
+        seat, bot = (agent.seat + offset) % seating.players, seating.to_the_left[offset - 1]
+        if seating.partner != NONE and seat % seating.sides == agent.seat % seating.sides:
+            bot = seating.partner
+        agent.line_up[seat] = below(stream, seating.pool) if bot == NONE else bot
+
+
+@cache
+def bot_seater() -> Callable[[Array, int, int, Array], None]:
+    def seat_bots(seatings: Array, seed: Key, number: int, agents: Array) -> None:
+        _seat_bots(seatings[0], derive(seed, number), agents[0])
+
+    return entry_point(seat_bots, array_of(SEATING), numba.uint64, numba.int64, array_of(AGENT_TABLE))
+
+
+@cache
+def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
+    kernel = kernel_for(rules)
+    begin, look, deal_if_due, _, returns = steps_of(rules)
+    encode: Any = getattr(rules, f"encode_{encoding}")
+
+    @kernel
+    def move(state: Record, agent: Record, legal: Array, action: int, forfeits: bool) -> None:
+        is_playing = state.public.status == PLAYING
+        if not (0 <= action < len(legal) and legal[action]):
+            agent.illegal_moves += 1
+            if forfeits and is_playing:
+                state.public.status, state.public.forfeiter = FORFEITED, agent.seat
+                return
+            action = pick_flag(agent.sampler, legal)
+        if is_playing:
+            rules.step(state, action)
+
+    @kernel
+    def pay(state: Record, agent: Record, pays_points: bool) -> None:
+        status = state.public.status
+        agent.terminated, agent.truncated = status > PLAYING and status != CAPPED, status == CAPPED
+        returns(state, pays_points, agent.totals)
+        for seat in range(state.public.players):
+            agent.rewards[seat], agent.paid[seat] = agent.totals[seat] - agent.paid[seat], agent.totals[seat]
+
+    def advance(
+        states: Array,
+        agents: Array,
+        masks: Array,
+        observations: Array,
+        orders: Array,
+        actions: Array,
+        pays_points: bool,
+        forfeits: bool,
+        seatings: Array,
+        blank_states: Array,
+        addresses: Array,
+        initial_states: Array,
+        bot_states: Array,
+        views: Array,
+        offsets: Array,
+        decisions: Array,
+    ) -> int:
+        """Returns the table at which a bot moved illegally, or NONE."""
+        view = views[0]
+        for index in range(len(states)):
+            state, agent, legal, public = states[index], agents[index], masks[index], states[index].public
+            if orders[index] == LEAVE:
+                continue
+            if orders[index] == MOVE:
+                move(state, agent, legal, actions[index], forfeits)
+            else:
+                key = derive(agent.seed, agent.number)
+                _seat_bots(seatings[0], key, agent)
+                agent.number, agent.illegal_moves = agent.number + 1, 0
+                agent.sampler.counter = derive(key, FOR_SAMPLING)
+                agent.terminated = agent.truncated = False
+                fill_bytes(agent.paid, 0)
+                fill_bytes(agent.rewards, 0)
+                copy_bytes(state, blank_states[agent.seat])
+                begin(state, key)
+                start_seat_streams(agent.streams, key, 0)
+                for seat in range(public.players):
+                    if seat != agent.seat:
+                        copy_bytes(bot_states[index, seat], initial_states[agent.line_up[seat]])
+            while True:
+                deal_if_due(state)
+                seat = public.to_move if public.status == PLAYING else agent.seat
+                look(state, seat, view, legal)
+                if seat == agent.seat:
+                    break
+                address, word = addresses[agent.line_up[seat]], next_seat_word(agent.streams[seat])
+                action = ask_bot(address, view, legal, bot_states[index, seat], decisions[0], word)
+                if not (0 <= action < len(legal) and legal[action]):
+                    return index
+                rules.step(state, action)
+            legal[NOOP] = public.status != PLAYING
+            fill_bytes(observations[index], 0)
+            encode(view, offsets[0], observations[index])
+            if orders[index] == MOVE:
+                pay(state, agent, pays_points)
+        return NONE
+
+    states, whole = array_of(rules.STATE), array_of(np.int64)
+    shown = (array_of(np.int8, 2), array_of(np.int16 if encoding == "ids" else np.float32, 2))
+    bots = (array_of(SEATING), states, whole, array_of(np.uint8, 2), array_of(np.uint8, 3))
+    room = (array_of(rules.VIEW), array_of(rules.OFFSETS), array_of(DECISION))
+    given = (whole, whole, numba.boolean, numba.boolean)
+    return entry_point(
+        advance, states, array_of(AGENT_TABLE), *shown, *given, *bots, *room, rules=rules, is_long=True
+    )

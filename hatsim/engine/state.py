@@ -1,0 +1,186 @@
+"""The parts that every game's state and view are built from.
+
+A game's STATE has the fields `public` (all that is public, beginning with `HEADER`), `bookkeeping`, `draws`,
+and last `log`, `script` and `memories`. What most moves touch comes before `draws`, and all that `observe`
+reads but the minds before the end of `log`. An event of eight bytes is copied fastest.
+Its VIEW has `public`, the fields of `VIEWER`, and `events`.
+"""
+
+import numpy as np
+
+from hatsim.compiled.intrinsics import call_bot, copy_bytes
+from hatsim.compiled.jit import Array, Record, inlined, record
+from hatsim.compiled.streams import FOR_BOTS, FOR_DEALS, FOR_MEMORY, STREAM, Key, derive, start_seat_stream
+from hatsim.memory.models import copy_recall, reset_memory
+from hatsim.memory.state import RECALL
+
+MAX_SEATS = 12
+NONE = -1
+NOOP = 0
+"""The action that does nothing, in every game. The rules never allow it; it is for waiting seats."""
+
+DEALING, PLAYING, FINISHED, CAPPED, FORFEITED = range(5)
+"""A table's status. The last three are over. Seat s is on side s % sides."""
+
+HEADER = {
+    "status": "i1",
+    "to_move": "i1",
+    "players": "i1",
+    "sides": "i1",
+    "forfeiter": "i1",
+    "memory_on": "?",
+}
+
+BOOKKEEPING = record(
+    key="u8",
+    stream=STREAM,  # of this deal
+    scripted="i2",  # cards in `script`, which come off the pile before any random one
+    drawn="i2",  # cards in `draws`, in the order they came off the pile
+    needed="i2",  # those of them that the moves so far depend on
+    logged="i4",  # events so far; `log` is a ring of the latest
+    # Sets of seats. They spare looking into the minds, which lie far away in memory.
+    remembering="i2",
+    limited="i2",
+    modelled="i2",  # those whose recall comes from their mind, and not from the game's own books
+    decided=("i4", MAX_SEATS),  # `logged` when each seat last decided
+)
+
+VIEWER = {
+    "seat": "i1",
+    "is_brief": "?",  # set by a caller that wants only a tensor and a mask: `observe` may leave out the rest
+    "remembers": "?",  # a memory model fills `recall`
+    "limited": "?",  # and the events hide what it might have forgotten
+    "first_event": "i4",  # the number in the game of events[0]
+    "event_count": "i4",
+    "missed": "i4",  # earlier events since the seat last decided, which the log no longer holds
+    "recall": RECALL,
+}
+
+MOVE_EVENT = record(seat="i1", action="i2")
+
+UNDECLARED, SINCERE, GUESS, LIE = range(4)
+
+# What a bot is handed for one decision, and where it declares what it believed and meant.
+DECISION = record(stream=STREAM, believed="i2", intent="i1")
+
+
+@inlined
+def start_seat_streams(streams: Array, game_key: Key, rotation: int) -> None:
+    for seat in range(len(streams)):
+        start_seat_stream(streams[seat], derive(derive(game_key, FOR_BOTS), rotation * MAX_SEATS + seat))
+
+
+@inlined
+def ask_bot(address: int, view: Record, legal: Array, bot_state: Array, decision: Record, key: Key) -> int:
+    decision.stream.counter, decision.believed, decision.intent = key, NONE, UNDECLARED
+    return int(call_bot(address, view, legal, bot_state, decision))
+
+
+@inlined
+def begin_deal(state: Record, number: int) -> None:
+    """Starts the streams of a game's deal `number`, so that no deal depends on how the last was played."""
+    bookkeeping = state.bookkeeping
+    bookkeeping.stream.counter = derive(derive(bookkeeping.key, FOR_DEALS), number)
+    bookkeeping.drawn = bookkeeping.needed = 0
+    state.public.status = PLAYING
+    for seat in range(state.public.players if bookkeeping.modelled else 0):
+        key = derive(derive(bookkeeping.key, FOR_MEMORY), number * MAX_SEATS + seat)
+        reset_memory(state.memories[seat], key, state.public.players)
+
+
+@inlined
+def is_modelled(state: Record, seat: int) -> bool:
+    return bool(state.bookkeeping.modelled >> seat & 1)
+
+
+@inlined
+def scripted_card(state: Record) -> int:
+    """The card that a record says comes next, or NONE."""
+    bookkeeping = state.bookkeeping
+    return int(state.script[bookkeeping.drawn]) if bookkeeping.drawn < bookkeeping.scripted else NONE
+
+
+@inlined
+def note_draw(state: Record, card: int) -> None:
+    state.draws[state.bookkeeping.drawn] = card
+    state.bookkeeping.drawn += 1
+
+
+@inlined
+def deal_card(state: Record, random_card: int) -> int:
+    """The next card off the pile: the one that a record lists, or else `random_card`."""
+    listed = scripted_card(state)
+    card = random_card if listed == NONE else listed
+    note_draw(state, card)
+    state.bookkeeping.needed = state.bookkeeping.drawn
+    return card
+
+
+@inlined
+def mark_decision(state: Record) -> None:
+    """The mover has seen all events so far."""
+    state.bookkeeping.decided[state.public.to_move] = state.bookkeeping.logged
+
+
+@inlined
+def next_event(state: Record) -> Record:
+    """The log's next entry, to be filled in. The log's length is a power of two."""
+    event = state.log[state.bookkeeping.logged & (len(state.log) - 1)]
+    state.bookkeeping.logged += 1
+    return event
+
+
+@inlined
+def log_move(state: Record, action: int) -> None:
+    """Announces the mover's action to every seat, in a game whose events are MOVE_EVENTs."""
+    mark_decision(state)
+    event = next_event(state)
+    event.seat, event.action = state.public.to_move, action
+
+
+@inlined
+def observe_shared(state: Record, seat: int, view: Record) -> None:
+    """Fills the table, the recall and the events. The game then hides in the events what is secret."""
+    view.public = state.public
+    view.seat = seat
+    bookkeeping = state.bookkeeping
+    view.remembers, view.limited = bookkeeping.remembering >> seat & 1, bookkeeping.limited >> seat & 1
+    if is_modelled(state, seat):
+        copy_recall(view.recall, state.memories[seat].recall)
+    else:
+        view.recall.cards = view.recall.heard = 0
+    first = max(bookkeeping.decided[seat], bookkeeping.logged - len(state.log))
+    view.first_event, view.event_count, view.missed = (
+        first,
+        bookkeeping.logged - first,
+        first - bookkeeping.decided[seat],
+    )
+    for index in range(bookkeeping.logged - first):
+        copy_bytes(view.events[np.uint64(index)], state.log[(first + index) & (len(state.log) - 1)])
+
+
+@inlined
+def restore_shared(view: Record, state: Record) -> None:
+    """The reverse of `observe_shared`. Every seat is given the viewer's events: the view holds no others."""
+    state.public = view.public
+    bookkeeping = state.bookkeeping
+    bookkeeping.stream.counter = derive(bookkeeping.key, FOR_DEALS)
+    bookkeeping.scripted = bookkeeping.drawn = bookkeeping.needed = 0
+    bookkeeping.logged = view.first_event
+    for seat in range(MAX_SEATS):
+        bookkeeping.decided[seat] = view.first_event - view.missed
+    for index in range(view.event_count):
+        state.log[bookkeeping.logged & (len(state.log) - 1)] = view.events[index]
+        bookkeeping.logged += 1
+    if state.public.memory_on:
+        for seat in range(state.public.players):
+            reset_memory(
+                state.memories[seat], derive(derive(bookkeeping.key, FOR_MEMORY), seat), state.public.players
+            )
+
+
+@inlined
+def relative(view: Record, seat: int) -> int:
+    """A seat as the viewer counts it: 0 is the viewer, 1 its left neighbour."""
+    offset: int = seat - view.seat
+    return offset + view.public.players if offset < 0 else offset

@@ -1,0 +1,73 @@
+"""What every loop does with a game's rules: begin, look, advance and pay."""
+
+from collections.abc import Callable
+from functools import cache
+from types import ModuleType
+from typing import NamedTuple
+
+from hatsim.compiled.intrinsics import count_bits, fill_bytes
+from hatsim.compiled.jit import Array, Record, kernel_for
+from hatsim.compiled.streams import Key
+from hatsim.engine.state import DEALING, FINISHED, FORFEITED, MAX_SEATS, PLAYING
+
+
+class Steps(NamedTuple):
+    begin: Callable[[Record, Key], None]
+    look: Callable[[Record, int, Record, Array], None]
+    deal_if_due: Callable[[Record], None]
+    winners: Callable[[Record], int]
+    returns: Callable[[Record, bool, Array], None]
+
+
+@cache
+def steps_of(rules: ModuleType) -> Steps:
+    kernel = kernel_for(rules)
+
+    @kernel
+    def begin(state: Record, key: Key) -> None:
+        """A new game, with nothing dealt yet."""
+        bookkeeping = state.bookkeeping
+        bookkeeping.key = key
+        bookkeeping.scripted = bookkeeping.drawn = bookkeeping.needed = bookkeeping.logged = 0
+        for seat in range(MAX_SEATS):
+            bookkeeping.decided[seat] = 0
+        state.public.status = DEALING
+        rules.start(state)
+
+    @kernel
+    def look(state: Record, seat: int, view: Record, legal: Array) -> None:
+        """A seat's view, and from that its mask."""
+        rules.observe(state, seat, view)
+        fill_bytes(legal, 0)
+        if view.public.status == PLAYING and view.public.to_move == seat:
+            rules.legal(view, legal)
+
+    @kernel
+    def deal_if_due(state: Record) -> None:
+        if state.public.status == DEALING:
+            rules.deal(state)
+
+    @kernel
+    def winners(state: Record) -> int:
+        """The seats that won, or that lead a capped game, as a bit set."""
+        public = state.public
+        if public.status != FORFEITED:
+            return int(rules.winners(state))
+        seats = 0
+        for seat in range(public.players):
+            seats |= int(seat % public.sides != public.forfeiter % public.sides) << seat
+        return seats
+
+    @kernel
+    def returns(state: Record, pays_points: bool, totals: Array) -> None:
+        """Each seat's rewards so far, added up."""
+        public = state.public
+        for seat in range(public.players):
+            totals[seat] = rules.points(state, seat) if pays_points else 0
+        if public.status == FORFEITED or (public.status == FINISHED and not pays_points):
+            seats = winners(state)
+            share = 1 / count_bits(seats & ((1 << public.sides) - 1))
+            for seat in range(public.players):
+                totals[seat] += share * ((seats >> seat & 1) - count_bits(seats) / public.players)
+
+    return Steps(begin, look, deal_if_due, winners, returns)

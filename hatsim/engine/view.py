@@ -1,0 +1,119 @@
+"""What one seat may know. Bots, encoders and resampling get this, never the state."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hatsim.compiled.jit import Array, Record
+from hatsim.engine.scene import Scene
+from hatsim.engine.setup import Setup
+from hatsim.engine.state import PLAYING
+
+
+def seat_names(players: int) -> list[str]:
+    return [f"player_{seat}" for seat in range(players)]
+
+
+@dataclass(slots=True)
+class RawView:
+    """The compiled form of a view, for code that is built on `hatsim.sdk`."""
+
+    setup: Setup
+    notation: Any
+    records: Array
+    """An array of one VIEW record, as compiled functions take it."""
+    mask: Array
+    said: Mapping[int, str]
+    """Words that were said in free text, by the number of their first event."""
+
+    @property
+    def record(self) -> Record:
+        return self.records[0]
+
+    @property
+    def public(self) -> Record:
+        return self.records[0]["public"]
+
+    @property
+    def events(self) -> Array:
+        record = self.records[0]
+        events: Array = record["events"][: record["event_count"]]
+        return events
+
+
+class View:
+    """A snapshot: it does not change as the game goes on. Each game's subclass adds what lies on its table.
+
+    Seats are absolute here; tensors count them from the observer.
+    """
+
+    def __init__(self, raw: RawView, seat: int) -> None:
+        self.raw, self.seat = raw, seat
+
+    @property
+    def game(self) -> str:
+        return self.raw.setup.definition.name
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return self.raw.setup.options.model_dump()
+
+    @property
+    def players(self) -> int:
+        return self.raw.setup.players
+
+    @property
+    def to_move(self) -> int | None:
+        """The seat to move, or None once the game is over."""
+        public = self.raw.public
+        return int(public["to_move"]) if public["status"] == PLAYING else None
+
+    @property
+    def action_mask(self) -> Array:
+        """A one for each legal action; all zero while the seat waits."""
+        return self.raw.mask.copy()
+
+    @property
+    def legal_actions(self) -> list[int]:
+        actions: list[int] = self.raw.mask.view(bool).nonzero()[0].tolist()
+        return actions
+
+    @property
+    def legal_moves(self) -> list[str]:
+        return list(map(self.raw.notation.action_name, self.legal_actions))
+
+    def observation(self, **encoding: Any) -> Array:
+        """The tensor that an environment with this seat's memory model and these settings would give."""
+        return self.raw.setup.encoder_for(self.seat, encoding).encode(self.raw.records)
+
+    @property
+    def events(self) -> Sequence[Any]:
+        """What happened since this seat last decided, its own move included, oldest first."""
+        return [self._event(*fields) for fields in self.raw.events.tolist()]
+
+    @property
+    def missed_events(self) -> int:
+        """How many earlier events since this seat last decided were too many to keep."""
+        return int(self.raw.record["missed"])
+
+    def _event(self, *fields: Any) -> Any:
+        """One event record's fields as the game's readable event; by default their tuple."""
+        return fields
+
+    def __str__(self) -> str:
+        return str(scene_of(self))
+
+    def __repr__(self) -> str:
+        return f"<view of {self.game} from seat {self.seat}>"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, View):
+            return NotImplemented
+        ours, theirs = self.raw, other.raw
+        is_alike = ours.records.dtype == theirs.records.dtype and bool(ours.records == theirs.records)
+        return is_alike and ours.said == theirs.said
+
+
+def scene_of(view: View, seats: Sequence[str] | None = None, state: Record | None = None) -> Scene:
+    """What the view shows, to be drawn. Given the state, it hides nothing."""
+    return view.raw.setup.definition.scene(view, seats or seat_names(view.players), state)

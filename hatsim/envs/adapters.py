@@ -1,0 +1,127 @@
+"""The bases of the environments that have one table."""
+
+from collections.abc import Sequence
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from gymnasium import spaces
+
+from hatsim.compiled.jit import Array
+from hatsim.core.game import Game, wrap
+from hatsim.core.session import Session
+from hatsim.engine.view import scene_of, seat_names
+from hatsim.envs.settings import Adapter, EnvSettings
+from hatsim.envs.table import Table
+from hatsim.util.parameters import one_of, whole_number
+
+RENDER_MODES = ("ansi", "human", "rgb_array")
+AnyTable = TypeVar("AnyTable", bound=Table)
+
+
+class TableAdapter(Adapter, Generic[AnyTable]):
+    _table: AnyTable
+    """Set by the subclass."""
+    _own_keywords: Sequence[str] = ("render_mode", "render_from")
+
+    def __init__(
+        self,
+        game: str,
+        *,
+        reward: str | None = None,
+        on_illegal: str = "raise",
+        render_mode: str | None = None,
+        render_from: int | str = "mover",
+        **settings: Any,
+    ) -> None:
+        super().__init__(EnvSettings(game, settings, reward, on_illegal, self._own_keywords))
+        definition, players = self._setup.definition, self._setup.players
+        self.render_mode = None if render_mode is None else one_of("render_mode", render_mode, RENDER_MODES)
+        self._render_from: int | str = (
+            one_of("render_from value", render_from, ("mover", "above"))
+            if isinstance(render_from, str)
+            else whole_number("render_from", render_from, 0, players - 1)
+        )
+        self.metadata = {
+            "name": f"{definition.name}_v{definition.version}",
+            "render_modes": list(RENDER_MODES),
+            "render_fps": 2,
+            "is_parallelizable": False,
+        }
+
+    @property
+    def game(self) -> Game:
+        """The game in progress, with its views and record. It holds the hidden cards: keep it from agents."""
+        return wrap(Game, self._table.session)
+
+    def _naming_session(self) -> Session:
+        return self._table.current or self._blank_session  # a record may have brought its own names
+
+    def state(self) -> Array:
+        """The full state, hidden cards included, for centralised critics."""
+        return self._settings.state_tensor(self._table.session.state)
+
+    def render(self) -> Array | str | None:
+        if self.render_mode is None:
+            return None
+        session, where = self._table.session, self._render_from
+        view = session.view(where if isinstance(where, int) else self._table.viewer)
+        scene = scene_of(view, state=session.state if where == "above" else None)
+        if self.render_mode == "rgb_array":
+            from hatsim.envs.render import draw
+
+            return draw(scene)
+        if self.render_mode == "ansi":
+            return str(scene)
+        print(scene, end="\n\n")
+        return None
+
+    def _show(self) -> None:
+        if self.render_mode == "human":
+            self.render()
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+
+def table_of(env: TableAdapter[AnyTable]) -> AnyTable:
+    """The library's way behind an environment's public members."""
+    return env._table  # noqa: SLF001
+
+
+class SeatActions(spaces.Discrete[np.int64]):
+    """A seat's actions. With no mask given, `sample` picks one that is legal now."""
+
+    def __init__(self, table: Table, seat: int) -> None:
+        super().__init__(table.settings.setup.action_count)
+        self._table, self._seat = table, seat
+
+    def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
+        if mask is None and probability is None and self._table.current:
+            mask = self._table.mask(self._seat, may_wait=True)
+        return super().sample(mask, probability)
+
+
+class MultiAgentAdapter(TableAdapter[Table]):
+    """A table whose seats are PettingZoo agents."""
+
+    def __init__(self, game: str, **settings: Any) -> None:
+        super().__init__(game, **settings)
+        self._table = Table(self._settings)
+        self.possible_agents = seat_names(self._setup.players)
+        self.agents: list[str] = []
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self.observation_spaces: dict[str, spaces.Space[Any]] = {
+            agent: self._settings.observation_space() for agent in self._seats
+        }
+        self.action_spaces: dict[str, spaces.Space[Any]] = {
+            agent: SeatActions(self._table, seat) for agent, seat in self._seats.items()
+        }
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def _infos(self) -> dict[str, dict[str, Any]]:
+        return {agent: self._table.info(seat) for agent, seat in self._seats.items()}

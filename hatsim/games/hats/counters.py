@@ -1,0 +1,63 @@
+"""What a tournament counts in Hats, and the figures made of it."""
+
+from hatsim.compiled.jit import Array, Record, kernel, record
+from hatsim.engine.metrics import Bars, Ratio, Statistics
+from hatsim.engine.state import LIE
+from hatsim.games.hats.moves import split_action
+from hatsim.games.hats.options import Options
+from hatsim.games.hats.scoring import SHEET, fill_sheet
+from hatsim.games.hats.state import END, MAX_PLAYERS, OTHER, REDRAW
+
+COUNTS = record(points=SHEET, optional_actions="i4", feints="i4")
+COUNTERS = record(seats=(COUNTS, MAX_PLAYERS))
+CATEGORIES = {
+    "Collection": "collection",
+    "Black hats": "black_hats",
+    "Favourite": "favourite",
+    "Cookie": "cookie",
+}
+
+
+@kernel
+def count_move(state: Record, action: int, intent: int, counters: Record) -> None:
+    counts = counters.seats[state.public.to_move]
+    group, card = split_action(action)
+    counts.optional_actions += group == REDRAW or (group == OTHER and card != END)
+    counts.feints += intent == LIE
+
+
+@kernel
+def count_end(state: Record, counters: Record) -> None:
+    for seat in range(state.public.players):
+        fill_sheet(state.public, seat, counters.seats[seat].points)
+
+
+def _columns(seats: Array) -> dict[str, Array]:
+    columns = {f"{name}_points": seats["points"][name] for name in CATEGORIES.values()}
+    cookies = (seats["points"]["cookie"] > 0).astype("i4")
+    return columns | {
+        "cookies": cookies,
+        "optional_actions": seats["optional_actions"],
+        "feints": seats["feints"],
+    }
+
+
+def statistics(options: Options) -> Statistics:
+    by_category = {title: f"{name}_points" for title, name in CATEGORIES.items()}
+    means = [*by_category.values(), "optional_actions", "feints"]
+    return Statistics(
+        columns=_columns,
+        metrics={"cookie_rate": Ratio(("cookies",))}
+        | {name: Ratio((name,), is_share=False) for name in means},
+        pairings={},
+        plots={
+            "score_by_category": Bars("Score by category", "Mean points", by_category),
+            "cookie_rate": Bars("Cookie rate", "Games with the cookie", {"Cookie rate": "cookie_rate"}),
+        },
+        headline={
+            "Score": "mean_score",
+            "Collection": "collection_points",
+            "Favourite": "favourite_points",
+            "Cookie rate": "cookie_rate",
+        },
+    )

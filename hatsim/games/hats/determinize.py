@@ -1,0 +1,171 @@
+"""Drawing the hidden cards from a view.
+
+The draw is exact for players who pick each card from their hand at random: every history that fits the view
+is as likely as any other. Only the cards that the viewer once held need following; all others are alike.
+"""
+
+from hatsim.compiled.intrinsics import count_bits, fill_bytes
+from hatsim.compiled.jit import Record, inlined, kernel
+from hatsim.compiled.streams import below, pick_bit
+from hatsim.engine.state import NONE
+from hatsim.games.hats import state as codes
+from hatsim.games.hats.cards import deck
+from hatsim.games.hats.moves import has_teams, partner_of
+
+PATIENCE = 100_000
+"""Histories to try before the cards that have since come back into sight are no longer followed."""
+
+
+@inlined
+def event_total(view: Record) -> int:
+    return int(view.first_event + view.event_count)
+
+
+@kernel
+def unseen_cards(view: Record) -> int:
+    public = view.public
+    cards = deck(public.players) & ~view.hand
+    for seat in range(public.players):
+        cards &= ~public.collections[seat]
+        if public.favourites[seat] != NONE:
+            cards &= ~(1 << public.favourites[seat])
+    for card in public.spaces:
+        if card != NONE:
+            cards &= ~(1 << card)
+    return int(cards)
+
+
+@kernel
+def place_own_cards(view: Record, stream: Record, guess: Record) -> None:
+    """Draws where the cards are that the viewer recalls letting go of."""
+    if has_teams(view.public):
+        _follow_gifts(view, stream, guess)
+        return
+    followed, attempts = deck(view.public.players), 0
+    while not _follow_discards(view, stream, guess, followed):
+        attempts += 1
+        if attempts == PATIENCE:
+            followed = unseen_cards(view)
+
+
+@kernel
+def _follow_gifts(view: Record, stream: Record, guess: Record) -> None:
+    """A gift is in the partner's hand, or in a black hat made since. Later gifts have fewer such places, so
+    placing them first keeps all arrangements equally likely."""
+    fill_bytes(guess, 0)
+    partner, unplaced = partner_of(view.seat), unseen_cards(view)
+    in_hand = view.public.hand_sizes[partner] if view.public.favourites[partner] == NONE else 0
+    in_black_hats = 0
+    for number in range(event_total(view) - 1, -1, -1):
+        event, card = view.past[number], view.secrets[number]
+        if event.kind == codes.BLACKED and event.seat == partner:
+            in_black_hats += 1
+        elif card != NONE and unplaced >> card & 1:
+            unplaced ^= 1 << card
+            if event.kind == codes.BLACKED:
+                guess.black_hats[view.seat] |= 1 << card
+            elif event.kind != codes.PICKED:  # it came in, and where it went next is forgotten
+                continue
+            elif below(stream, in_hand + in_black_hats) < in_hand:
+                guess.hands[partner] |= 1 << card
+                in_hand -= 1
+            else:
+                guess.black_hats[partner] |= 1 << card
+                in_black_hats -= 1
+
+
+@inlined
+def _one_from(stream: Record, followed: int, size: int) -> int:
+    """Takes a card at random from a place of `size` cards. Returns it as a set if it is a followed one."""
+    return 1 << pick_bit(stream, followed) if followed and below(stream, size) < count_bits(followed) else 0
+
+
+@inlined
+def _comes_from(stream: Record, card: int, away: int, followed: int, size: int) -> bool:
+    """Whether a random card from a place fits the one that was seen to leave it (NONE if forgotten)."""
+    if card != NONE and away >> card & 1:
+        return bool(followed >> card & 1)
+    return _one_from(stream, followed, size) == 0
+
+
+@kernel
+def _follow_discards(view: Record, stream: Record, guess: Record, followed: int) -> bool:
+    """Plays the past with random hidden choices. False if they contradict what was seen."""
+    fill_bytes(guess, 0)
+    public = view.public
+    full_pile = pile_size = public.pile_size + public.discard_count
+    away = 0  # the followed cards that are out of the viewer's sight
+    for seat in range(public.players):
+        guess.hand_sizes[seat] = codes.HAND_SIZE
+    for number in range(event_total(view)):
+        event, own = view.past[number], view.secrets[number]
+        kind, seat, size = event.kind, event.seat, guess.hand_sizes[event.seat]
+        if kind == codes.RESHUFFLED:
+            pile_size = full_pile
+            for other in range(public.players):
+                guess.pile |= guess.discards[other]
+                guess.discards[other] = 0
+        elif kind == codes.DREW:
+            if seat != view.seat:
+                moved = _one_from(stream, guess.pile, pile_size)
+                guess.hands[seat] |= moved
+            elif _comes_from(stream, own, away, guess.pile, pile_size):
+                moved = 0 if own == NONE else 1 << own
+                away &= ~moved
+            else:
+                return False
+            guess.pile &= ~moved
+            pile_size -= 1
+            guess.hand_sizes[seat] += 1
+        elif kind == codes.EXCHANGED:
+            if not _comes_from(stream, event.card, away, guess.hands[seat], size):
+                return False
+            guess.hands[seat] &= ~(1 << event.card)
+            guess.hand_sizes[seat] -= 1
+        elif kind != codes.ENDED:
+            moved = _one_from(stream, guess.hands[seat], size) if own == NONE else followed & 1 << own
+            away |= moved
+            guess.hands[seat] &= ~moved
+            guess.hand_sizes[seat] -= 1
+            (guess.black_hats if kind == codes.BLACKED else guess.discards)[seat] |= moved
+    for seat in range(public.players):
+        card = public.favourites[seat]
+        if card != NONE and seat != view.seat and not _comes_from(stream, card, away, guess.hands[seat], 1):
+            return False
+    return True
+
+
+@inlined
+def _fill(stream: Record, cards: int, size: int, free: int) -> tuple[int, int]:
+    """Tops a place up to its size from the free cards. Returns both."""
+    for _ in range(size - count_bits(cards)):
+        card = 1 << pick_bit(stream, free)
+        cards, free = cards | card, free ^ card
+    return cards, free
+
+
+@kernel
+def place_other_cards(view: Record, stream: Record, own: Record, guess: Record, hidden: Record) -> None:
+    """Completes the placed `own` cards to a whole `guess`, and writes what the rules need in `hidden`."""
+    public, free = view.public, unseen_cards(view) & ~own.pile
+    for seat in range(public.players):
+        free &= ~(own.hands[seat] | own.black_hats[seat] | own.discards[seat])
+        guess.discard_counts[seat] = 0
+    number = event_total(view) - 1
+    while number >= 0 and view.past[number].kind != codes.RESHUFFLED:
+        guess.discard_counts[view.past[number].seat] += view.past[number].kind == codes.DISCARDED
+        number -= 1
+    hidden.discards = 0
+    for seat in range(public.players):
+        if public.favourites[seat] != NONE:
+            hidden.hands[seat] = 1 << public.favourites[seat]
+        elif seat == view.seat:
+            hidden.hands[seat] = view.hand
+        else:
+            hidden.hands[seat], free = _fill(stream, own.hands[seat], public.hand_sizes[seat], free)
+        guess.black_hats[seat], free = _fill(stream, own.black_hats[seat], public.black_hats[seat], free)
+        guess.discards[seat], free = _fill(stream, own.discards[seat], guess.discard_counts[seat], free)
+        hidden.discards |= guess.discards[seat]
+    hidden.pile, hidden.offered = own.pile | free, view.offered
+    if public.phase == codes.PARTNER_PICKS and public.owner != view.seat:
+        hidden.offered = pick_bit(stream, hidden.hands[public.owner])

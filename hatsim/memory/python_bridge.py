@@ -1,0 +1,104 @@
+"""Lets compiled code call a Python memory model, so that one works wherever a built-in does."""
+
+import copy
+import ctypes
+import itertools
+import threading
+import weakref
+from typing import Any
+
+import numpy as np
+
+from hatsim.compiled.jit import Array
+from hatsim.memory import state as calls
+from hatsim.memory.protocol import Memory, Recall
+from hatsim.util.errors import HatsimError, InputError, quoted
+from hatsim.util.parameters import as_integer
+
+_hosts: weakref.WeakValueDictionary[int, "PythonMemory"] = weakref.WeakValueDictionary()
+_handles = itertools.count(1)
+_failure = threading.local()
+
+
+class PythonMemory:
+    """One seat's copy of a Python model. Its owner calls `attach` again after a copy or a pickle."""
+
+    def __init__(self, prototype: Memory) -> None:
+        self._model = copy.deepcopy(prototype)
+        self._items: set[int] = set()
+        self._hidden: set[int] = set()
+        self.has_failed = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_mind"}
+
+    def attach(self, memory: Array) -> None:
+        """Serves the one MIND record in `memory` from now on."""
+        self._mind = memory[0]
+        handle = next(_handles)
+        _hosts[handle] = self
+        memory["request"]["callback"], memory["request"]["handle"] = _CALLBACK_ADDRESS, handle
+
+    def serve(self) -> None:
+        model, request = self._model, self._mind["request"]
+        call, card, item = int(request["call"]), int(request["card"]), int(request["item"])
+        if call in (calls.SEE, calls.HEAR):
+            self._hidden.add(card)
+            self._items.add(item)
+            (model.see if call == calls.SEE else model.hear)(card, item)
+        if call in (calls.SEE, calls.MOVE):
+            trace = self._mind["traces"][card]
+            model.move(card, int(trace["place"]), int(trace["group"]))
+        elif call == calls.RESET:
+            self._hidden.clear()
+            self._items.clear()
+            model.reset(np.random.default_rng(int(self._mind["noise_key"])))
+        elif call == calls.DROP:
+            self._hidden.discard(card)
+            model.drop(card)
+        elif call == calls.TICK:
+            model.tick()
+        elif call == calls.REFRESH:
+            self._refresh()
+
+    def _refresh(self) -> None:
+        recall, cards, heard = self._mind["recall"], 0, 0
+        for card in sorted(self._hidden):
+            answer = self._model.recall(card)
+            if answer is None:
+                continue
+            belief = answer if isinstance(answer, Recall) else Recall(answer)
+            # Compiled code indexes by the item, so it must be one that the game itself supplied.
+            if as_integer(belief.item) not in self._items or not 0 <= belief.sureness <= 1:
+                raise InputError(
+                    f"recall() returned {quoted(answer)}; it must be None, or an item that the model was "
+                    "given in this deal, with a sureness from 0 to 1"
+                )
+            cards |= 1 << card
+            heard |= bool(belief.heard) << card
+            recall["item"][card], recall["sureness"][card] = belief.item, belief.sureness
+        recall["cards"], recall["heard"] = cards, heard
+
+
+def _serve(handle: int) -> int:
+    host = _hosts[handle]
+    try:
+        host.serve()
+    except BaseException as error:  # nothing may be raised through compiled frames
+        _failure.error, host.has_failed = error, True
+        return 1
+    return 0
+
+
+_CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(_serve)
+_CALLBACK_ADDRESS = ctypes.cast(_CALLBACK, ctypes.c_void_p).value
+
+
+def python_memory_failure() -> BaseException:
+    """What to raise in place of the `PythonMemoryError` that just came out of compiled code."""
+    cause: BaseException = _failure.error
+    if not isinstance(cause, Exception):
+        return cause
+    error = HatsimError(f"the memory model failed: {type(cause).__name__}: {cause}")
+    error.__cause__ = cause
+    return error

@@ -1,0 +1,58 @@
+"""The record that holds one seat's memory.
+
+A *card* is a small number that follows one physical card while it is out of sight. An *item* is what the
+seat believes of it: in That's Not a Hat, the object on its face. Sets of cards are bit sets.
+"""
+
+from hatsim.compiled.jit import record
+from hatsim.compiled.streams import STREAM
+
+MAX_CARDS = 42
+NOTHING = -1
+
+NO_MODEL, PERFECT, SLOTS, DECAY, INTERFERENCE, PYTHON = range(6)
+"""The kinds of model. A hosted one is a user's Python object."""
+
+HEARD_SURENESS = 0.5
+"""How sure a seat is of hearsay, beside 1 for what it saw."""
+
+MODEL = record(
+    kind="i1",
+    limited="?",
+    evicts_oldest="?",
+    capacity="i2",
+    trust="f8",
+    decay="f8",
+    noise="f8",
+    threshold="f8",
+    swap_rate="f8",
+)
+
+# What the seat recalls right now. This is all of a memory that a view holds.
+RECALL = record(cards="i8", heard="i8", item=("i1", MAX_CARDS), sureness=("f4", MAX_CARDS))
+
+TRACE = record(
+    item="i1",
+    heard="?",
+    place="i1",  # the seat where the card lies
+    group="i1",  # what the card shares with others that are easily confused with it
+    rehearsals="i4",
+    first="i4",  # times, in ticks
+    last="i4",
+)
+
+# One call to a hosted model.
+RESET, SEE, HEAR, MOVE, DROP, TICK, REFRESH = range(7)
+REQUEST = record(callback="i8", handle="i8", call="i1", card="i1", item="i1")
+
+MEMORY = record(
+    model=MODEL,
+    request=REQUEST,
+    stream=STREAM,
+    noise_key="u8",
+    now="i4",
+    places="i4",
+    stored="i8",
+    recall=RECALL,
+    traces=(TRACE, MAX_CARDS),
+)

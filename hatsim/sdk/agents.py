@@ -1,0 +1,23 @@
+"""What a learner, a stored policy or a bot with files of its own needs. `docs/sdk.md` describes each name."""
+
+from hatsim.core.settings import make_setup
+from hatsim.engine.setup import Setup
+from hatsim.engine.training import Wiring
+from hatsim.envs.against_bots import AgainstBots
+from hatsim.util.extras import needs
+from hatsim.util.files import atomically, owning, write_json
+from hatsim.util.parameters import whole_number
+from hatsim.util.specs import Spec
+
+__all__ = [
+    "AgainstBots",
+    "Setup",
+    "Spec",
+    "Wiring",
+    "atomically",
+    "make_setup",
+    "needs",
+    "owning",
+    "whole_number",
+    "write_json",
+]

@@ -1,0 +1,1 @@
+"""Intervals, differences and ratings: arrays in, estimates out."""

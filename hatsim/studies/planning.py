@@ -1,0 +1,98 @@
+"""From a study to its cells, checked and sized, and playing them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from hatsim.studies.cells import Cell, cells_of, name_of
+from hatsim.studies.config import Study, key_of, parse_study
+from hatsim.studies.results import FORMAT, StudyData, cell_folder
+from hatsim.studies.steps import steps_of
+from hatsim.tournaments import folder as store
+from hatsim.tournaments.planning import check_precision, sized
+from hatsim.tournaments.play import is_compiled
+from hatsim.tournaments.progress import progress_bar
+from hatsim.tournaments.run import describe, play_into
+from hatsim.tournaments.workers import Workers
+from hatsim.util.files import write_json
+
+
+def overridden(given: Study, overrides: Mapping[str, Any]) -> Study:
+    """An option that is set this way is no longer an axis of the grid."""
+    parsed, keys = parse_study(overrides), set(map(key_of, overrides))
+    fields = {key: value for key, value in parsed.items() if key in keys}
+    if keys & {"games", "precision"}:
+        fields = {"games": None, "precision": None} | fields
+    grid = {axis: values for axis, values in given.grid.items() if axis not in parsed["options"]}
+    return replace(
+        given, **fields | {"options": given.options | parsed["options"], "grid": grid | parsed["grid"]}
+    )
+
+
+class Planned:
+    """A study in which all that can be checked before play has been."""
+
+    def __init__(self, study: Study) -> None:
+        if study.precision is not None:
+            check_precision(study.precision)
+        self.study, self.cells = study, cells_of(study)
+        self.game = self.cells[0].schedule.setup.definition
+
+    def size(self, workers: Workers, progress: bool) -> None:
+        if self.study.precision is not None:
+            schedules = sized([cell.schedule for cell in self.cells], self.study.precision, workers, progress)
+            self.cells = [Cell(cell.settings, new) for cell, new in zip(self.cells, schedules, strict=True)]
+
+    def description(self) -> dict[str, Any]:
+        study = self.study
+        if not study.grid:
+            return describe(self.cells[0].schedule, study.title, study.text)
+        incidental = ("format", *store.INCIDENTAL)
+        return {
+            "format": FORMAT,
+            "title": study.title,
+            "config": study.text,
+            "grid": study.grid,
+            "runs": {
+                cell_folder(number): {
+                    key: part for key, part in describe(cell.schedule).items() if key not in incidental
+                }
+                for number, cell in enumerate(self.cells)
+            },
+        }
+
+    def outline(self) -> Iterator[str]:
+        """The plan and its size, for a dry run."""
+        study, is_sized = self.study, self.study.precision is None
+        yield f"{study.title or 'A study'}: {self.game.title}, seed {study.seed}"
+        for settings, schedule in self.cells:
+            roster, options = schedule.roster, schedule.setup.options.model_dump(exclude_none=True)
+            size = f"{schedule.games:,} games on {schedule.deals:,} deals" if is_sized else "sized by a pilot"
+            path = "compiled" if is_compiled(schedule) else "in Python"
+            yield f"{name_of(settings) or 'One tournament'}: {size}, {path}"
+            yield f"  options: {name_of(options)[:300]}"
+            for number, (label, spec) in enumerate(zip(roster.labels, roster.descriptions, strict=True)):
+                entries = sum(number in entrant for entrant in roster.entrants)
+                yield f"  {label}: {spec}" + f", entered {entries} times" * (entries != 1)
+        games = sum(cell.schedule.games for cell in self.cells)
+        rows = sum(cell.schedule.games * cell.schedule.setup.players for cell in self.cells)
+        size = f"{games:,} games, {rows:,} rows" if is_sized else f"win rates to within {study.precision}"
+        yield f"In all: {len(self.cells):,} cell(s), {size}. Nothing was played."
+
+    def play_into(self, folder: Path, workers: Workers, progress: bool) -> StudyData:
+        """Plays a grid's cells in a claimed folder, and writes the summary."""
+        cells = []
+        with progress_bar(sum(cell.schedule.games for cell in self.cells), progress) as advance:
+            for number, (settings, schedule) in enumerate(self.cells):
+                own, description = folder / cell_folder(number), describe(schedule, name_of(settings))
+                with store.claiming(own, description):
+                    cells.append(play_into(own, schedule, description, workers, advance))
+        summary = {key: value for key, value in self.description().items() if key != "runs"} | {
+            "cells": [
+                {"folder": cell_folder(n), "settings": cell.settings} for n, cell in enumerate(self.cells)
+            ],
+            "steps": steps_of(self.study.grid, cells),
+        }
+        write_json(folder / store.SUMMARY, summary)
+        return StudyData(summary, cells)

@@ -1,0 +1,133 @@
+"""Playing a schedule's games from Python, at several tables at once for bots that answer in bulk."""
+
+import traceback
+from collections.abc import Sequence
+from typing import Any
+
+from hatsim.bots.protocol import tables_wanted
+from hatsim.bots.seats import Seats, SetupsByLineUp, view_memory_of
+from hatsim.compiled.jit import Array, Record
+from hatsim.core.session import Session
+from hatsim.engine.decision import INTENTS
+from hatsim.engine.state import PLAYING
+from hatsim.tournaments.schedule import Schedule
+from hatsim.util.errors import BotError, HatsimError
+
+_INTENT_NUMBERS: dict[str | None, int] = {intent: number for number, intent in enumerate(INTENTS)}
+
+
+class GameRunner:
+    """Plays one game after another. `session` is reused by the next."""
+
+    session: Session
+
+    def __init__(
+        self, schedule: Schedule, setups: SetupsByLineUp | None = None, is_alone: bool = False
+    ) -> None:
+        """At a table that is alone, no bot waits for others."""
+        self._schedule, self._setups = schedule, setups or setups_of(schedule)
+        self.seats = Seats(schedule.roster.bots, schedule.roster.labels)
+        self._sessions: dict[int, Session] = {}
+        self._waits = [not is_alone and bool(tables_wanted(bot)) for bot in schedule.roster.bots]
+
+    def begin(self, number: int, line_up: list[int], counter_rows: Array) -> None:
+        """Starts game `number` of the schedule, which is counted in the one ledger given."""
+        deal, rotation = divmod(number, self._schedule.rotations)
+        setup = self._setups.of(line_up)
+        if id(setup) not in self._sessions:
+            self._sessions[id(setup)] = Session(setup, self._schedule.seed)
+        session = self.session = self._sessions[id(setup)]
+        self.number, self._line_up, self._counter_rows = number, line_up, counter_rows
+        session.begin(self._schedule.seed, deal)
+        session.carried = {"deal": deal}
+        count_moves(session, counter_rows)
+        self.seats.begin(session, line_up, rotation)
+        try:
+            session.deal()
+        except HatsimError as error:
+            self.seats.blame_memory(session, error)
+
+    def play_on(self, move: Any = None) -> int | None:
+        """Plays the move and then on, until a bot that answers in bulk is to move: returns its number."""
+        session, seats, waits, line_up = self.session, self.seats, self._waits, self._line_up
+        try:
+            if move is not None:
+                seats.answer(session, move)
+            while session.status == PLAYING:
+                if waits[bot := line_up[session.mover]]:
+                    return bot
+                seats.play(session)
+        except HatsimError as error:
+            seats.blame_memory(session, error)
+        session.calls.count_end(session.states, self._counter_rows)
+        return None
+
+
+def count_moves(session: Session, counter_rows: Array) -> None:
+    """Has a game count each move in the one ledger given."""
+    states, count = session.states, session.calls.count_move
+    session.before_move = lambda action, intent: count(
+        states, action, _INTENT_NUMBERS.get(intent, 0), counter_rows
+    )
+
+
+def write_outcome(session: Session, outcome: Record) -> None:
+    scores, outcome["winners"] = session.standing()
+    outcome["moves"], outcome["capped"] = len(session.actions), session.is_capped
+    outcome["scores"][: len(scores)] = scores
+
+
+def setups_of(schedule: Schedule) -> SetupsByLineUp:
+    memories = [view_memory_of(bot, schedule.setup.definition) for bot in schedule.roster.bots]
+    return SetupsByLineUp(schedule.setup, memories)
+
+
+def play_in_python(
+    schedule: Schedule, first_game: int, line_ups: Array, outcomes: Array, counter_rows: Array
+) -> tuple[int, BotError | None]:
+    """Returns how many games from the first on were finished, and the failure that stopped the rest."""
+    setups, count = setups_of(schedule), len(line_ups)
+    free = [
+        GameRunner(schedule, setups)
+        for _ in range(min(count, max(1, *map(tables_wanted, schedule.roster.bots))))
+    ]
+    waiting: dict[int, list[GameRunner]] = {}
+    is_finished, begun = [False] * count, 0
+
+    def play_on(runner: GameRunner, move: Any = None) -> None:
+        if (bot := runner.play_on(move)) is not None:
+            waiting.setdefault(bot, []).append(runner)
+            return
+        index = runner.number - first_game
+        write_outcome(runner.session, outcomes[index])
+        is_finished[index] = True
+        free.append(runner)
+
+    try:
+        while waiting or begun < count:
+            if free and begun < count:
+                runner = free.pop()
+                runner.begin(first_game + begun, line_ups[begun].tolist(), counter_rows[begun : begun + 1])
+                begun += 1
+                play_on(runner)
+            else:
+                bot = max(waiting, key=lambda number: len(waiting[number]))
+                runners = waiting.pop(bot)
+                for runner, move in zip(runners, _ask(schedule.roster.bots[bot], runners), strict=True):
+                    play_on(runner, move)
+    except BotError as error:
+        if error.__cause__:  # a note survives the way back from a worker, and a cause does not
+            error.add_note("".join(traceback.format_exception(error.__cause__)))
+        return is_finished.index(False), error
+    return count, None
+
+
+def _ask(bot: Any, runners: Sequence[GameRunner]) -> list[Any]:
+    questions = [runner.seats.question(runner.session) for runner in runners]
+    try:
+        moves = list(bot.act_together(questions))
+        if len(moves) != len(questions) or None in moves:
+            raise ValueError(f"act_together must return a move for each of its {len(questions)} questions")
+    except (Exception, SystemExit) as error:
+        runners[0].seats.blame(runners[0].session, error)
+    return moves

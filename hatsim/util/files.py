@@ -1,0 +1,71 @@
+"""Writing files so that a crash leaves the old one or the new one, never half of one."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+from hatsim.util.errors import HatsimError, InputError
+
+LOCK = ".lock"
+
+
+@contextmanager
+def atomically(path: Path) -> Iterator[IO[bytes]]:
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(path)
+    except OSError as error:
+        raise HatsimError(f"cannot write {path}: {error.strerror or error}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def owning(folder: Path, marker: str) -> Iterator[None]:
+    """Keeps other runs out of a folder, which must be new, empty, or hold an earlier run's file `marker`.
+
+    The operating system releases the lock when its process dies, however it dies.
+    """
+    from filelock import FileLock, Timeout
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(not path.name.startswith(".") for path in folder.iterdir()) and not (folder / marker).exists():
+            raise InputError(
+                f"{folder} already holds files, and these are never overwritten; choose another folder"
+            )
+        lock = FileLock(folder / LOCK).acquire(blocking=False)
+    except Timeout:
+        raise InputError(
+            f"another run is writing to {folder}; let it finish, or choose another folder"
+        ) from None
+    except OSError as error:
+        raise InputError(f"cannot use {folder} for results: {error.strerror}") from None
+    with lock:
+        for draft in folder.rglob(".*.[0-9]*.tmp"):  # left by a run that was killed
+            draft.unlink()
+        yield
+
+
+def is_in_use(folder: Path) -> bool:
+    from filelock import FileLock
+
+    try:
+        with FileLock(folder / LOCK, blocking=False):
+            return False
+    except OSError:
+        return True
+
+
+def write_json(path: Path, value: Any) -> None:
+    with atomically(path) as file:
+        file.write(json.dumps(value, indent=1, allow_nan=False).encode() + b"\n")
+        file.flush()
+        os.fsync(file.fileno())  # or a power cut could leave the name with no content

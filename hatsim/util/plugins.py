@@ -1,0 +1,65 @@
+"""Loading a user's own class from a spec such as `my_module:MyBot` or `path/to/bot.py:MyBot(depth=2)`."""
+
+import importlib
+import inspect
+import sys
+from hashlib import sha256
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import cloudpickle
+
+from hatsim.util.errors import HatsimError, InputError, unknown
+from hatsim.util.specs import Spec
+
+
+def load_class(target: str) -> Any:
+    place, _, name = (part.strip() for part in target.rpartition(":"))
+    try:
+        module = _load_file(Path(place)) if place.endswith(".py") else importlib.import_module(place)
+    except HatsimError:
+        raise
+    except Exception as error:
+        raise InputError(f"cannot load {place!r}: {type(error).__name__}: {error}") from error
+    if not callable(getattr(module, name, None)):
+        classes = [key for key, value in vars(module).items() if inspect.isclass(value)]
+        raise InputError(f"{place}: {unknown('class', name, classes)}")
+    return getattr(module, name)
+
+
+def construct(factory: Any, spec: Spec) -> Any:
+    """Calls a class with a spec's arguments."""
+    parameters = inspect.signature(factory).parameters
+    if all(parameter.kind != parameter.VAR_KEYWORD for parameter in parameters.values()):
+        for name in spec.arguments:
+            if name not in parameters:
+                raise InputError(unknown(f"{spec.name} parameter", name, parameters))
+    try:
+        return factory(**spec.arguments)
+    except HatsimError:
+        raise
+    except Exception as error:
+        raise InputError(f"cannot make {spec}: {type(error).__name__}: {error}") from error
+
+
+def _load_file(path: Path) -> ModuleType:
+    path = path.expanduser().resolve()
+    if not path.is_file():
+        raise InputError(f"there is no file {path}")
+    source = path.read_bytes()
+    name = "hatsim_user_" + sha256(bytes(path) + source).hexdigest()[:16]
+    if name in sys.modules:
+        return sys.modules[name]
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(path)
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))  # for the modules that lie beside it
+    try:
+        # Compiled from the source just read: cached bytecode can miss an edit made within a second.
+        exec(compile(source, path, "exec"), vars(module))
+    except BaseException:
+        del sys.modules[name]
+        raise
+    cloudpickle.register_pickle_by_value(module)  # workers cannot import it by this name
+    return module

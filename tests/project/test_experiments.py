@@ -1,0 +1,69 @@
+"""The published studies plan and play, and their scripts read the rows rightly."""
+
+import runpy
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import hatsim
+from hatsim.studies.config import read_study
+
+ROOT = Path(__file__).parents[2]
+EXPERIMENTS = ROOT / "experiments/studies"
+NEEDS_A_MODEL = {"hat_game_cross_play": {"vocabulary": 20, "words_per_player": 1}}
+
+every_study = pytest.mark.parametrize(
+    "path",
+    [
+        pytest.param(path, id=path.stem, marks=[pytest.mark.slow] * (path.stem in NEEDS_A_MODEL))
+        for path in sorted(EXPERIMENTS.glob("*.toml"))
+    ],
+)
+
+
+@every_study
+def test_a_study_plans_and_is_published(path, run):
+    status, output, errors = run("tournament", str(path), "--dry-run")
+    assert (status, errors) == (0, "")
+    assert output.startswith(read_study(path).title)
+    assert f"hatsim tournament experiments/studies/{path.name}" in (ROOT / "docs/findings.md").read_text(
+        "utf-8"
+    )
+
+
+@every_study
+def test_a_study_plays(path):
+    results = hatsim.study(path, games=1, options=NEEDS_A_MODEL.get(path.stem, {}))
+    for cell in getattr(results, "cells", [results]):
+        assert cell.summary["complete"]
+        assert cell.summary["games"] > 0
+
+
+@pytest.mark.parametrize(
+    ("bots", "expected"), [("a a a strong", [0.4, 0.1, 0.2, 0.3]), ("a a a a", [0.1, 0.2, 0.3, 0.4])]
+)
+def test_places_count_leftwards_from_the_strong_bot_or_the_starter(bots, expected):
+    rows = pl.DataFrame(
+        {"game": 0, "deal": 0, "seat": range(4), "bot": bots.split(), "win": [0.1, 0.2, 0.3, 0.4]},
+        schema_overrides={"seat": pl.UInt8},
+    )
+    wins = runpy.run_path(str(EXPERIMENTS / "places.py"))["wins_by_place"](rows)
+    assert list(wins.select("itself", "left", "opposite", "right").row(0)) == expected
+
+
+def test_duplicate_dealing_removes_all_luck_between_bots_that_play_alike(monkeypatch):
+    class First:
+        def act(self, view, rng):
+            return view.legal_actions[0]
+
+    tournament = hatsim.tournament
+    monkeypatch.setattr(
+        hatsim,
+        "tournament",
+        lambda game, bots, **rest: tournament(game, dict.fromkeys(bots, First()), **rest),
+    )
+    row = runpy.run_path(str(EXPERIMENTS / "duplicate_dealing.py"))["compare"]("hats", ["a", "b"], 40)
+    duplicate, independent = (float(cell.strip(" ±")) for cell in row.split("|")[5:7])
+    assert duplicate == 0
+    assert independent > 10

@@ -1,0 +1,102 @@
+import json
+import re
+import shutil
+from pathlib import Path
+
+import polars as pl
+import pytest
+from viewer_support import films_in
+
+import hatsim
+from hatsim.core.registry import game_names
+from hatsim.reports.sample_games import MAX_MOVES, choose, write_sample_games
+from hatsim.viewer.highlights import highlights_of
+
+FEATS = {"bluffs": ("left", "right")}
+
+
+class First:
+    def act(self, view, rng):
+        return view.legal_actions[-1]
+
+
+class Fickle:
+    """Its copies share a mood."""
+
+    answer = "refuse"
+
+    def act(self, view, rng):
+        return Fickle.answer if view.claim else "claim hat"
+
+
+def rows_of(*games):
+    """Each game is its moves, the scores of `strong` and `weak`, and each seat's bluffs to either side."""
+    return pl.DataFrame(
+        [
+            {"game": game, "bot": bot, "moves": moves, "capped": False, "score": score}
+            | {"win": float(score == max(scores)), "left": bluffs, "right": bluffs}
+            for game, (moves, scores, bluffs) in enumerate(games)
+            for bot, score in zip(("strong", "weak"), scores, strict=True)
+        ]
+    )
+
+
+def links(folder):
+    return re.findall(r'href="(games/[^"]+)"', (folder / "report.html").read_text("utf-8"))
+
+
+def test_the_choice():
+    games = [(10, (9, 0), 0), (20, (0, 1), 0), (30, (2, 1), 1), (40, (2, 1), 0), (50, (2, 1), 2)]
+    rows = rows_of(*games, (MAX_MOVES + 1, (0, 99), 99))
+    assert choose(rows, ["strong", "weak"], FEATS, 4) == {
+        4: "Game 4: the most bluffs (8) of the games sampled",
+        2: "Game 2: of typical length, 30 moves",
+        1: "Game 1: an upset, weak beats strong",
+        0: "Game 0: one-sided, with scores 9 apart",
+    }
+    assert list(choose(rows, ["strong", "weak"], FEATS, 1)) == [4]
+    assert choose(rows.clear(), ["strong", "weak"], FEATS, 4) == {}
+
+
+def test_long_games_give_one_page():
+    for moves in (MAX_MOVES // 2 + 1, MAX_MOVES + 1):
+        rows = rows_of((moves, (0, 1), 0), (moves, (5, 0), 0), (moves, (1, 0), 1))
+        assert len(choose(rows, ["strong", "weak"], FEATS, 4)) == 1
+
+
+@pytest.mark.parametrize("name", game_names())
+def test_a_page_shows_the_game_of_its_rows(name, tmp_path):
+    options = {"turn_seconds": 5, "max_turns": 2} if name == "hat_game" else {}
+    results = hatsim.tournament(name, ["random"], games=64, **options)
+    rows, listed = results.rows, write_sample_games(results, tmp_path)
+    assert {column for columns in highlights_of(name).feats.values() for column in columns} < {*rows.columns}
+    assert 1 <= len(listed) == len(list(tmp_path.glob("games/*"))) <= 4
+    for game in (entry["game"] for entry in listed):
+        (replay,) = films_in((tmp_path / f"games/game-{game}.html").read_text("utf-8"))
+        played = rows.filter(game=game)
+        assert len(replay.steps) == played["moves"][0] + 1
+        assert re.findall(r"\] (-?\d+)", replay.ending[0]) == list(map(str, played["score"]))
+
+
+def test_a_report_keeps_its_pages_when_games_cannot_be_played_again(run):
+    folder = Path("out")
+    results = hatsim.tournament(bots=[First(), "random"], games=200, out=folder)
+    assert "telling_games" not in results.summary
+    assert json.loads((folder / "summary.json").read_text()) == results.summary
+    pages = {link: (folder / link).read_bytes() for link in links(folder)}
+    assert len(pages) > 1
+    with pytest.raises(hatsim.InputError, match="not built in"):
+        hatsim.Results.load(folder).record(0)
+    assert run("report", "out")[0] == 0
+    assert {link: (folder / link).read_bytes() for link in links(folder)} == pages
+    shutil.rmtree(folder / "rows")
+    listed = write_sample_games(hatsim.Results.load(folder), folder)
+    assert {f"games/game-{entry['game']}.html" for entry in listed} == set(pages)
+
+
+def test_a_game_that_goes_differently_gets_no_page(tmp_path, monkeypatch):
+    results = hatsim.tournament(bots=[Fickle()], games=4, max_passes=30)
+    assert write_sample_games(results, tmp_path / "same")
+    for answer in ("accept", "no move at all"):
+        monkeypatch.setattr(Fickle, "answer", answer)
+        assert write_sample_games(results, tmp_path / "other") == []
