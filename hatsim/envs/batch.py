@@ -87,7 +87,7 @@ class BatchEnv(Adapter):
         self._is_running = False
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_ended_states": self._last_states(), "_parts": None, "_crew": None}
+        return vars(self) | {"_ended_states": self._last_states(), "_parts": None, "_pool": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Compiled code needs arrays that are aligned and its own, which a pickle does not promise.
