@@ -15,7 +15,7 @@ from hatsim.util.text import printable, tidy
 __all__ = ["events", "moves", "parse", "prompt", "rules", "table"]
 
 MAX_REPLY_LENGTH = 20_000
-_ROOM_FOR_VERB = 6
+_VERB_LENGTH = 6
 _LABEL = re.compile(r"^(?:my |final )*(?:move|answer|action)\b[*_ ]*(?:is:?|:)[*_ ]*", re.IGNORECASE)
 _DECORATION = " \t`*_\"'\u201c\u201d\u2018\u2019>-"
 
@@ -41,9 +41,9 @@ def moves(view: View) -> str:
 
 
 def prompt(view: View, history: Sequence[str] | None = None) -> str:
-    """One decision as text. `history` stands in for the new events, for an agent that is shown older ones."""
-    told = events(view) if history is None else history
-    parts = ["Events:\n" + "\n".join(told)] if told else []
+    """One decision as text. `history` replaces the new events, for an agent that is shown older ones."""
+    lines = events(view) if history is None else history
+    parts = ["Events:\n" + "\n".join(lines)] if lines else []
     return "\n\n".join([*parts, f"Table:\n{table(view)}", f"Your legal moves: {moves(view)}"])
 
 
@@ -60,11 +60,11 @@ def parse(view: View, reply: str) -> str:
     line = _move_line(reply, text.free_verbs)
     if not line:
         raise IllegalMoveError("the reply is empty")
-    if len(line) > MAX_MOVE_LENGTH - _ROOM_FOR_VERB:
+    if len(line) > MAX_MOVE_LENGTH - _VERB_LENGTH:
         raise IllegalMoveError(f"a move has up to {MAX_MOVE_LENGTH:,} characters")
-    if (verb := text.free_verb()) and (spoken := _spoken(text, line, verb)):
+    if (verb := text.free_verb()) and (spoken := _free_text_move(text, line, verb)):
         return spoken
-    return _named(view, line)
+    return _listed_move(view, line)
 
 
 def _move_line(reply: str, free_verbs: Sequence[str]) -> str:
@@ -88,8 +88,8 @@ def _bare(line: str) -> str:
     return tidy(re.sub(r"[(),:;]", " ", line).strip(_DECORATION + ".!"))
 
 
-def _spoken(text: ViewText, line: str, verb: str) -> str | None:
-    """Where anything may be said, a line that is no other move is said as it stands."""
+def _free_text_move(text: ViewText, line: str, verb: str) -> str | None:
+    """While free text is allowed, a line that names no other move is spoken verbatim."""
     first, rest = (*line.split(maxsplit=1), "")[:2]
     takes_listed_word = _bare(first) in text.word_verbs and _bare(first) not in text.free_verbs
     if _bare(line) in text.plain_moves or (
@@ -104,7 +104,7 @@ def _spoken(text: ViewText, line: str, verb: str) -> str | None:
     return f"{verb} {words}"
 
 
-def _named(view: View, line: str) -> str:
+def _listed_move(view: View, line: str) -> str:
     notation, legal = view.raw.notation, [tidy(move) for move in view.legal_moves]
     known = {
         word for action in range(1, len(view.raw.mask)) for word in tidy(notation.action_name(action)).split()
@@ -113,7 +113,7 @@ def _named(view: View, line: str) -> str:
     words = _bare(line).split() or ["?"]
     if words[0] not in known and len(started := [verb for verb in verbs if verb.startswith(words[0])]) == 1:
         words[0] = started[0]
-    words = [_spelled(word, known) for word in words]
+    words = [_corrected(word, known) for word in words]
     errors = []
     # With one verb to choose from, it may be left out.
     for text in (
@@ -131,8 +131,8 @@ def _named(view: View, line: str) -> str:
     raise errors[0 if words[0] in known else -1]
 
 
-def _spelled(word: str, known: set[str]) -> str:
-    """Mends a slip of the finger. Short words and cards are too much alike for that."""
+def _corrected(word: str, known: set[str]) -> str:
+    """Corrects a typo. Short words and card names are too alike to correct safely."""
     if word in known or len(word) < 4 or not word.isalpha():
         return word
     near = difflib.get_close_matches(word, sorted(known), n=2, cutoff=0.8)

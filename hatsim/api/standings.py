@@ -35,10 +35,10 @@ def standings(results: RunData) -> Group:
     for heading in headline:
         table.add_column(heading.replace(" ", "\n", 1), justify="right", overflow="fold")
     for label in results.ranking:
-        figures = summary["bots"][label]
+        estimates = summary["bots"][label]
         table.add_row(
             Text(printable(label)),
-            *(_cell(figures[name], ratios[name].is_share) for name in headline.values()),
+            *(_cell(estimates[name], ratios[name].is_share) for name in headline.values()),
         )
     return Group(table, *(Text(printable(f"Warning: {warning}")) for warning in summary["warnings"]))
 

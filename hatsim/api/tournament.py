@@ -30,7 +30,7 @@ def tournament(
     progress: bool = False,
     **options: Any,
 ) -> Results:
-    """Plays bots against each other, and returns the figures, rows and plots.
+    """Plays bots against each other, and returns the estimates, rows and plots.
 
     `bots` are specs, instances or classes, or a mapping from names to those. `partners` mixes them in
     teams, by label or "all". `games` is rounded up to whole deals; `precision` lets a pilot choose it. `out`

@@ -72,7 +72,7 @@ class CompiledBot:
             raise InputError(f"this {type(self).__name__} plays {self.game}, not {definition.name}")
         if not view.raw.mask.any():
             raise IllegalMoveError(f"seat {view.seat} is not to move")
-        ask, decisions = _asker(definition.rules), np.zeros(1, DECISION)
+        ask, decisions = _bot_caller(definition.rules), np.zeros(1, DECISION)
         address, key = address_for(type(self), definition.rules), rng.bit_generator.random_raw()
         try:
             action, believed, intent = ask(
@@ -97,7 +97,7 @@ def runs_compiled(bot: object) -> bool:
 
 
 def states_and_addresses(bots: Sequence[Any], setup: Setup) -> tuple[Array, Array]:
-    """What a compiled loop needs of its bots: a initial state each, as a row of bytes, and their kernels."""
+    """Each bot's initial state, as a row of bytes, and the address of its kernel."""
     size = max(len(bot.initial_state) for bot in bots)
     bot_states = np.zeros((len(bots), size + -size % 8), np.uint8)  # each row aligned for any field
     for row, bot in zip(bot_states, bots, strict=True):
@@ -120,7 +120,7 @@ def _address(
 
 
 @cache
-def _asker(rules: ModuleType) -> Callable[..., tuple[int, int, int]]:
+def _bot_caller(rules: ModuleType) -> Callable[..., tuple[int, int, int]]:
     def ask(
         address: int, views: Array, legal: Array, bot_state: Array, decisions: Array, key: Key
     ) -> tuple[int, int, int]:

@@ -34,5 +34,5 @@ class Bot(Protocol):
 
 
 def tables_wanted(bot: Any) -> int:
-    """0 for a bot that answers one question at a time."""
+    """How many games the bot wants to play at once; 0 if it has no `act_together`."""
     return int(bot.tables) if hasattr(bot, "act_together") else 0

@@ -65,7 +65,7 @@ class SetupsByLineUp:
 
 
 def _copy_of(bot: Any) -> Any:
-    """Many bots hold nothing, and `deepcopy` takes as long as a move to find that out."""
+    """Skips `deepcopy` for a bot with no attributes, as it takes as long as a move."""
     kind = type(bot)
     is_bare = kind.__base__ is object and not hasattr(kind, "__slots__") and not hasattr(kind, "__deepcopy__")
     return object.__new__(kind) if is_bare and getattr(bot, "__dict__", None) == {} else copy.deepcopy(bot)
@@ -132,8 +132,8 @@ class Seats:
 
     def blame_memory(self, session: Session, error: HatsimError) -> NoReturn:
         """Makes the failure of a bot's `view_memory`, which runs inside the game, that bot's fault."""
-        for (_, seat), host in session.python_memories.items():
-            if host.has_failed:
+        for (_, seat), python_memory in session.python_memories.items():
+            if python_memory.has_failed:
                 raise self._fault(session, seat, f"could not go on: {error}") from error
         raise error
 

@@ -1,4 +1,4 @@
-"""Every environment plays the game that `Session` plays, and pays what it is worth."""
+"""Every environment plays the game that `Session` plays, and gives the right rewards."""
 
 import copy
 from collections.abc import Container, Sequence
@@ -83,7 +83,7 @@ def _compare_turn(kind: Fault, driver: Driver, session: Session) -> None:
 
 def _compare(kind: Fault, driver: Driver, session: Session) -> None:
     _compare_turn(kind, driver, session)
-    for seat, (tensor, mask) in driver.shown().items():
+    for seat, (tensor, mask) in driver.observations().items():
         expected, allowed = session.observation(seat), np.flatnonzero(mask).tolist()
         if tensor.dtype != expected.dtype or not np.array_equal(tensor, expected):
             raise fault(kind, f"{driver.name} shows another observation than Game does", session, seat)
@@ -164,7 +164,7 @@ def _check_copies(subject: Subject, driver: Driver, session: Session, following:
 
 def _check_kept_arrays(driver: Driver, session: Session, following: list[int]) -> None:
     for action in following:
-        kept = [array for arrays in driver.shown().values() for array in arrays]
+        kept = [array for arrays in driver.observations().values() for array in arrays]
         if not all(array.flags.writeable for array in kept):
             raise fault(
                 Fault.COPYING, f"{driver.name} overwrites arrays, and so lends them read-only", session
@@ -173,7 +173,7 @@ def _check_kept_arrays(driver: Driver, session: Session, following: list[int]) -
             for array in kept:
                 array[:] = 0  # they are the caller's, so this must not reach the game
             _follow(Fault.COPYING, driver, session, [action], ())
-            driver.shown()
+            driver.observations()
         if any(array.any() for array in kept):
             raise fault(Fault.COPYING, f"{driver.name} overwrites arrays that it returned earlier", session)
 

@@ -14,7 +14,7 @@ COMPARED_ACTIONS = 3
 
 
 def check_encoding(subject: Subject, playouts: list[Playout]) -> None:
-    """A seat's text stands for what it can tell apart: where that differs, so must the tensor."""
+    """Two positions that differ in a seat's text must also differ in its tensor."""
     setup = subject.setup
     complete = _complete_encodings(setup)
     texts: dict[tuple[Setup, int, bytes], str] = {}
@@ -41,7 +41,7 @@ def check_encoding(subject: Subject, playouts: list[Playout]) -> None:
 
 
 def _complete_encodings(setup: Setup) -> list[Setup]:
-    """Those that may leave nothing out. With a memory model, features hold relations, not identities."""
+    """The encodings that must be lossless. With a memory model, features hold relations, not identities."""
     names = ["ids"] if setup.memory.is_on else ["ids", "features"]
     encodings = [setup.definition.encoding_options.checked({"encoding": name}, "option") for name in names]
     return [Setup(setup.definition, setup.options, encoding, setup.memory) for encoding in encodings]

@@ -39,7 +39,8 @@ def check_batch(subject: Subject) -> None:
                         raise fault(Fault.REWARDS, f"table {table} is not paid its game's points", session)
                     paid[table] = 0
                     session.reset(None)
-            moves_left -= all(session.number for session in sessions)
+            if all(session.number for session in sessions):
+                moves_left -= 1
 
 
 def _compare_table(step: Step, table: int, session: Session) -> None:

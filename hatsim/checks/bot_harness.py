@@ -1,4 +1,4 @@
-"""A bot at a table, seated as a tournament would seat it, and watched."""
+"""Seats a bot as a tournament would, and detects when it writes to its view."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -18,7 +18,7 @@ TESTED, OPPONENT = range(2)
 
 
 class _Opponent:
-    """Makes the odd moves that a bot never sees in play against itself."""
+    """Plays at random, to reach positions that self-play never does."""
 
     def act(self, view: View, rng: np.random.Generator) -> int:
         legal = view.raw.mask.nonzero()[0]

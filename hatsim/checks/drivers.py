@@ -12,7 +12,7 @@ from hatsim.envs.aec import env as aec_env
 from hatsim.envs.batch import batch_env
 from hatsim.envs.parallel import parallel_env
 
-Shown = dict[int, tuple[Array, Array]]
+Observations = dict[int, tuple[Array, Array]]
 """Tensors and masks by seat."""
 
 
@@ -47,14 +47,14 @@ class Driver(ABC):
     def mover(self) -> int: ...
 
     @abstractmethod
-    def shown(self) -> Shown: ...
+    def observations(self) -> Observations: ...
 
     @abstractmethod
     def illegal_moves(self) -> int: ...
 
 
-def _by_seat(observations: list[dict[str, Array]]) -> Shown:
-    return {seat: (seen["observation"], seen["action_mask"]) for seat, seen in enumerate(observations)}
+def _by_seat(observations: list[dict[str, Array]]) -> Observations:
+    return {seat: (parts["observation"], parts["action_mask"]) for seat, parts in enumerate(observations)}
 
 
 class TurnDriver(Driver):
@@ -90,7 +90,7 @@ class TurnDriver(Driver):
     def mover(self) -> int:
         return int(self.env.possible_agents.index(self.env.agent_selection))
 
-    def shown(self) -> Shown:
+    def observations(self) -> Observations:
         return _by_seat([self.env.observe(agent) for agent in self.env.possible_agents])
 
     def illegal_moves(self) -> int:
@@ -117,7 +117,7 @@ class ParallelDriver(Driver):
     def mover(self) -> int:
         return int(self.env.game.to_move)
 
-    def shown(self) -> Shown:
+    def observations(self) -> Observations:
         return _by_seat([self._observations[agent] for agent in self.env.possible_agents])
 
     def illegal_moves(self) -> int:
@@ -142,7 +142,7 @@ class BatchDriver(Driver):
     def mover(self) -> int:
         return int(self._step.seat[0])
 
-    def shown(self) -> Shown:
+    def observations(self) -> Observations:
         """Nothing once the game is over: the table then shows the next."""
         step = self._step
         return {} if len(step.ended) else {self.mover(): (step.observation[0], step.action_mask[0])}

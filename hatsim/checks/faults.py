@@ -37,9 +37,9 @@ class Fault(StrEnum):
 def fault(kind: Fault, what: str, session: Session, seat: int | None = None) -> CheckError:
     """The error for a fault at the position of `session`; by default it names the seat to move."""
     number = f", game {session.number}" if session.number else ""
-    place = f"seed {session.seed}{number}, after move {len(session.actions)}"
+    location = f"seed {session.seed}{number}, after move {len(session.actions)}"
     seat = session.mover if seat is None else seat
-    return CheckError(f"{kind}: {what} ({session.setup.definition.name}, {place}, seat {seat})")
+    return CheckError(f"{kind}: {what} ({session.setup.definition.name}, {location}, seat {seat})")
 
 
 @contextmanager

@@ -51,14 +51,14 @@ def check_leaks(subject: Subject, playouts: list[Playout]) -> None:
 
 
 def _check_alike(session: Session, twin: Session, seat: int, tables: tuple[TurnEnv, SimultaneousEnv]) -> None:
-    if part := difference(_told(session, seat, *tables), _told(twin, seat, *tables)):
+    if part := difference(_seat_outputs(session, seat, *tables), _seat_outputs(twin, seat, *tables)):
         raise fault(Fault.HIDDEN, f"the seat's {part} changes with what it cannot see", session, seat)
     if seat != session.to_move and session.view(seat).action_mask.any():
         raise fault(Fault.HIDDEN, "the view of a waiting seat has legal actions", session, seat)
 
 
-def _told(session: Session, seat: int, turns: TurnEnv, parallel: SimultaneousEnv) -> dict[str, Any]:
-    agent, told = turns.possible_agents[seat], seen_by(session, seat)
+def _seat_outputs(session: Session, seat: int, turns: TurnEnv, parallel: SimultaneousEnv) -> dict[str, Any]:
+    agent, outputs = turns.possible_agents[seat], seen_by(session, seat)
     for table in (turns, parallel):
         table_of(table).current = session
     turns._render_from = seat  # noqa: SLF001
@@ -66,9 +66,9 @@ def _told(session: Session, seat: int, turns: TurnEnv, parallel: SimultaneousEnv
         ("env", turns, turns.observe(agent)),
         ("parallel_env", parallel, parallel._observations()[agent]),  # noqa: SLF001
     ):
-        told |= {f"{key} in {name}": array.copy() for key, array in observation.items()}
-        told[f"info in {name}"] = repr(table_of(table).info(seat))
-    return told | {"rendering": turns.render()}
+        outputs |= {f"{key} in {name}": array.copy() for key, array in observation.items()}
+        outputs[f"info in {name}"] = repr(table_of(table).info(seat))
+    return outputs | {"rendering": turns.render()}
 
 
 def _check_resampling(session: Session, twin: Session, seat: int, seed: int) -> bool:
@@ -88,7 +88,7 @@ def _check_resampling(session: Session, twin: Session, seat: int, seed: int) -> 
 
 
 def _is_same(session: Session, other: Session) -> bool:
-    # A hosted memory's record holds the handle of its own Python object.
+    # A Python memory model's record holds the handle of its own Python object.
     names = [
         name for name in session.states.dtype.names or () if name != "memories" or not session.python_memories
     ]

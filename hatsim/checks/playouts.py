@@ -73,17 +73,17 @@ def make_playouts(subject: Subject, games: int | None) -> list[Playout]:
     chosen: list[_RandomGame] = []
     while len(chosen) < (games or DEFAULT_GAMES):
         chosen.append(next(played))
-        if not games and len(chosen) >= 2 and sum(len(session.actions) for session in chosen) > DEFAULT_MOVES:
+        if not games and len(chosen) >= 2 and sum(len(game.actions) for game in chosen) > DEFAULT_MOVES:
             break
-    endings, moves = {_ending(session.end) for session in chosen}, 0
-    for _, session in zip(range(SEARCHED_GAMES), played, strict=False):
-        if _ending(session.end) not in endings:
-            endings.add(_ending(session.end))
-            chosen.append(session)
-        if (moves := moves + len(session.actions)) > SEARCHED_MOVES:
+    endings, moves = {_ending(game.end) for game in chosen}, 0
+    for _, game in zip(range(SEARCHED_GAMES), played, strict=False):
+        if _ending(game.end) not in endings:
+            endings.add(_ending(game.end))
+            chosen.append(game)
+        if (moves := moves + len(game.actions)) > SEARCHED_MOVES:
             break
     count = max(MIN_POSITIONS_PER_GAME, POSITIONS // len(chosen))
-    return [_with_positions(subject, session, count) for session in chosen]
+    return [_with_positions(subject, game, count) for game in chosen]
 
 
 def _ending(session: Session) -> int:

@@ -35,7 +35,7 @@ class _FromPython:
 
 
 def check_runs(game: object, bot: Bot | str, seed: int, options: dict[str, Any], processes: bool) -> None:
-    """Compiled bots share threads, which cost nothing. Others are spread only if `processes` is set."""
+    """Compiled bots share threads, which cost nothing. Python bots are checked only with `processes`."""
     schedule = replace(plan(game, [bot, RANDOM_BOT], 1, seed, options), deals=DEALS)
     if not (processes or is_compiled(schedule)):
         return
@@ -55,7 +55,7 @@ def _rows(kind: Fault, schedule: Schedule, workers: int) -> pl.DataFrame:
             if chunk.failure:
                 raise chunk.failure
     except HatsimError as error:
-        raise CheckError(f"{kind}: on {workers} worker(s), {error} ({_place(schedule)})") from error
+        raise CheckError(f"{kind}: on {workers} worker(s), {error} ({_location(schedule)})") from error
     return pl.concat(pl.read_parquet(chunk.parquet) for chunk in chunks)
 
 
@@ -64,10 +64,10 @@ def _compare(kind: Fault, how: str, schedule: Schedule, rows: pl.DataFrame, othe
         return
     for row, other in zip(rows.iter_rows(named=True), others.iter_rows(named=True), strict=False):
         if columns := [name for name in row if row[name] != other[name]]:
-            place = f"{_place(schedule)}, game {row['game']}, seat {row['seat']}"
-            raise CheckError(f"{kind}: the rows {how} differ in {', '.join(columns)} ({place})")
-    raise CheckError(f"{kind}: the rows {how} differ in number ({_place(schedule)})")
+            location = f"{_location(schedule)}, game {row['game']}, seat {row['seat']}"
+            raise CheckError(f"{kind}: the rows {how} differ in {', '.join(columns)} ({location})")
+    raise CheckError(f"{kind}: the rows {how} differ in number ({_location(schedule)})")
 
 
-def _place(schedule: Schedule) -> str:
+def _location(schedule: Schedule) -> str:
     return f"{schedule.setup.definition.name}, tournament against random, seed {schedule.seed}"

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from hatsim.api.results import Results
 
 CLAIM_GAMES = 2000
-"""To a file."""
+"""Games per Parquet file of claims."""
 
 
 def report(

@@ -17,7 +17,7 @@ from hatsim.util.files import write_json
 from hatsim.util.text import printable, tidy
 
 CLEAR = "\x1b[H\x1b[2J\x1b[3J"
-"""The screen, and the lines that scrolled off it."""
+"""Clears the screen and the scrollback."""
 ADVICE_SHOWN = 5
 LONG_LIST = 400
 _COMMANDS = {"help": "rules", "?": "rules", "hint": "advice", "exit": "quit", "q": "quit"}

@@ -52,7 +52,7 @@ def tournament(
         bool, typer.Option("--dry-run", help="Print the plan and its size, and stop.")
     ] = False,
 ) -> None:
-    """Play bots against each other; print the standings and write rows, figures, plots and a report.
+    """Play bots against each other; print the standings and write rows, estimates, plots and a report.
 
     If a run is cut short, the same command resumes it.
     """

@@ -51,15 +51,17 @@ def train(
     from hatsim_agents.learner.training import TrainConfig, Training
 
     definition = find_game(game)
-    name, usual = definition.name, definition.training
+    name, defaults = definition.name, definition.training
     settings = options_from([*(assignments or ()), *([f"memory={memory}"] if memory else ())], players)
-    tuning = options_from([*(tune or ()), *(["recurrent=true"] if recurrent else ())], None, TUNE_USAGE)
+    hyperparameters = options_from(
+        [*(tune or ()), *(["recurrent=true"] if recurrent else ())], None, TUNE_USAGE
+    )
     config = TrainConfig(
         game=name,
-        settings=dict(usual.settings) | settings,
+        settings=dict(defaults.settings) | settings,
         against=against or [],
-        judges=list(dict.fromkeys(judge or against or [usual.judge or definition.default_opponent])),
-        ppo=PPOConfig.checked(dict(usual.hyperparameters) | tuning, "training setting"),
+        judges=list(dict.fromkeys(judge or against or [defaults.judge or definition.default_opponent])),
+        ppo=PPOConfig.checked(dict(defaults.hyperparameters) | hyperparameters, "training setting"),
         steps=steps,
         seed=seed,
         evaluations=evaluations,

@@ -27,7 +27,7 @@ class Game:
         self._session = Session.dealt(make_setup(game, settings, also_valid=("seed",)), seed_key(seed))
 
     def reset(self, seed: int | None = None) -> None:
-        """Deals a new game with the same options: the seed's first, or else the next of the last seed."""
+        """Deals a new game with the same options: the seed's first, or with no seed the next in sequence."""
         self._session.reset(seed)
 
     @property
@@ -121,7 +121,7 @@ class Game:
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any], *, seed: int | None = None, **settings: Any) -> Self:
-        """The game where a record stops. `seed` shuffles the cards that it does not list."""
+        """The game after a record's last move. `seed` shuffles the cards that it does not list."""
         return wrap(cls, replayed(parse_record(record), seed_key(seed), settings))
 
     def to_record(self) -> dict[str, Any]:
@@ -136,7 +136,7 @@ class Game:
 
 
 def wrap(kind: type[AnyGame], session: Session) -> AnyGame:
-    """A `Game` that plays on this very session."""
+    """A `Game` backed by `session` itself, not by a copy."""
     game = object.__new__(kind)
     vars(game).update(_session=session)
     return game

@@ -98,7 +98,7 @@ def _check_depth(value: object) -> None:
 
 
 def parse_record(record: object) -> ParsedRecord:
-    """Checks all that can be checked with no rules at hand."""
+    """Validates a record's structure, without the game's rules."""
     fields = _mapping(record, "a record")
     if "format" not in fields:
         raise RecordError(f'the record has no "format"; add "format": "{FORMAT}"')

@@ -1,7 +1,7 @@
 """Finding games by name. Packages register theirs in the entry point group `hatsim.games`.
 
 An entry point is called `NAME`, or `NAME-vN` for a game's version N above 0, and leads to a
-`GameDefinition`. The version stands in the name so that environment ids need no game's code imported.
+`GameDefinition`. The version is in the name so that environment ids can be made without importing games.
 """
 
 import copyreg
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from hatsim.engine.definition import GameDefinition
 
 DEFAULT_GAME = "not_a_hat"
-"""Of every function and command that takes a game."""
+"""The default of every function and command that takes a game."""
 _VERSIONED = re.compile(r"(.+)-v([0-9]+)")
 
 
@@ -45,7 +45,7 @@ def game_version(name: str) -> int:
 
 
 def find_game(game: object) -> "GameDefinition":
-    """The game with this name. A definition stands for itself."""
+    """The game with this name. A definition is returned as it is."""
     if isinstance(game, str):
         return _named(game)
     from hatsim.engine.definition import GameDefinition
@@ -56,7 +56,7 @@ def find_game(game: object) -> "GameDefinition":
 
 
 def is_registered(definition: "GameDefinition") -> bool:
-    """Whether its name leads to it, as the name in a record must."""
+    """Whether `find_game` returns this definition for its name, which replaying a record needs."""
     return definition.name in _registered() and find_game(definition.name) is definition
 
 

@@ -42,7 +42,7 @@ def check_fit(record: ParsedRecord, setup: Setup) -> None:
 
 
 def replayed(record: ParsedRecord, seed: int, settings: dict[str, Any]) -> Session:
-    """The game where a record stops."""
+    """Plays a record to its last move."""
     session = Session(setup_of(record, settings), seed)
     for _ in replay_steps(session, record):
         pass
@@ -59,8 +59,8 @@ def replay_steps(session: Session, record: ParsedRecord) -> Iterator[int]:
         raise RecordError(f'"draws" has {len(record.draws)} lists, but the game has {deals} round(s)')
     session.notation = notation = session.setup.new_notation()
     session.scripts = notation.read_draws(record.draws, record.moves)
-    if max(map(len, session.scripts), default=0) > (room := session.states["script"].shape[1]):
-        raise RecordError(f'"draws" lists more than the {room} cards that a deal can use')
+    if max(map(len, session.scripts), default=0) > (limit := session.states["script"].shape[1]):
+        raise RecordError(f'"draws" lists more than the {limit} cards that a deal can use')
     session.carried = record.carried
     session.deal()
     _check_draws(session, "the deal")
@@ -129,12 +129,12 @@ def names_in(record: ParsedRecord, players: int) -> list[str]:
 def narration(session: Session, record: ParsedRecord) -> Iterator[str]:
     """Plays a record on an undealt game, and describes each move."""
     seats = names_in(record, session.players)
-    told = mover = 0
+    narrated = mover = 0
     for number in replay_steps(session, record):
         state = session.state
         logged = int(state["bookkeeping"]["logged"])
-        events = state["log"].take(range(told, logged), mode="wrap")
-        told = logged
+        events = state["log"].take(range(narrated, logged), mode="wrap")
+        narrated = logged
         lines = session.notation.narrate(state, events, seats)
         if speech := session.speeches.get(len(session.actions) - 1):
             lines[0] = printable(f"{seats[mover]} {speech.told}")

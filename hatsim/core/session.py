@@ -84,7 +84,7 @@ class Session:
         self.calls.begin(self.states, self.sampler, seed, number)
 
     def reset(self, seed: int | None) -> None:
-        """Deals the seed's first game, or with no seed the next of the last one."""
+        """Deals the seed's first game, or with no seed the next game of the current seed."""
         self.begin(*((self.seed, self.number + 1) if seed is None else (seed_key(seed), 0)))
         self.deal()
 
@@ -102,7 +102,7 @@ class Session:
             raise python_memory_failure()  # noqa: B904 - it carries its own cause
 
     def refresh(self) -> None:
-        """Catches up with a state that was written from outside."""
+        """Recomputes the status, view and mask after the state was changed directly."""
         public = self.state["public"]
         self.status, self.mover = int(public["status"]), int(public["to_move"])
         self.calls.look(self.states, self.mover, self.views, self.mask)
@@ -310,7 +310,7 @@ class Session:
         return speech.move if speech else self.notation.action_name(self.actions[index])
 
     def _listed_draws(self) -> Iterator[Sequence[int]]:
-        """Each deal's draws, with those that the record it came from listed ahead."""
+        """Each deal's draws, including cards that the source record lists but that are not yet drawn."""
         dealt = [*self.past_draws, self.draws()]
         for number, cards in enumerate(dealt):
             script = self.scripts[number] if number < len(self.scripts) else ()

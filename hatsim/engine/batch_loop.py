@@ -14,13 +14,13 @@ from hatsim.compiled.streams import FOR_SAMPLING, STREAM, derive, pick_flag
 from hatsim.engine.state import CAPPED, FORFEITED, NONE, PLAYING
 from hatsim.engine.steps import steps_of
 
-# A table's place in the run of games of its seed.
+# Per table: its seed, the number of its next game, its action sampler and its illegal-move count.
 SERIES = record(seed="u8", number="i8", sampler=STREAM, illegal_moves="i8")
 
 CACHE_LINE = 64
 MAX_PREFETCH = 12 * CACHE_LINE
 LOOK_AHEAD = 2
-"""States lie too far apart for the processor to guess the next, so each is fetched this much early."""
+"""States are too far apart for the hardware prefetcher, so each is prefetched this many tables early."""
 
 
 @cache
@@ -44,7 +44,7 @@ def action_sampler() -> Callable[[Array, Array, Array], None]:
 
 
 def _rows_by_event(state: np.dtype[Any]) -> tuple[tuple[int, int], ...]:
-    """The start and entry size of each row of a state that is as long as its log, the log included."""
+    """The byte offset and item size of each array in a state with one entry per event, the log included."""
     return tuple(
         (start + offset, kind.base.itemsize)
         for kind, start, *_ in (state.fields or {}).values()
@@ -60,12 +60,12 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
     encode: Any = getattr(rules, f"encode_{encoding}")
     log_start, event_size = rules.STATE.fields["log"][1], rules.STATE["log"].base.itemsize
     log_size = rules.STATE["log"].shape[0]
-    busy_bytes = min(log_start, rules.STATE.fields["draws"][1] + CACHE_LINE, MAX_PREFETCH)
+    hot_bytes = min(log_start, rules.STATE.fields["draws"][1] + CACHE_LINE, MAX_PREFETCH)
     rows = _rows_by_event(rules.STATE)
 
     @kernel
     def fetch_latest_events(state: Record) -> None:
-        """Those that the next view will show, and the room for new ones."""
+        """Prefetches the events that the next view will show, and the slots for new ones."""
         number = state.bookkeeping.logged & (log_size - 1)
         for offset in (-CACHE_LINE, CACHE_LINE // 2):
             prefetch(state, log_start + number * event_size + offset)
@@ -137,7 +137,7 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
         fill_bytes(rewards, 0)
         for table in range(len(states)):
             if table + 2 * LOOK_AHEAD < len(states):
-                for offset in range(0, busy_bytes, CACHE_LINE):
+                for offset in range(0, hot_bytes, CACHE_LINE):
                     prefetch(states[table + 2 * LOOK_AHEAD], offset)
                 fetch_latest_events(states[table + LOOK_AHEAD])
             state, action = states[table], actions[table]
@@ -167,15 +167,15 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
         return ended
 
     number = np.int16 if encoding == "ids" else np.float32
-    states, flags, whole = array_of(rules.STATE), array_of(np.bool_), array_of(np.int64)
+    states, flags, integers = array_of(rules.STATE), array_of(np.bool_), array_of(np.int64)
     encoder = (array_of(rules.VIEW), array_of(rules.OFFSETS))
     scratch = (*encoder, array_of(np.float64))
-    shown = (*scratch, states, array_of(SERIES), array_of(np.int8, 2), array_of(number, 2), whole)
-    paid = (array_of(np.float32, 2), flags, flags)
+    common = (*scratch, states, array_of(SERIES), array_of(np.int8, 2), array_of(number, 2), integers)
+    outcomes = (array_of(np.float32, 2), flags, flags)
     return EntryPoints(
         rules,
         is_long=True,
-        reset=(reset, *shown),
-        step=(step, *shown, *paid, whole, states, numba.boolean, numba.boolean),
+        reset=(reset, *common),
+        step=(step, *common, *outcomes, integers, states, numba.boolean, numba.boolean),
         observe_all=(observe_all, *encoder, states, array_of(number, 3)),
     )

@@ -34,12 +34,12 @@ class GameDefinition:
     """The observation's parts, from the options, the encoding options and the memory."""
 
     version: int = 0
-    """Ends the environment ids. It goes up when observations or rewards change."""
+    """The suffix of the environment ids. It goes up when observations or rewards change."""
     encoding_options: type[EncodingOptions] = EncodingOptions
     configure: Callable[[Record, Any], None] = defaults.configure
     """Writes the options into a blank state."""
     action_count: Callable[[Any, bool], int] | None = None
-    """From the options and whether a memory model is on. By default, noop and the notation's `moves`."""
+    """Takes the options and whether a memory model is on. By default, noop plus the notation's `moves`."""
     view: type[Any] | None = None
     """The subclass of `View` that bots get."""
     text: type[Any] | None = None
@@ -49,17 +49,17 @@ class GameDefinition:
     scene: Callable[[Any, Sequence[str], Record | None], Scene] = defaults.scene
     """What a `View` shows, with the seats' names. Given the state, it hides nothing."""
     randomize_hidden: Callable[[Record, int, np.random.Generator], None] | None = None
-    """Changes in a state all that a seat cannot see, so that `check_game` can look for leaks."""
+    """Randomizes everything in a state that a seat cannot see, so that `check_game` can look for leaks."""
     statistics: Callable[[Any], Statistics] = defaults.statistics
-    """From the options."""
+    """Returns the game's metrics and plots, given its options."""
     highlights: Highlights = field(default_factory=Highlights)
     training: TrainingDefaults = field(default_factory=TrainingDefaults)
     default_bots: tuple[str, ...] = (RANDOM_BOT,)
-    """Of a tournament."""
+    """The bots of a tournament that names none."""
     default_games: int = 10_000
-    """Of a tournament: fewer where the default bots are slow."""
+    """A tournament's default number of games; lower it if the default bots are slow."""
     default_opponent: str = RANDOM_BOT
-    """Of `hatsim play`, and the judge of `hatsim train` unless `training` names another."""
+    """The opponent in `hatsim play`, and in `hatsim train`'s evaluations unless `training` names one."""
     adviser: str | None = None
     """A bot whose `advise(view)` gives hints in `hatsim play`."""
     default_memory: str = "none"

@@ -1,4 +1,4 @@
-"""The compiled calls behind one `Game`. They take arrays of one record, which Python passes fastest."""
+"""The compiled calls behind one `Session`. They take arrays of one record, which Python passes fastest."""
 
 from functools import cache
 from types import ModuleType
@@ -31,7 +31,7 @@ def game_calls(rules: ModuleType) -> EntryPoints:
         return state.public.status, state.public.to_move
 
     def play(states: Array, action: int, views: Array, legal: Array) -> tuple[int, int, int]:
-        """The action as records name it (NONE if it is illegal), the status and the seat to move."""
+        """Returns the action to record (NONE if it is illegal), the status and the seat to move."""
         state = states[0]
         played = NONE
         if 0 <= action < len(legal) and legal[action]:
@@ -41,7 +41,7 @@ def game_calls(rules: ModuleType) -> EntryPoints:
         return played, state.public.status, state.public.to_move
 
     def force(states: Array, action: int, views: Array, legal: Array) -> tuple[int, int]:
-        """Plays an action of a `Speech`, which the game's own notation vouches for."""
+        """Plays an action of a `Speech`, skipping the mask: the game's notation has validated it."""
         state = states[0]
         rules.step(state, action)
         if state.public.status != DEALING:

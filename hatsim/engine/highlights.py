@@ -18,16 +18,16 @@ class Followed(NamedTuple):
     """A face-down card that bots can have beliefs about."""
 
     key: Hashable
-    """The same for as long as it is the same card. It is never shown."""
+    """Identifies the physical card. It is never shown."""
     truth: str
     spot: tuple[int | None, str, int]
-    """Where the scene has it: the seat or None for the middle, the row's title, and its place in the row."""
+    """Its position in the scene: the seat (None for the middle), the row's title and the index in it."""
     is_at_stake: bool = False
     """Whether the next move, and what is declared with it, is about this card."""
 
 
 class Remark(NamedTuple):
-    """What a seat does, in the open, about the card at stake."""
+    """A seat's public move about the card at stake."""
 
     verb: str
     name: str | None = None
@@ -37,9 +37,9 @@ class Remark(NamedTuple):
 @dataclass(frozen=True)
 class Highlights:
     mark: Callable[[Any], Mark | None] = lambda event: None
-    """For one of a view's `events`."""
+    """Maps one of a view's `events` to its timeline mark, if any."""
     remark: Callable[[Any], Remark | None] = lambda event: None
-    """Likewise."""
+    """Maps one of a view's `events` to its remark, if any."""
     followed: Callable[[Any, Record], Iterable[Followed]] = lambda view, state: ()
     feats: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """Reports link the game with the most of each: the columns of the rows to add up, by a plural noun."""
+    """Maps a plural noun to the row columns that count it. Reports link the game with the most of each."""

@@ -10,7 +10,7 @@ from hatsim.compiled.jit import Array, Record, inlined, record
 from hatsim.engine.state import NONE
 
 MAX_MISSED = 1000
-"""Where an observation's count of the events that did not fit stops."""
+"""The cap on an observation's count of the events that did not fit."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Layout:
 
 @inlined
 def unsigned(index: int) -> Any:
-    """An index that is known not to be negative, which spares the test for counting from the end."""
+    """An index that is known not to be negative, so that Numba skips its wraparound check."""
     return np.uint64(index)
 
 
@@ -62,7 +62,7 @@ def write(out: Array, index: int, value: int) -> None:
 
 @inlined
 def write_ring(out: Array, at: int, values: Array, count: int, start: int, add: int) -> int:
-    """Writes the first `count` values plus `add`, from `start` on and round. Returns the next index."""
+    """Writes the first `count` values plus `add`, rotated to begin at `start`. Returns the next index."""
     for index in range(count):
         source = start + index
         write(out, at + index, values[unsigned(source - count if source >= count else source)] + add)
@@ -71,7 +71,7 @@ def write_ring(out: Array, at: int, values: Array, count: int, start: int, add: 
 
 @inlined
 def shown_events(view: Record, offsets: Record) -> tuple[int, int]:
-    """The first of the view's events that fits, and how many since the seat's last decision do not."""
+    """The index of the first event that fits in the observation, and how many earlier ones are dropped."""
     first = max(0, view.event_count - offsets.events.rows)
     return first, min(first + view.missed, MAX_MISSED)
 

@@ -22,7 +22,7 @@ class Ratio:
 
 @dataclass(frozen=True)
 class Pairing:
-    """A share by pair of bots. Each part counts what a seat did with the seat `offset` to its left."""
+    """A rate per pair of bots. Each part is (offset, ratio), about the seat `offset` places to the left."""
 
     row_role: str
     column_role: str
@@ -58,6 +58,6 @@ class Statistics:
     headline: Mapping[str, str] = field(default_factory=lambda: {"Score": "mean_score"})
     """The metrics that the standings show, by their headings."""
     lower_is_better: bool = False
-    """Of the scores, for ranking the sides that did not win."""
+    """Whether a low score is good. Used to rank the sides that did not win."""
     claims: Callable[[dict[str, Any]], Iterable[dict[str, Any]]] | None = None
     """A row for each claim in a record, if the game has claims."""

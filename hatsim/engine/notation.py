@@ -9,20 +9,20 @@ from hatsim.util.text import tidy
 
 
 class Speech(NamedTuple):
-    """A move in free text, as a game's referee took it."""
+    """A move in free text, as the game interpreted it."""
 
     move: str
     """As a record stores it."""
     actions: tuple[int, ...]
-    """What the rules are to play for it. They need not be in the mask."""
+    """The actions that it stands for. They need not be in the mask."""
     heard: str | None
-    """The words that the table hears, if it does."""
+    """The words that the other seats hear, if any."""
     told: str
     """What the seat did, for a replay."""
 
 
 class Notation:
-    """One game's cards, moves and events as text. Each `Game` has its own, as a record may bring names.
+    """One game's cards, moves and events as text. A replay gets its own, as a record may add names.
 
     A simple game only lists its `cards` and `moves`.
     """
@@ -79,11 +79,11 @@ class Notation:
         return [self.describe_event(event, seats) for event in events] or [f"Dealt: {', '.join(drawn)}."]
 
     def interpret(self, state: Record, move: str) -> Speech | None:
-        """A move as it was typed, if it is free text. Raises `IllegalMoveError` if it is not its time."""
+        """Parses a free-text move; None for any other. Raises `IllegalMoveError` if it is not allowed now."""
         return None
 
     def audible(self, view: Record, said: Mapping[int, str]) -> dict[int, str]:
-        """The words that belong in a view, of all that were heard, by the number of their first event."""
+        """The entries of `said` that belong in this view, keyed by the number of their first event."""
         return {}
 
     def implied_action(self, view: Record, following: int | None) -> int | None:

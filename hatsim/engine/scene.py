@@ -34,17 +34,17 @@ class Scene:
 
     def __str__(self) -> str:
         lines = [self.caption]
-        places = (self.middle, *self.seats)
-        width = max(len(place.title) for place in places)
-        for place in places:
-            rows = [f"{row.title}: {' '.join(map(_written, row.cards))}" for row in place.rows if row.cards]
+        areas = (self.middle, *self.seats)
+        width = max(len(area.title) for area in areas)
+        for area in areas:
+            rows = [f"{row.title}: {' '.join(map(_card_text, row.cards))}" for row in area.rows if row.cards]
             lines.append(
-                f"{'>' if place.is_active else ' '} {place.title:<{width}}  {'   '.join(rows)}".rstrip()
+                f"{'>' if area.is_active else ' '} {area.title:<{width}}  {'   '.join(rows)}".rstrip()
             )
         return "\n".join(lines)
 
 
-def _written(card: Card) -> str:
+def _card_text(card: Card) -> str:
     """Square brackets for a face-up card, round ones for a face-down one."""
     text = ", ".join(filter(None, (card.label or "?", card.note)))
     return f"[{text}]" if card.face_up else f"({text})"

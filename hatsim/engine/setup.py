@@ -68,7 +68,7 @@ class Setup:
         return Setup(self.definition, self.options, self.encoding, self.memory, memories)
 
     def encoder_for(self, seat: int, settings: dict[str, Any]) -> "Setup":
-        """One whose tensors have that seat's memory, and these encoding settings in place of its own."""
+        """A setup that encodes with that seat's memory model and these encoding overrides."""
         key = (seat, repr(settings))
         if key not in self._encoders:
             encoding = type(self.encoding).checked(self.encoding.model_dump() | settings, "encoding setting")
@@ -106,13 +106,13 @@ class Setup:
         if not self.is_python:
             return {}
         return {
-            (public, seat): host
-            for public in range(count)
+            (table, seat): memory
+            for table in range(count)
             for seat, choice in enumerate(self.seat_memories)
-            if (host := choice.host())
+            if (memory := choice.host())
         }
 
 
-def attach_memories(hosts: dict[tuple[int, int], PythonMemory], states: Array) -> None:
-    for (public, seat), host in hosts.items():
-        host.attach(states["memories"][public, seat : seat + 1])
+def attach_memories(memories: dict[tuple[int, int], PythonMemory], states: Array) -> None:
+    for (table, seat), memory in memories.items():
+        memory.attach(states["memories"][table, seat : seat + 1])

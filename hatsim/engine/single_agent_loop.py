@@ -34,12 +34,12 @@ from hatsim.engine.state import (
 )
 from hatsim.engine.steps import steps_of
 
-# How seats are filled. Bots are numbers; NONE is drawn for each game, from the first `pool` bots.
+# How seats are filled. Bots are indices; NONE means a new draw each game from the first `pool` bots.
 SEATING = record(
     players="i8", sides="i8", seat="i8", pool="i8", partner="i8", to_the_left=("i8", MAX_SEATS - 1)
 )
 LEARNER = -1
-"""Its place in a line-up."""
+"""Marks the learner's seat in a line-up."""
 
 AGENT_TABLE = record(
     seed="u8",
@@ -57,7 +57,7 @@ AGENT_TABLE = record(
 )
 
 LEAVE, MOVE, RESTART = range(3)
-"""The orders for a table."""
+"""What `advance` does with a table: skip it, play the learner's action, or start a new game."""
 
 
 @inlined
@@ -165,11 +165,11 @@ def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
                 pay(state, agent, pays_points)
         return NONE
 
-    states, whole = array_of(rules.STATE), array_of(np.int64)
-    shown = (array_of(np.int8, 2), array_of(np.int16 if encoding == "ids" else np.float32, 2))
-    bots = (array_of(SEATING), states, whole, array_of(np.uint8, 2), array_of(np.uint8, 3))
-    room = (array_of(rules.VIEW), array_of(rules.OFFSETS), array_of(DECISION))
-    given = (whole, whole, numba.boolean, numba.boolean)
+    states, integers = array_of(rules.STATE), array_of(np.int64)
+    outputs = (array_of(np.int8, 2), array_of(np.int16 if encoding == "ids" else np.float32, 2))
+    bots = (array_of(SEATING), states, integers, array_of(np.uint8, 2), array_of(np.uint8, 3))
+    scratch = (array_of(rules.VIEW), array_of(rules.OFFSETS), array_of(DECISION))
+    inputs = (integers, integers, numba.boolean, numba.boolean)
     return entry_point(
-        advance, states, array_of(AGENT_TABLE), *shown, *given, *bots, *room, rules=rules, is_long=True
+        advance, states, array_of(AGENT_TABLE), *outputs, *inputs, *bots, *scratch, rules=rules, is_long=True
     )

@@ -2,7 +2,7 @@
 
 A game's STATE has the fields `public` (all that is public, beginning with `HEADER`), `bookkeeping`, `draws`,
 and last `log`, `script` and `memories`. What most moves touch comes before `draws`, and all that `observe`
-reads but the minds before the end of `log`. An event of eight bytes is copied fastest.
+reads, except `memories`, lies before the end of `log`. An event of eight bytes is copied fastest.
 Its VIEW has `public`, the fields of `VIEWER`, and `events`.
 """
 
@@ -20,7 +20,7 @@ NOOP = 0
 """The action that does nothing, in every game. The rules never allow it; it is for waiting seats."""
 
 DEALING, PLAYING, FINISHED, CAPPED, FORFEITED = range(5)
-"""A table's status. The last three are over. Seat s is on side s % sides."""
+"""A table's status; the last three mean that the game is over. Seat s is on side s % sides."""
 
 HEADER = {
     "status": "i1",
@@ -38,10 +38,10 @@ BOOKKEEPING = record(
     drawn="i2",  # cards in `draws`, in the order they came off the pile
     needed="i2",  # those of them that the moves so far depend on
     logged="i4",  # events so far; `log` is a ring of the latest
-    # Sets of seats. They spare looking into the minds, which lie far away in memory.
+    # Bit sets of seats. They save reading `memories`, which would miss the cache.
     remembering="i2",
     limited="i2",
-    modelled="i2",  # those whose recall comes from their mind, and not from the game's own books
+    modelled="i2",  # seats whose recall comes from `memories`, not from the game's own tracking
     decided=("i4", MAX_SEATS),  # `logged` when each seat last decided
 )
 
@@ -140,7 +140,7 @@ def log_move(state: Record, action: int) -> None:
 
 @inlined
 def observe_shared(state: Record, seat: int, view: Record) -> None:
-    """Fills the table, the recall and the events. The game then hides in the events what is secret."""
+    """Fills the public state, the recall and the events. The game then masks what is secret in events."""
     view.public = state.public
     view.seat = seat
     bookkeeping = state.bookkeeping

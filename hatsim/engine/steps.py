@@ -1,4 +1,4 @@
-"""What every loop does with a game's rules: begin, look, advance and pay."""
+"""The kernels that all loops share: start a game, observe, deal, and compute winners and returns."""
 
 from collections.abc import Callable
 from functools import cache
@@ -36,7 +36,7 @@ def steps_of(rules: ModuleType) -> Steps:
 
     @kernel
     def look(state: Record, seat: int, view: Record, legal: Array) -> None:
-        """A seat's view, and from that its mask."""
+        """Writes a seat's view, and its mask, which is computed from the view alone."""
         rules.observe(state, seat, view)
         fill_bytes(legal, 0)
         if view.public.status == PLAYING and view.public.to_move == seat:

@@ -64,9 +64,9 @@ def tournament_loop(rules: ModuleType) -> Callable[..., int]:
                 outcome.scores[seat] = rules.score(state, seat)
         return len(line_ups)
 
-    public = (array_of(rules.STATE), array_of(rules.VIEW), array_of(np.int8))
+    table = (array_of(rules.STATE), array_of(rules.VIEW), array_of(np.int8))
     schedule = (numba.uint64, numba.int64, numba.int64, array_of(np.int64, 2))
     bot_states = array_of(np.uint8, 2)
     bots = (array_of(np.int64), bot_states, bot_states, array_of(SEAT_STREAM), array_of(DECISION))
     results = (array_of(OUTCOME), array_of(rules.COUNTERS))
-    return entry_point(play_games, *public, *schedule, *bots, *results, rules=rules, is_long=True)
+    return entry_point(play_games, *table, *schedule, *bots, *results, rules=rules, is_long=True)

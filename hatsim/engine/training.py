@@ -30,7 +30,7 @@ class TrainingDefaults:
     judge: str | None = None
     """The bot to evaluate against; by default the game's `default_opponent`."""
     settings: Mapping[str, Any] = field(default_factory=dict)
-    """Of the environment, as `--set` takes them."""
+    """Environment settings, as `--set` takes them."""
     hyperparameters: Mapping[str, Any] = field(default_factory=dict)
-    """As `--tune` takes them."""
+    """PPO hyperparameters, as `--tune` takes them."""
     wiring: Callable[[Layout], Wiring] | None = None

@@ -84,7 +84,7 @@ class TableAdapter(Adapter, Generic[AnyTable]):
 
 
 def table_of(env: TableAdapter[AnyTable]) -> AnyTable:
-    """The library's way behind an environment's public members."""
+    """An environment's private table, for use inside the library."""
     return env._table  # noqa: SLF001
 
 

@@ -95,8 +95,8 @@ class BatchEnv(Adapter):
             state, _states=duplicate(state["_states"]), _ended_states=_unfilled_like(state["_states"])
         )
         self._parts, self._pool = self._new_parts(), ThreadPool()
-        for room, kept in zip(self._last_states(), state["_ended_states"], strict=True):
-            room[:] = kept
+        for target, kept in zip(self._last_states(), state["_ended_states"], strict=True):
+            target[:] = kept
         attach_memories(self._python_memories, self._states)
 
     def _new_parts(self) -> list[_Part]:
@@ -234,7 +234,7 @@ def action_array(given: Any, tables: int) -> Array:
 
 
 def _unfilled_like(records: Array) -> Array:
-    """Only the pages that are written to take memory."""
+    """An uninitialized array, whose pages take memory only once they are written to."""
     return np.ndarray(len(records), records.dtype, np.empty(records.nbytes, np.uint8))
 
 

@@ -39,7 +39,8 @@ class Opponents:
         seating["seat"] = NONE if seat is None else whole_number("seat", seat, 0, players - 1)
         seating["partner"] = NONE if partner is None else len(given)
         seating["to_the_left"] = np.arange(len(seating["to_the_left"])) % len(given) if pool is None else NONE
-        given += [] if partner is None else [partner]
+        if partner is not None:
+            given.append(partner)
         self.bots = [make_bot(setup.definition, bot) for bot in given]
         labels = [
             name if isinstance(name, str) else type(bot).__name__

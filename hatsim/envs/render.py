@@ -40,8 +40,8 @@ def _draw_area(pen: ImageDraw.ImageDraw, area: Area, top: int) -> None:
     pen.rounded_rectangle(band, 8, BAND, ACTIVE if area.is_active else None, width=3)
     pen.text((2 * MARGIN, top + 24), textwrap.fill(area.title, 13, max_lines=3), PAPER, _font(15))
     rows = [row for row in area.rows if row.cards]
-    room = WIDTH - TITLE_WIDTH - 4 * MARGIN - ROW_GAP * len(rows)
-    width = min(CARD_WIDTH, room / max(1, sum(len(row.cards) for row in rows)))
+    available = WIDTH - TITLE_WIDTH - 4 * MARGIN - ROW_GAP * len(rows)
+    width = min(CARD_WIDTH, available / max(1, sum(len(row.cards) for row in rows)))
     left = float(TITLE_WIDTH + 2 * MARGIN)
     for row in rows:
         pen.text((left, top + 6), row.title, PAPER, _font(12))

@@ -27,7 +27,7 @@ class SeatVecEnv(VecEnv):
             refuse_record(options)
         self._tables.reset(list(self._seeds))
         self._reset_seeds()
-        return self._tables.seen()
+        return self._tables.copy_observations()
 
     def step_async(self, actions: Any) -> None:
         self._actions = actions
@@ -39,12 +39,12 @@ class SeatVecEnv(VecEnv):
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         for table in np.flatnonzero(ended).tolist():
             infos[table] = tables.info(table) | {
-                "terminal_observation": tables.seen(table),
+                "terminal_observation": tables.copy_observations(table),
                 "TimeLimit.truncated": bool(tables.agents["truncated"][table]),
             }
         if ended.any():
             tables.restart(ended)
-        return tables.seen(), rewards, ended, infos
+        return tables.copy_observations(), rewards, ended, infos
 
     def action_masks(self) -> Any:
         return self._tables.masks.astype(np.bool_)

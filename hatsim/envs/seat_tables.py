@@ -141,7 +141,7 @@ class SeatTables:
     def own_rewards(self) -> Array:
         return np.asarray(self.agents["rewards"][np.arange(self.count), self.agents["seat"]])
 
-    def seen(self, rows: Any = slice(None)) -> Any:
+    def copy_observations(self, rows: Any = slice(None)) -> Any:
         """Fresh arrays, in the form of the observation space."""
         tensors = self.observations[rows].copy()
         return (

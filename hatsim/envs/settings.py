@@ -16,7 +16,7 @@ ON_ILLEGAL = ("raise", "forfeit", "substitute")
 
 
 class EnvSettings:
-    """A game's setup, how it pays, and what an illegal move leads to."""
+    """A game's setup, its reward scheme, and how illegal moves are handled."""
 
     def __init__(
         self, game: object, settings: dict[str, Any], reward: str | None, on_illegal: str, own: Sequence[str]

@@ -42,7 +42,7 @@ class SeatEnv(TableAdapter[SeatTable], gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """The game may end before the learner's first turn. One step with `noop` then pays for it."""
+        """The game may end before the learner's first turn. A `noop` step then returns the reward."""
         self._table.reset(seed, options)
         super().reset(seed=None if seed is None else int(seed))
         self._show()

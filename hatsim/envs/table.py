@@ -50,7 +50,7 @@ class Table:
         last = self.current
         key, number = (last.seed, last.number + 1) if last and seed is None else (seed_key(seed), 0)
         record = (options or {}).get("record")
-        # A record may be refused, and then the last game must still be whole.
+        # A record may be refused, and then the last game must still be intact.
         setup = self._setup_for(key, number)
         session = last if last and record is None and last.setup is setup else Session(setup, key)
         session.begin(key, number)
@@ -121,7 +121,7 @@ class SeatTable(Table):
         super().__init__(settings)
         self.opponents, self._seats = opponents, Seats(opponents.bots, opponents.labels)
         self.line_up: list[int] = [LEARNER]
-        self._is_paid_off = False
+        self._is_done = False
 
     @property
     def seat(self) -> int:
@@ -137,14 +137,14 @@ class SeatTable(Table):
     def reset(self, seed: int | None, options: Mapping[str, Any] | None = None) -> None:
         super().reset(seed, options)
         session = self.session
-        self.line_up, self._is_paid_off = self.opponents.line_up(session.seed, session.number), False
+        self.line_up, self._is_done = self.opponents.line_up(session.seed, session.number), False
         self._seats.begin(session, self.line_up)
         self._let_bots_move()
 
     def step(self, action: Any) -> list[float]:
         """Plays the learner's action and the bots' replies. Returns every seat's reward."""
         session = self.session
-        if self._is_paid_off:
+        if self._is_done:
             raise IllegalMoveError("the game is over; call reset()")
         if not session.is_over:
             self.move(action)
@@ -155,7 +155,7 @@ class SeatTable(Table):
                 )
             self.illegal_moves[self.seat] += 1
         self._let_bots_move()
-        self._is_paid_off = session.is_over
+        self._is_done = session.is_over
         return self.new_rewards() or [0.0] * session.players
 
     def _let_bots_move(self) -> None:

@@ -47,7 +47,7 @@ class SeatVectorEnv(VectorEnv[Any, Any, Any]):
             raise InputError(f"reset_mask has a flag for each of the {self.num_envs} tables")
         self._tables.reset(seed, chosen)
         super().reset(seed=seed if isinstance(seed, int) else None)
-        return self._tables.seen(), self._infos(np.ones(self.num_envs, np.bool_))
+        return self._tables.copy_observations(), self._infos(np.ones(self.num_envs, np.bool_))
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         tables = self._tables
@@ -57,11 +57,11 @@ class SeatVectorEnv(VectorEnv[Any, Any, Any]):
         if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP and (ended := tables.ended).any():
             last = np.full(self.num_envs, None, object)
             for table in np.flatnonzero(ended).tolist():
-                last[table] = tables.seen(table)
+                last[table] = tables.copy_observations(table)
             finals = {"final_obs": last, "final_info": self._infos(ended)}
             finals |= {f"_{name}": ended.copy() for name in finals}
             tables.restart(ended)
-        return tables.seen(), *outcome, self._infos(np.ones(self.num_envs, np.bool_)) | finals
+        return tables.copy_observations(), *outcome, self._infos(np.ones(self.num_envs, np.bool_)) | finals
 
     def _infos(self, present: Array) -> dict[str, Any]:
         info = self._tables.info()

@@ -1,4 +1,4 @@
-"""The memory models by name, and the way from a spec into a MIND record."""
+"""The memory models by name, and how a spec configures a MEMORY record."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

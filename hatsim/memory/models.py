@@ -1,7 +1,7 @@
 """The built-in models, compiled.
 
 A game reports what a seat perceives with `see`, `hear`, `move`, `drop` and `tick`. `refresh` then works out
-`mind.recall`.
+`memory.recall`.
 """
 
 import math
@@ -83,10 +83,10 @@ def hear(memory: Record, card: int, item: int) -> None:
     elif has(memory.stored, card) and trace.item == item:
         trace.rehearsals += 1
         trace.last = memory.now
-    elif not _comes_to_mind(memory, card):
+    elif not _is_retrieved(memory, card):
         _store(memory, card, item, True)
     elif chance(memory.stream, memory.model.trust):
-        _hand_over(memory, card, item)
+        _undo_swap(memory, card, item)
         _store(memory, card, item, True)
 
 
@@ -103,7 +103,7 @@ def drop(memory: Record, card: int, item: int) -> None:
     if memory.model.kind == PYTHON:
         _call_python(memory, DROP, card, item)
     else:
-        _hand_over(memory, card, item)
+        _undo_swap(memory, card, item)
         memory.stored &= ~(1 << card)
 
 
@@ -128,7 +128,7 @@ def refresh(memory: Record) -> None:
     while cards:
         card = lowest_bit(cards)
         cards &= cards - 1
-        if _comes_to_mind(memory, card):
+        if _is_retrieved(memory, card):
             trace = memory.traces[card]
             recall.cards |= 1 << card
             recall.heard |= int(trace.heard) << card
@@ -198,18 +198,18 @@ def _sureness(memory: Record, trace: Record) -> float:
 
 
 @inlined
-def _comes_to_mind(memory: Record, card: int) -> bool:
+def _is_retrieved(memory: Record, card: int) -> bool:
     if not has(memory.stored, card):
         return False
     if memory.model.kind != DECAY:
         return True
     # The noise depends on the time and the card alone, so trying again changes nothing.
-    luck = as_fraction(derive(memory.noise_key, memory.now * MAX_CARDS + card))
-    return luck < _sureness(memory, memory.traces[card])
+    sample = as_fraction(derive(memory.noise_key, memory.now * MAX_CARDS + card))
+    return sample < _sureness(memory, memory.traces[card])
 
 
 @kernel
-def _hand_over(memory: Record, card: int, item: int) -> None:
+def _undo_swap(memory: Record, card: int, item: int) -> None:
     """Under interference, learning that `card` is `item` corrects the card that `item` was put on."""
     if memory.model.kind == INTERFERENCE and has(memory.stored, card):
         for other in range(MAX_CARDS):

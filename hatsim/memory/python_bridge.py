@@ -15,7 +15,7 @@ from hatsim.memory.protocol import Memory, Recall
 from hatsim.util.errors import HatsimError, InputError, quoted
 from hatsim.util.parameters import as_integer
 
-_hosts: weakref.WeakValueDictionary[int, "PythonMemory"] = weakref.WeakValueDictionary()
+_by_handle: weakref.WeakValueDictionary[int, "PythonMemory"] = weakref.WeakValueDictionary()
 _handles = itertools.count(1)
 _failure = threading.local()
 
@@ -30,29 +30,29 @@ class PythonMemory:
         self.has_failed = False
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_mind"}
+        return {name: value for name, value in vars(self).items() if name != "_record"}
 
     def attach(self, memory: Array) -> None:
-        """Serves the one MIND record in `memory` from now on."""
-        self._mind = memory[0]
+        """Binds this model to `memory`, an array of one MEMORY record."""
+        self._record = memory[0]
         handle = next(_handles)
-        _hosts[handle] = self
+        _by_handle[handle] = self
         memory["request"]["callback"], memory["request"]["handle"] = _CALLBACK_ADDRESS, handle
 
     def serve(self) -> None:
-        model, request = self._model, self._mind["request"]
+        model, request = self._model, self._record["request"]
         call, card, item = int(request["call"]), int(request["card"]), int(request["item"])
         if call in (calls.SEE, calls.HEAR):
             self._hidden.add(card)
             self._items.add(item)
             (model.see if call == calls.SEE else model.hear)(card, item)
         if call in (calls.SEE, calls.MOVE):
-            trace = self._mind["traces"][card]
+            trace = self._record["traces"][card]
             model.move(card, int(trace["place"]), int(trace["group"]))
         elif call == calls.RESET:
             self._hidden.clear()
             self._items.clear()
-            model.reset(np.random.default_rng(int(self._mind["noise_key"])))
+            model.reset(np.random.default_rng(int(self._record["noise_key"])))
         elif call == calls.DROP:
             self._hidden.discard(card)
             model.drop(card)
@@ -62,7 +62,7 @@ class PythonMemory:
             self._refresh()
 
     def _refresh(self) -> None:
-        recall, cards, heard = self._mind["recall"], 0, 0
+        recall, cards, heard = self._record["recall"], 0, 0
         for card in sorted(self._hidden):
             answer = self._model.recall(card)
             if answer is None:
@@ -81,11 +81,11 @@ class PythonMemory:
 
 
 def _serve(handle: int) -> int:
-    host = _hosts[handle]
+    memory = _by_handle[handle]
     try:
-        host.serve()
+        memory.serve()
     except BaseException as error:  # nothing may be raised through compiled frames
-        _failure.error, host.has_failed = error, True
+        _failure.error, memory.has_failed = error, True
         return 1
     return 0
 

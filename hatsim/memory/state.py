@@ -11,10 +11,10 @@ MAX_CARDS = 42
 NOTHING = -1
 
 NO_MODEL, PERFECT, SLOTS, DECAY, INTERFERENCE, PYTHON = range(6)
-"""The kinds of model. A hosted one is a user's Python object."""
+"""The kinds of model. PYTHON is a user's Python object."""
 
 HEARD_SURENESS = 0.5
-"""How sure a seat is of hearsay, beside 1 for what it saw."""
+"""A seat's confidence in a card that it only heard named; 1 for one that it saw."""
 
 MODEL = record(
     kind="i1",
@@ -28,7 +28,7 @@ MODEL = record(
     swap_rate="f8",
 )
 
-# What the seat recalls right now. This is all of a memory that a view holds.
+# What the seat recalls right now. It is the only part of a memory that a view holds.
 RECALL = record(cards="i8", heard="i8", item=("i1", MAX_CARDS), sureness=("f4", MAX_CARDS))
 
 TRACE = record(
@@ -41,7 +41,7 @@ TRACE = record(
     last="i4",
 )
 
-# One call to a hosted model.
+# One call to a Python memory model.
 RESET, SEE, HEAR, MOVE, DROP, TICK, REFRESH = range(7)
 REQUEST = record(callback="i8", handle="i8", call="i1", card="i1", item="i1")
 

@@ -178,13 +178,13 @@ def _axes(ax: Axes | None) -> Axes:
 
 
 def _title(ax: Axes, title: str, has_legend: bool = False) -> None:
-    ax.set_title(title, y=1, pad=24 if has_legend else 6)  # with `y`, no draw has to look for a place
+    ax.set_title(title, y=1, pad=24 if has_legend else 6)  # a fixed `y` skips automatic placement
 
 
-def _numbers(figures: Estimates) -> Any:
+def _numbers(estimates: Estimates) -> Any:
     """The values, lows and highs, with NaN for what is missing."""
     return np.array(
-        [[(figure or {}).get(key) for figure in figures] for key in ("value", "low", "high")], float
+        [[(estimate or {}).get(key) for estimate in estimates] for key in ("value", "low", "high")], float
     )
 
 
@@ -228,20 +228,22 @@ def _bars(results: RunData, bars: Bars, ax: Axes) -> Axes:
 
 def _draw_bars(ax: Axes, labels: Sequence[str], series: Mapping[str, Estimates], is_share: bool) -> None:
     height = 0.8 / len(series)
-    for index, (title, figures) in enumerate(series.items()):
-        places = np.arange(len(labels)) + (index - (len(series) - 1) / 2) * height
-        value, low, high = _numbers(figures)
-        ax.barh(places, np.nan_to_num(value), height * 0.9, color=COLOURS[index % len(COLOURS)], label=title)
+    for index, (title, estimates) in enumerate(series.items()):
+        positions = np.arange(len(labels)) + (index - (len(series) - 1) / 2) * height
+        value, low, high = _numbers(estimates)
+        ax.barh(
+            positions, np.nan_to_num(value), height * 0.9, color=COLOURS[index % len(COLOURS)], label=title
+        )
         ax.errorbar(
             value,
-            places,
+            positions,
             xerr=np.abs([value - low, high - value]),
             fmt="none",
             ecolor=INK,
             capsize=2,
             linewidth=1,
         )
-        for row, number, end in zip(places, value, np.fmax(np.fmax(value, high), 0), strict=True):
+        for row, number, end in zip(positions, value, np.fmax(np.fmax(value, high), 0), strict=True):
             text = "no data" if np.isnan(number) else f"{number:.1%}" if is_share else f"{number:.2f}"
             backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
             ax.annotate(
@@ -269,7 +271,7 @@ def _heat_map(
 ) -> Axes:
     values, lows, highs = np.stack([_numbers([cells[a].get(b) for b in labels]) for a in labels], axis=1)
     ax.imshow(values, cmap="cividis", vmin=0, vmax=1, aspect="auto", interpolation="nearest")
-    places, is_numbered = range(len(labels)), len(labels) <= _MAX_NUMBERED
+    positions, is_numbered = range(len(labels)), len(labels) <= _MAX_NUMBERED
     for (row, column), value in np.ndenumerate(values if is_numbered else []):
         if not np.isnan(value):
             text = f"{value:.1%}"
@@ -280,11 +282,11 @@ def _heat_map(
         colour = "white" if value < 0.48 else "black"
         ax.text(column, row, text, ha="center", va="center", fontsize=8, color=colour)
     if is_numbered:
-        ax.set_xticks(places, as_text(labels, 11), fontsize=9)
-        ax.set_yticks(places, as_text(labels, 18), fontsize=9)
+        ax.set_xticks(positions, as_text(labels, 11), fontsize=9)
+        ax.set_yticks(positions, as_text(labels, 18), fontsize=9)
     else:
-        ax.set_xticks(places, as_text(labels, 40), fontsize=8, rotation=90)
-        ax.set_yticks(places, as_text(labels, 40), fontsize=8)
+        ax.set_xticks(positions, as_text(labels, 40), fontsize=8, rotation=90)
+        ax.set_yticks(positions, as_text(labels, 40), fontsize=8)
     scale = ax.inset_axes((1.02, 0, 0.03, 1))
     ax.figure.colorbar(ax.images[-1], cax=scale, format=PercentFormatter(1), ticks=[0, 0.5, 1])
     return ax

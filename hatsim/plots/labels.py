@@ -1,4 +1,4 @@
-"""Users' text as Matplotlib draws it literally."""
+"""Escaping users' text so that Matplotlib draws it literally."""
 
 import textwrap
 from collections.abc import Sequence

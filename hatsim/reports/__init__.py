@@ -1,4 +1,4 @@
-"""The report of a tournament or a study: one HTML page, and its figures and tables as files."""
+"""The report of a tournament or a study: one HTML page, and its plots and tables as files."""
 
 from hatsim.reports.curves import study_figure
 from hatsim.reports.exports import FIGURE_KINDS, TABLE_KINDS, export_figures, export_tables

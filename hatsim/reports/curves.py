@@ -1,4 +1,4 @@
-"""A study's plots: one figure against the grid's first axis."""
+"""A study's plots: one metric against the grid's first axis."""
 
 import itertools
 import math
@@ -26,7 +26,7 @@ _MAX_TICKS = 10
 
 
 def study_figure(results: StudyData, figure_name: str) -> Figure:
-    """A figure against the first axis, with a line per bot and a panel per value of the other axes."""
+    """Plots a metric against the first axis, with a line per bot and a panel per value of the other axes."""
     known, grid = measures(results), results.summary["grid"]
     if figure_name not in known:
         raise InputError(unknown("figure", figure_name, known))
@@ -47,9 +47,9 @@ def study_figure(results: StudyData, figure_name: str) -> Figure:
     rows = -(-count // columns)
     figure = new_figure((6.0, 6.4, 9.0)[columns - 1], 3.4 if count == 1 else 0.4 + 2.4 * rows)
     axes = [figure.add_subplot(rows, columns, number + 1) for number in range(count)]
-    places = _places(values)
+    positions = _positions(values)
     for ax, (where, cells) in zip(axes, panels.items(), strict=False):
-        _lines(ax, figure_name, labels, {places[index]: cell for index, cell in cells.items()})
+        _lines(ax, figure_name, labels, {positions[index]: cell for index, cell in cells.items()})
         ax.set_title("\n".join(as_text(where, 28)), fontsize=10, y=1)
     low, high = min(ax.get_ylim()[0] for ax in axes), max(ax.get_ylim()[1] for ax in axes)
     heading, is_share = known[figure_name]
@@ -58,7 +58,7 @@ def study_figure(results: StudyData, figure_name: str) -> Figure:
         ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         if is_share:
             ax.yaxis.set_major_formatter(PercentFormatter(1))
-        _ticks(ax, values, places, 60 if count == 1 else 30)
+        _ticks(ax, values, positions, 60 if count == 1 else 30)
         ax.tick_params(labelleft=number % columns == 0, labelsize=9)
         if number + columns >= count:
             ax.set_xlabel(as_text([axis], 28)[0])
@@ -71,7 +71,7 @@ def study_figure(results: StudyData, figure_name: str) -> Figure:
     return figure
 
 
-def _places(values: Sequence[str | float]) -> list[float]:
+def _positions(values: Sequence[str | float]) -> list[float]:
     """Numbers lie to scale, unless that would crowd them together, as in 1, 10, 100."""
     numbers = [value for value in values if not isinstance(value, str) and math.isfinite(value)]
     if len(set(numbers)) < max(2, len(values)):
@@ -88,15 +88,15 @@ def _style(number: int) -> dict[str, Any]:
 
 
 def _lines(ax: Axes, name: str, labels: Sequence[str], cells: dict[float, RunData]) -> None:
-    places = sorted(cells)
+    positions = sorted(cells)
     for number, label in enumerate(labels):
-        figures = [cells[place].summary["bots"].get(label, {}).get(name) or {} for place in places]
+        estimates = [cells[x].summary["bots"].get(label, {}).get(name) or {} for x in positions]
         value, low, high = (
-            np.array([f.get(key) for f in figures], float) for key in ("value", "low", "high")
+            np.array([estimate.get(key) for estimate in estimates], float) for key in ("value", "low", "high")
         )
         style = _style(number)
-        (line,) = ax.plot(places, value, **style)
-        bars = ax.vlines(places, low, high, color=style["color"], linewidth=1.2)
+        (line,) = ax.plot(positions, value, **style)
+        bars = ax.vlines(positions, low, high, color=style["color"], linewidth=1.2)
         ax.autoscale_view()
         # Side by side, so that one bot's interval does not hide another's.
         inches = (number - (len(labels) - 1) / 2) * min(0.03, 0.15 / len(labels))
@@ -104,16 +104,16 @@ def _lines(ax: Axes, name: str, labels: Sequence[str], cells: dict[float, RunDat
             artist.set_transform(ax.transData + ScaledTranslation(inches, 0, ax.figure.dpi_scale_trans))
 
 
-def _ticks(ax: Axes, values: Sequence[str | float], places: Sequence[float], characters: int) -> None:
-    ticks = sorted(zip(places, map(str, values), strict=True))[:: -(-len(values) // _MAX_TICKS)]
+def _ticks(ax: Axes, values: Sequence[str | float], positions: Sequence[float], characters: int) -> None:
+    ticks = sorted(zip(positions, map(str, values), strict=True))[:: -(-len(values) // _MAX_TICKS)]
     names = [name for _, name in ticks]
     slanted: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
     is_crowded = (max(map(len, names)) + 1) * len(names) > characters
-    # On one line each. Specs that are alike differ at their ends, so it is the middle that goes.
+    # On one line each. Similar specs differ at their ends, so the middle is cut.
     short = as_text([name if len(name) <= 32 else f"{name[:15]}...{name[-14:]}" for name in names], 400)
-    ax.set_xticks([place for place, _ in ticks], short, **(slanted if is_crowded else {}))
-    margin = (max(places) - min(places)) / max(2 * len(places) - 2, 1) * 0.6 or 1
-    ax.set_xlim(min(places) - margin, max(places) + margin)
+    ax.set_xticks([x for x, _ in ticks], short, **(slanted if is_crowded else {}))
+    margin = (max(positions) - min(positions)) / max(2 * len(positions) - 2, 1) * 0.6 or 1
+    ax.set_xlim(min(positions) - margin, max(positions) + margin)
 
 
 def _frame(figure: Figure, axes: Sequence[Axes], columns: int, title: str, labels: Sequence[str]) -> None:

@@ -1,4 +1,4 @@
-"""Figures and tables as files of their own."""
+"""Plots and tables as files of their own."""
 
 from os import PathLike
 from pathlib import Path

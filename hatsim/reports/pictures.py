@@ -60,9 +60,9 @@ def _describe(results: RunData, name: str) -> str:
         return "Heat map of how often each bot finishes ahead of each other. The numbers are in its table."
     declared = results.declared.statistics.plots[name]
     if isinstance(declared, Bars):
-        series, figure = next(iter(declared.series.items()))
-        style = SHARE if results.declared.metrics[figure].is_share else MEAN
-        values = _listed({label: summary["bots"][label][figure] for label in labels}, style)
+        series, metric = next(iter(declared.series.items()))
+        style = SHARE if results.declared.metrics[metric].is_share else MEAN
+        values = _listed({label: summary["bots"][label][metric] for label in labels}, style)
         return f"Bar chart: {declared.title}. {series}: {values}. The rest is under All figures."
     pairing, cells = (
         results.declared.statistics.pairings[declared.pairing],
@@ -73,10 +73,10 @@ def _describe(results: RunData, name: str) -> str:
     return f"Heat map: {declared.title}. {roles}: {_listed(pairs, SHARE) or 'no data'}."
 
 
-def _listed(figures: dict[str, Estimate | None], style: Style) -> str:
+def _listed(estimates: dict[str, Estimate | None], style: Style) -> str:
     named = [
-        f"{one_line(label)} {shown(EstimateCell.of(figure, style))[0] if figure else 'no data'}"
-        for label, figure in list(figures.items())[:_MAX_NAMED]
+        f"{one_line(label)} {shown(EstimateCell.of(estimate, style))[0] if estimate else 'no data'}"
+        for label, estimate in list(estimates.items())[:_MAX_NAMED]
     ]
-    more = len(figures) - len(named)
+    more = len(estimates) - len(named)
     return ", ".join(named) + (f" and {more} more" if more else "")

@@ -17,7 +17,7 @@ MAX_SAMPLES = 4
 GAMES_PER_PAGE = 20
 """A page means playing its game again, so a short run of slow bots gets fewer."""
 MAX_MOVES = 1000
-"""Of all pages together."""
+"""The limit for all sample games together."""
 
 
 def write_sample_games(results: RunData, folder: Path) -> list[dict[str, Any]]:
@@ -64,11 +64,11 @@ def choose(
         game, moves = rows.sort("moves", "game").select("game", "moves").row(0)
         return {game: f"Game {game}: the start of a game of {moves:,} moves"}
     captions: dict[int, str] = {}
-    lengths, room = dict(fitting.select("game", "moves").iter_rows()), MAX_MOVES
+    lengths, moves_left = dict(fitting.select("game", "moves").iter_rows()), MAX_MOVES
     for game, reason in _candidates(fitting, ranking, feats):
-        if len(captions) < count and game not in captions and lengths[game] <= room:
+        if len(captions) < count and game not in captions and lengths[game] <= moves_left:
             captions[game] = f"Game {game}: {reason}"
-            room -= lengths[game]
+            moves_left -= lengths[game]
     return captions
 
 

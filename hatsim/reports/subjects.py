@@ -1,4 +1,4 @@
-"""What a report asks of both kinds of results."""
+"""Helpers that treat a tournament's and a study's results alike."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,7 +19,7 @@ def tournaments(results: Subject) -> Sequence[RunData]:
 
 
 def measures(results: Subject) -> dict[str, Measure]:
-    """Every figure by name. One that the standings do not show has no heading."""
+    """Every metric by name. One that the standings do not show has no heading."""
     found: dict[str, Measure] = {"win_rate": Measure("Win rate", True)}
     for cell in {repr(cell.summary["options"]): cell for cell in tournaments(results)}.values():
         ratios = cell.declared.metrics

@@ -36,9 +36,9 @@ class EstimateCell(NamedTuple):
     style: Style
 
     @classmethod
-    def of(cls, figure: Mapping[str, Any] | None, style: Style) -> "EstimateCell":
-        figure = figure or {}
-        return cls(figure.get("value"), figure.get("low"), figure.get("high"), style)
+    def of(cls, estimate: Mapping[str, Any] | None, style: Style) -> "EstimateCell":
+        estimate = estimate or {}
+        return cls(estimate.get("value"), estimate.get("low"), estimate.get("high"), style)
 
 
 class PValue(NamedTuple):

@@ -31,8 +31,8 @@ def tables_of(results: Subject) -> list[DataTable]:
     return [table for table in tables if table.rows]
 
 
-def _estimate(figure: Mapping[str, Any] | None, measure: Measure) -> EstimateCell:
-    return EstimateCell.of(figure, SHARE if measure.is_share else MEAN)
+def _estimate(estimate: Mapping[str, Any] | None, measure: Measure) -> EstimateCell:
+    return EstimateCell.of(estimate, SHARE if measure.is_share else MEAN)
 
 
 def _standings(results: RunData, columns: Mapping[str, Measure]) -> list[list[Cell]]:

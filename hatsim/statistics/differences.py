@@ -16,7 +16,7 @@ class Difference(NamedTuple):
     value: float
     variance: float
     deals: int
-    """The fewest on either side."""
+    """The smaller of the two ratios' deal counts."""
 
 
 class CrossMoments:
@@ -40,14 +40,14 @@ class CrossMoments:
         self.products += other.products
 
     def difference(self, first: int, second: int) -> Difference | None:
-        """The first ratio less the second, with the delta method's variance, in exact arithmetic."""
-        places = [first, first + self._ratios, second, second + self._ratios]
-        y1, x1, y2, x2 = self.sums[places]
+        """The first ratio minus the second, with the delta method's variance, in exact arithmetic."""
+        indices = [first, first + self._ratios, second, second + self._ratios]
+        y1, x1, y2, x2 = self.sums[indices]
         if not (x1 and x2):
             return None
         # A deal moves a ratio by (y - ratio * x) / sum of x. These are the weights over a common denominator.
         weights = np.array([x1 * x2**2, -y1 * x2**2, -x2 * x1**2, y2 * x1**2], object)
-        squares = weights @ self.products[np.ix_(places, places)] @ weights / (x1 * x2) ** 4
+        squares = weights @ self.products[np.ix_(indices, indices)] @ weights / (x1 * x2) ** 4
         deals = min(self.deals[first], self.deals[second])
         return Difference(y1 / x1 - y2 / x2, squares * deals / max(1, deals - 1), deals)
 
@@ -57,20 +57,22 @@ class CrossMoments:
             for first, second in combinations(range(self._ratios), 2)
             if (found := self.difference(first, second))
         }
-        figures = corrected(list(pairs.values()), is_share)
-        return [{"first": a, "second": b, **figure} for (a, b), figure in zip(pairs, figures, strict=True)]
+        estimates = corrected(list(pairs.values()), is_share)
+        return [
+            {"first": a, "second": b, **estimate} for (a, b), estimate in zip(pairs, estimates, strict=True)
+        ]
 
 
 def corrected(differences: Sequence[Difference], is_share: bool) -> list[dict[str, Any]]:
     """Intervals that hold all at once at 95% (Bonferroni), and p-values adjusted by Holm's method."""
-    figures = [_tested(difference, TAIL / len(differences), is_share) for difference in differences]
+    estimates = [_t_test(difference, TAIL / len(differences), is_share) for difference in differences]
     floor = 0.0
-    for rank, figure in enumerate(sorted(figures, key=lambda figure: figure["p"])):
-        figure["p"] = floor = max(floor, min(1.0, (len(figures) - rank) * figure["p"]))
-    return figures
+    for rank, estimate in enumerate(sorted(estimates, key=lambda estimate: estimate["p"])):
+        estimate["p"] = floor = max(floor, min(1.0, (len(estimates) - rank) * estimate["p"]))
+    return estimates
 
 
-def _tested(difference: Difference, tail: float, is_share: bool) -> dict[str, Any]:
+def _t_test(difference: Difference, tail: float, is_share: bool) -> dict[str, Any]:
     value, variance, deals = difference
     if variance == 0 or deals < 2:
         # All deals agreed, which shows no more than a sign test does. Some could still differ by any amount.

@@ -1,4 +1,4 @@
-"""Who finished ahead of whom: each game broken into duels between its sides."""
+"""Who finished ahead of whom: each game as pairwise results between its sides."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -13,7 +13,7 @@ from hatsim.statistics.intervals import Moments, estimate, moments_of
 GROUPS = 100
 """Deals are counted in this many groups, each of which is one observation, so that memory stays flat."""
 WIN = 2
-"""In half points, of which a tie gives one."""
+"""Half points for a win; a tie gives one."""
 
 Team = tuple[int, ...]
 

@@ -21,10 +21,10 @@ MAX_STEPS = 200
 
 
 def ratings(pairwise: PairwiseResults, labels: Sequence[str]) -> dict[str, Estimate | None]:
-    figures: dict[str, Estimate | None] = dict.fromkeys(labels)
+    estimates: dict[str, Estimate | None] = dict.fromkeys(labels)
     pairs = sorted(pair for pair in pairwise.points if set(pair[0]) != set(pair[1]))
     if not pairs:
-        return figures
+        return estimates
     shares = [[np.bincount(team, minlength=pairwise.bots) / len(team) for team in pair] for pair in pairs]
     design = np.array([one - other for one, other in shares])
     points = np.array([pairwise.points[pair] for pair in pairs]) / WIN
@@ -36,7 +36,7 @@ def ratings(pairwise: PairwiseResults, labels: Sequence[str]) -> dict[str, Estim
     slopes = design.T @ (won - played * expit(design @ strengths)[:, None])
     spread = slopes @ slopes.T * groups / max(1, groups - 1) + PRIOR * np.eye(pairwise.bots)
     inverse = np.linalg.inv(curvature)
-    is_anchor, has_floor, has_ceiling = _standing(pairwise)
+    is_anchor, has_floor, has_ceiling = _anchors_and_bounds(pairwise)
     centring = np.eye(pairwise.bots) - is_anchor / is_anchor.sum()
     robust, modelled = (
         np.diag(centring @ part @ centring.T) for part in (inverse @ spread @ inverse, inverse)
@@ -46,12 +46,12 @@ def ratings(pairwise: PairwiseResults, labels: Sequence[str]) -> dict[str, Estim
     halves = errors * (float(stdtrit(groups - 1, 1 - TAIL)) if groups > 1 else math.nan)
     for bot in np.flatnonzero(design.any(axis=0)).tolist():
         value, half = float(ELO * (centring @ strengths)[bot]), float(ELO * halves[bot])
-        figures[labels[bot]] = {
+        estimates[labels[bot]] = {
             "value": value,
             "low": value - half if has_floor[bot] and groups > 1 else None,
             "high": value + half if has_ceiling[bot] and groups > 1 else None,
         }
-    return figures
+    return estimates
 
 
 def _fit(design: Array, won: Array, played: Array) -> tuple[Array, Array]:
@@ -67,7 +67,7 @@ def _fit(design: Array, won: Array, played: Array) -> tuple[Array, Array]:
     return strengths, curvature
 
 
-def _standing(pairwise: PairwiseResults) -> tuple[Array, Array, Array]:
+def _anchors_and_bounds(pairwise: PairwiseResults) -> tuple[Array, Array, Array]:
     """The bots whose mean is rated zero, and those whose rating is bounded from below and from above.
 
     The anchor is the largest group in which each has taken points from each, directly or through others.

@@ -25,7 +25,7 @@ _KEYS = ("format", "title", "game", "players", *_PLAIN_KEYS, "options", "bots", 
 class Entry:
     spec: str
     copies: int | str = 1
-    """Or `REST`: enough to take the sides that the others leave."""
+    """A count, or `REST` to fill the sides that the other bots leave."""
 
 
 @dataclass(frozen=True)

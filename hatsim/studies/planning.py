@@ -31,7 +31,7 @@ def overridden(given: Study, overrides: Mapping[str, Any]) -> Study:
 
 
 class Planned:
-    """A study in which all that can be checked before play has been."""
+    """A validated study, expanded into its cells."""
 
     def __init__(self, study: Study) -> None:
         if study.precision is not None:
@@ -74,7 +74,8 @@ class Planned:
             yield f"  options: {name_of(options)[:300]}"
             for number, (label, spec) in enumerate(zip(roster.labels, roster.descriptions, strict=True)):
                 entries = sum(number in entrant for entrant in roster.entrants)
-                yield f"  {label}: {spec}" + f", entered {entries} times" * (entries != 1)
+                repeats = "" if entries == 1 else f", entered {entries} times"
+                yield f"  {label}: {spec}{repeats}"
         games = sum(cell.schedule.games for cell in self.cells)
         rows = sum(cell.schedule.games * cell.schedule.setup.players for cell in self.cells)
         size = f"{games:,} games, {rows:,} rows" if is_sized else f"win rates to within {study.precision}"

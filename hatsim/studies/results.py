@@ -28,8 +28,10 @@ class StudyData:
     @property
     def figures(self) -> pl.DataFrame:
         """A column for each axis, and then those of `Results.figures`."""
-        figures = pl.concat(cell.figures.with_columns(_cell=number) for number, cell in enumerate(self.cells))
-        return self._settings()[figures["_cell"]].hstack(figures.drop("_cell"))
+        estimates = pl.concat(
+            cell.figures.with_columns(_cell=number) for number, cell in enumerate(self.cells)
+        )
+        return self._settings()[estimates["_cell"]].hstack(estimates.drop("_cell"))
 
     @property
     def steps(self) -> pl.DataFrame:

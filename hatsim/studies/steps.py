@@ -18,16 +18,16 @@ def steps_of(grid: dict[str, list[Any]], cells: Sequence[RunData]) -> list[dict[
     """The change in each bot's win rate between neighbouring cells, corrected for all of them together."""
     influences = lru_cache(maxsize=2)(_influences)
     numbers = np.arange(len(cells)).reshape([len(values) for values in grid.values()])
-    places, differences = [], []
+    steps, differences = [], []
     for dimension, axis in enumerate(grid):
         for line in np.moveaxis(numbers, dimension, -1).reshape(-1, len(grid[axis])).tolist():
             for before, after in pairwise(line):
                 old, new = influences(cells[before]), influences(cells[after])
                 for label in (label for label in old if label in new):
-                    places.append({"axis": axis, "bot": label, "from": before, "to": after})
+                    steps.append({"axis": axis, "bot": label, "from": before, "to": after})
                     differences.append(_difference(*new[label], *old[label]))
     return [
-        place | figure for place, figure in zip(places, corrected(differences, is_share=True), strict=True)
+        step | estimate for step, estimate in zip(steps, corrected(differences, is_share=True), strict=True)
     ]
 
 
@@ -35,9 +35,9 @@ def _influences(cell: RunData) -> dict[str, tuple[float, Array, int]]:
     """By bot: its win rate, how far each deal moves it, and in how many it played."""
     summary = cell.summary
     rates = {
-        label: figures["win_rate"]["value"]
-        for label, figures in summary["bots"].items()
-        if figures["win_rate"]
+        label: estimates["win_rate"]["value"]
+        for label, estimates in summary["bots"].items()
+        if estimates["win_rate"]
     }
     moved, deals = {label: np.zeros(summary["deals"]) for label in rates}, dict.fromkeys(rates, 0)
     for path in store.chunk_files(cell.folder):

@@ -1,4 +1,4 @@
-"""From rows to figures, a chunk at a time, in memory that does not grow with the games."""
+"""From rows to estimates, a chunk at a time, in memory that does not grow with the games."""
 
 from collections import Counter
 from collections.abc import Sequence

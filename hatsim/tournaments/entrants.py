@@ -27,7 +27,7 @@ class Roster:
     """Each bot's spec, or its class."""
     fingerprints: tuple[str, ...]
     instances: tuple[str, ...]
-    """The labels of the bots that were given as no spec."""
+    """The labels of the bots that were given as an instance or a class."""
     entrants: tuple[tuple[int, ...], ...]
     """By number in `bots`. An entrant's members take the seats of a side in turn."""
 
@@ -52,18 +52,21 @@ def gather(game: Any, bots: Iterable[Any] | Mapping[str, Any]) -> Roster:
             lasting = _without(given, bot.incidental)
             name, given = lasting if name == given else name, lasting
         description = str(parse_spec(given)) if isinstance(given, str) else type(bot).__qualname__
-        identity = name or (description if isinstance(given, str) else _likeness(bot))
+        identity = name or (description if isinstance(given, str) else _instance_key(bot))
         if identity not in numbers:
             numbers[identity] = len(labels)
             labels.append(
-                _unused(name or (given.strip() if isinstance(given, str) else type(bot).__name__), labels)
+                _unique_label(
+                    name or (given.strip() if isinstance(given, str) else type(bot).__name__), labels
+                )
             )
             made.append(_copied(bot, labels[-1]))
             descriptions.append(description)
             fingerprints.append(
                 fingerprint(bot, parse_spec(given).arguments if isinstance(given, str) else None)
             )
-            instances += [] if isinstance(given, str) else labels[-1:]
+            if not isinstance(given, str):
+                instances.append(labels[-1])
         entrants.append((numbers[identity],))
     return Roster(
         tuple(labels),
@@ -97,14 +100,14 @@ def _without(text: str, names: Iterable[str]) -> str:
     return str(Spec(spec.name, {name: value for name, value in spec.arguments.items() if name not in names}))
 
 
-def _likeness(bot: Bot) -> object:
+def _instance_key(bot: Bot) -> object:
     try:
         return type(bot), cloudpickle.dumps(bot.__getstate__())
     except Exception:
         return id(bot)
 
 
-def _unused(label: str, taken: list[str]) -> str:
+def _unique_label(label: str, taken: list[str]) -> str:
     """Two instances of one class that differ must not pool."""
     candidates = (label, *(f"{label} #{number}" for number in range(2, len(taken) + 2)))
     return next(candidate for candidate in candidates if candidate not in taken)

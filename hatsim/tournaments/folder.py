@@ -47,12 +47,12 @@ def claiming(folder: Path, description: dict[str, Any]) -> Iterator[None]:
 
 def unused_folder(parent: Path, game: str, suffix: str = "") -> Path:
     stem = f"{game}-{datetime.now():%Y%m%d-%H%M%S}"
-    names = (f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in itertools.count(1))
+    names = (f"{stem}-{number}{suffix}" if number > 1 else stem + suffix for number in itertools.count(1))
     return next(parent / name for name in names if not (parent / name).exists())
 
 
 def unfinished_folder(parent: Path, description: Mapping[str, Any]) -> Path | None:
-    """One that this very run was started in and left."""
+    """A folder in which this same run was started but not finished, if there is one."""
     for path in sorted(parent.glob(f"*/{RUN}"), reverse=True):
         folder = path.parent
         try:
@@ -136,7 +136,7 @@ def read_chunk(path: Path) -> pl.DataFrame | None:
 
 
 def recover(folder: Path, sizes: Mapping[int, int], take: Callable[[pl.DataFrame], None]) -> set[int]:
-    """Hands over the whole chunks, and removes the rest. `sizes` and the result go by their first deals."""
+    """Passes complete chunks to `take` and deletes the rest. Chunks are identified by their first deal."""
     found = set()
     for path in chunk_files(folder):
         rows, first = read_chunk(path), _first_deal(path)

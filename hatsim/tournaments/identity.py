@@ -69,11 +69,11 @@ def _files_at(path: Path, with_folders: bool) -> list[Path]:
         return []
 
 
-def _digest(value: Any, depth: int, seen: set[int]) -> str:
-    """Of the numbers, texts and arrays that a value holds. A pickle would differ from process to process."""
+def _digest(value: Any, depth: int, ancestors: set[int]) -> str:
+    """Hashes the numbers, strings and arrays in a value. A pickle would differ between processes."""
     if isinstance(value, str | bytes | int | float | Path | np.generic | None):
         return repr(value)
-    if id(value) in seen or depth > MAX_DEPTH or isinstance(value, type | ModuleType):
+    if id(value) in ancestors or depth > MAX_DEPTH or isinstance(value, type | ModuleType):
         return ""
     if hasattr(value, "__array__"):
         with suppress(Exception):
@@ -83,5 +83,5 @@ def _digest(value: Any, depth: int, seen: set[int]) -> str:
         parts = list(value) if isinstance(value, list | tuple) else sorted(value, key=repr)
     else:
         parts = [*(value if isinstance(value, dict) else getattr(value, "__dict__", {})).items()]
-    inner = seen | {id(value)}
+    inner = ancestors | {id(value)}
     return sha256(ascii([_digest(part, depth + 1, inner) for part in parts]).encode()).hexdigest()

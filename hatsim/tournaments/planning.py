@@ -20,7 +20,7 @@ from hatsim.util.parameters import seed_key, whole_number
 MAX_GAMES = 10**9
 PILOT_DEALS = 500
 PILOT_MARGIN = 1.3
-"""For the error of the pilot's own variance."""
+"""A safety factor, as the pilot only estimates the variance."""
 
 
 def plan(
@@ -73,9 +73,11 @@ def sized(
                     raise chunk.failure
                 accumulator.merge(chunk.accumulator)
                 advance(chunk.games)
-            rates = filter(None, (figures["win_rate"] for figures in accumulator.summary()["bots"].values()))
+            rates = filter(
+                None, (estimates["win_rate"] for estimates in accumulator.summary()["bots"].values())
+            )
             widest = max(rate["high"] - rate["low"] for rate in rates) / 2
-            # Near 0 or 1 an interval narrows with the deals, and not with their root.
+            # Near 0 or 1 an interval narrows as 1 / deals, not as 1 / sqrt(deals).
             needed = max(pilot.deals * (widest / precision) ** 2, -math.log(TAIL) / precision)
             deals = max(deals, math.ceil(PILOT_MARGIN * needed))
     if deals * max(one.rotations for one in schedules) > MAX_GAMES:

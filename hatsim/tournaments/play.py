@@ -28,7 +28,7 @@ class ChunkResult:
     games: int
     parquet: bytes
     accumulator: Accumulator
-    """Of the whole deals among them."""
+    """Covers only the deals that were finished in every rotation."""
     failure: BotError | None = None
 
 
@@ -58,9 +58,14 @@ def play_chunk(schedule: Schedule, deals: range) -> ChunkResult:
         )
         done += finished
     games, accumulator = np.arange(first_game, first_game + done), new_accumulator(schedule)
-    places = np.stack([games, *np.divmod(games, schedule.rotations)])
+    game_ids = np.stack([games, *np.divmod(games, schedule.rotations)])
     rows = rows_of(
-        schedule.setup, schedule.roster.labels, places, line_ups[:done], outcomes[:done], counter_rows[:done]
+        schedule.setup,
+        schedule.roster.labels,
+        game_ids,
+        line_ups[:done],
+        outcomes[:done],
+        counter_rows[:done],
     )
     accumulator.add(rows.head((done - done % schedule.rotations) * schedule.setup.players))
     return ChunkResult(deals, done, as_parquet(rows), accumulator, failure)
@@ -88,5 +93,6 @@ def _play_compiled(
         done += played
         if played < len(line_ups[part]):
             break
-        count *= 8 if time.monotonic() < start + SHORT_CALL_SECONDS else 1
+        if time.monotonic() < start + SHORT_CALL_SECONDS:
+            count *= 8
     return done

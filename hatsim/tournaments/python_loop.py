@@ -24,14 +24,14 @@ class GameRunner:
     def __init__(
         self, schedule: Schedule, setups: SetupsByLineUp | None = None, is_alone: bool = False
     ) -> None:
-        """At a table that is alone, no bot waits for others."""
+        """With `is_alone`, bots that answer in bulk are asked one move at a time."""
         self._schedule, self._setups = schedule, setups or setups_of(schedule)
         self.seats = Seats(schedule.roster.bots, schedule.roster.labels)
         self._sessions: dict[int, Session] = {}
         self._waits = [not is_alone and bool(tables_wanted(bot)) for bot in schedule.roster.bots]
 
     def begin(self, number: int, line_up: list[int], counter_rows: Array) -> None:
-        """Starts game `number` of the schedule, which is counted in the one ledger given."""
+        """Starts game `number` of the schedule, counting into `counter_rows`, an array of one record."""
         deal, rotation = divmod(number, self._schedule.rotations)
         setup = self._setups.of(line_up)
         if id(setup) not in self._sessions:
@@ -48,7 +48,7 @@ class GameRunner:
             self.seats.blame_memory(session, error)
 
     def play_on(self, move: Any = None) -> int | None:
-        """Plays the move and then on, until a bot that answers in bulk is to move: returns its number."""
+        """Plays `move` and continues. Returns the number of a bulk bot that is to move; None at the end."""
         session, seats, waits, line_up = self.session, self.seats, self._waits, self._line_up
         try:
             if move is not None:
@@ -64,7 +64,7 @@ class GameRunner:
 
 
 def count_moves(session: Session, counter_rows: Array) -> None:
-    """Has a game count each move in the one ledger given."""
+    """Makes the session count each move into `counter_rows`, an array of one record."""
     states, count = session.states, session.calls.count_move
     session.before_move = lambda action, intent: count(
         states, action, _INTENT_NUMBERS.get(intent, 0), counter_rows

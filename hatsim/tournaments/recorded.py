@@ -80,7 +80,7 @@ class RecordedGames:
         self.digest.update(json.dumps(session.to_record()).encode())
 
     def _check_alike(self, where: str, session: Session) -> None:
-        place, first = self.first = self.first or (where, session)
+        first_where, first = self.first = self.first or (where, session)
         ours, theirs = (
             {"game": session.setup.definition.name} | session.setup.options.model_dump(),
             {"game": first.setup.definition.name} | first.setup.options.model_dump(),
@@ -89,7 +89,7 @@ class RecordedGames:
         for name in ours:
             if name not in free and ours[name] != theirs[name]:
                 raise RecordError(
-                    f"it has {name}={ours[name]}, but {place} has {name}={theirs[name]}; "
+                    f"it has {name}={ours[name]}, but {first_where} has {name}={theirs[name]}; "
                     "figures are for one kind of table, so keep such records apart"
                 )
 
@@ -118,9 +118,9 @@ class RecordedGames:
             chunk = list(enumerate(deals[start : start + MAX_CHUNK_DEALS], start))
             line_ups, outcomes, counters = zip(*(game for _, deal in chunk for game in deal), strict=True)
             within = [(number, turn % 128) for number, deal in chunk for turn in range(len(deal))]
-            places = np.vstack([accumulator.games + np.arange(len(within)), np.transpose(within)])
+            game_ids = np.vstack([accumulator.games + np.arange(len(within)), np.transpose(within)])
             rows = rows_of(
-                setup, labels, places, np.array(line_ups), np.hstack(outcomes), np.hstack(counters)
+                setup, labels, game_ids, np.array(line_ups), np.hstack(outcomes), np.hstack(counters)
             )
             store.write_chunk(folder, start, store.as_parquet(rows))
             accumulator.add(rows)

@@ -16,7 +16,7 @@ from hatsim.util.parameters import whole_number
 
 
 def schedule_of(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Schedule:
-    """The schedule of a stored run. `bots` gives by label those that its specs cannot or may not."""
+    """The schedule of a stored run. `bots` supplies, by label, those that cannot be rebuilt safely."""
     if summary["game_version"] != (version := find_game(summary["game"]).version):
         raise InputError(
             f"the run is of version {summary['game_version']} of its game, and this is {version}"

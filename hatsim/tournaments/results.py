@@ -73,11 +73,11 @@ class RunData:
 
     @property
     def figures(self) -> pl.DataFrame:
-        """A row per bot and figure, with the columns bot, figure, value, low and high."""
+        """A row per bot and metric, with the columns bot, figure, value, low and high."""
         rows = [
-            {"bot": label, "figure": name, **(figure or {})}
+            {"bot": label, "figure": name, **(estimate or {})}
             for label in self.ranking
-            for name, figure in self.summary["bots"][label].items()
+            for name, estimate in self.summary["bots"][label].items()
         ]
         numbers = dict.fromkeys(("value", "low", "high"), pl.Float64)
         return pl.DataFrame(rows, schema={"bot": pl.String, "figure": pl.String, **numbers})

@@ -10,11 +10,16 @@ from hatsim.engine.setup import Setup
 
 
 def rows_of(
-    setup: Setup, labels: Sequence[str], places: Array, line_ups: Array, outcomes: Array, counter_rows: Array
+    setup: Setup,
+    labels: Sequence[str],
+    game_ids: Array,
+    line_ups: Array,
+    outcomes: Array,
+    counter_rows: Array,
 ) -> pl.DataFrame:
-    """`places` holds the games' numbers, deals and rotations, as [3, games]."""
+    """`game_ids` holds the games' numbers, deals and rotations, as [3, games]."""
     players, sides = setup.players, setup.options.sides
-    game, deal, rotation = np.repeat(places, players, axis=1)
+    game, deal, rotation = np.repeat(game_ids, players, axis=1)
     won = outcomes["winners"][:, None] >> np.arange(players) & 1
     counts = setup.definition.statistics(setup.options).columns(counter_rows["seats"][:, :players])
     return pl.DataFrame(

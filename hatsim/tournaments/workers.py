@@ -37,7 +37,7 @@ _ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_
 
 
 class Workers(ExitStack):
-    """Where chunks are played. What it starts ends with the block; a caller's executor runs on."""
+    """Plays chunks. Pools that it starts are shut down on exit; a caller's executor is left running."""
 
     def __init__(self, count: int = 1, executor: Any = None) -> None:
         super().__init__()
@@ -51,7 +51,7 @@ class Workers(ExitStack):
             )
         self._executor = executor
 
-    def _room(self) -> int:
+    def _max_pending(self) -> int:
         """How many chunks to hand out ahead: few, so that finished ones cannot pile up in memory."""
         if self._client:
             return 2 * max(1, int(sum(self._client.nthreads().values())))
@@ -66,10 +66,10 @@ class Workers(ExitStack):
         running: set[Future[Any]] = set()
         try:
             while waiting or running:
-                room = self._room()
-                while waiting and len(running) < room:
+                max_pending = self._max_pending()
+                while waiting and len(running) < max_pending:
                     # Tasks shrink towards the end, so that all workers finish together.
-                    count = max(1, min(bundle, len(waiting) // (2 * room)))
+                    count = max(1, min(bundle, len(waiting) // (2 * max_pending)))
                     running.add(submit([waiting.popleft() for _ in range(count)]))
                 finished, running = wait(running, return_when=FIRST_COMPLETED)
                 for future in sorted(finished, key=lambda one: one.cancelled() or bool(one.exception())):
@@ -143,7 +143,7 @@ def _unpacked(packed: bytes) -> Schedule:
 
 
 def _packed(schedule: Schedule) -> bytes:
-    """With the code of the user's own modules, which workers may have no way to import."""
+    """Pickles the schedule, with the user's own modules by value, as workers may not find them."""
     modules = [
         module
         for module in _own_modules(schedule)
@@ -160,7 +160,7 @@ def _packed(schedule: Schedule) -> bytes:
 
 
 def _own_modules(schedule: Schedule) -> list[ModuleType]:
-    """Those that are not installed, and lie in or below the folder of a bot's own."""
+    """The loaded modules that are not installed and lie in or below the folder of a bot's module."""
     files = {
         name: Path(file)
         for name, module in list(sys.modules.items())

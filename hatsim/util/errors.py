@@ -37,7 +37,7 @@ class CheckError(HatsimError, AssertionError):
 
 
 def quoted(value: object, limit: int = 60) -> str:
-    """Users' text as it may stand in a message: escaped, on one line and short."""
+    """A user's value, safe for an error message: escaped, on one line and truncated."""
     try:
         text = repr(value)
     except ValueError:  # an integer with too many digits to print

@@ -15,16 +15,16 @@ from hatsim.util.specs import Spec
 
 
 def load_class(target: str) -> Any:
-    place, _, name = (part.strip() for part in target.rpartition(":"))
+    location, _, name = (part.strip() for part in target.rpartition(":"))
     try:
-        module = _load_file(Path(place)) if place.endswith(".py") else importlib.import_module(place)
+        module = _load_file(Path(location)) if location.endswith(".py") else importlib.import_module(location)
     except HatsimError:
         raise
     except Exception as error:
-        raise InputError(f"cannot load {place!r}: {type(error).__name__}: {error}") from error
+        raise InputError(f"cannot load {location!r}: {type(error).__name__}: {error}") from error
     if not callable(getattr(module, name, None)):
         classes = [key for key, value in vars(module).items() if inspect.isclass(value)]
-        raise InputError(f"{place}: {unknown('class', name, classes)}")
+        raise InputError(f"{location}: {unknown('class', name, classes)}")
     return getattr(module, name)
 
 

@@ -29,20 +29,20 @@ class Spec:
     arguments: dict[str, Any] = field(default_factory=dict)
 
     def __str__(self) -> str:
-        """One spelling for equal specs."""
-        listed = ", ".join(f"{key}={_spelled(value)}" for key, value in sorted(self.arguments.items()))
+        """The canonical form: equal specs give the same text."""
+        listed = ", ".join(f"{key}={_formatted(value)}" for key, value in sorted(self.arguments.items()))
         return f"{self.name}({listed})" if listed else self.name
 
 
 class _Nested(str):
-    """A spec in an argument's place, which is written back with no quotes."""
+    """A spec used as an argument, which is written back with no quotes."""
 
     __slots__ = ()
 
 
-def _spelled(value: Any) -> str:
+def _formatted(value: Any) -> str:
     if isinstance(value, list):
-        return f"[{', '.join(map(_spelled, value))}]"
+        return f"[{', '.join(map(_formatted, value))}]"
     if isinstance(value, _Nested):
         return value
     if isinstance(value, str):

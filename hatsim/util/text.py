@@ -9,7 +9,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def tidy(text: str) -> str:
-    """One spelling for text that differs only in letter case, spacing or Unicode form."""
+    """Normalizes letter case, spacing and Unicode form."""
     if not text.isascii():
         visible = "".join(char for char in text if unicodedata.category(char) != "Cf")
         text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", visible).casefold())

@@ -36,7 +36,7 @@ class Trail(NamedTuple):
     stops: tuple[Stop, ...]
 
 
-class Deed(NamedTuple):
+class CardMove(NamedTuple):
     seat: int
     remark: Remark
     believed: str
@@ -44,36 +44,36 @@ class Deed(NamedTuple):
 
 
 class Beliefs:
-    """`viewer` is a seat, which gets its own declarations and no verdicts, or None for the truth."""
+    """`viewer` is a seat, which sees only its own beliefs and not what is false, or None to see all."""
 
     def __init__(self, seats: Sequence[str]) -> None:
         self._seats = seats
         self._cards: list[Followed] = []
         self._subject: Followed | None = None  # of the latest move
-        self._deeds: dict[Hashable, list[Deed]] = {}
+        self._moves: dict[Hashable, list[CardMove]] = {}
         self._called: dict[Hashable, str] = {}
         self._believed: dict[tuple[Hashable, int], str] = {}
 
-    def advance(self, deed: Deed | None, cards: Iterable[Followed]) -> None:
+    def advance(self, move: CardMove | None, cards: Iterable[Followed]) -> None:
         """Takes in a move, and the cards as they lie after it."""
-        self._subject = next((card for card in self._cards if card.is_at_stake and deed), None)
+        self._subject = next((card for card in self._cards if card.is_at_stake and move), None)
         self._cards = list(cards)
-        if deed and self._subject:
+        if move and self._subject:
             key = self._subject.key
-            self._deeds.setdefault(key, []).append(deed)
-            self._believed[key, deed.seat] = deed.believed
-            if deed.remark.name:
-                self._called[key] = deed.remark.name
+            self._moves.setdefault(key, []).append(move)
+            self._believed[key, move.seat] = move.believed
+            if move.remark.name:
+                self._called[key] = move.remark.name
 
     @property
     def was_false(self) -> bool:
         """Whether the latest move gave a card a false name."""
         card = self._subject
-        name = self._deeds[card.key][-1].remark.name if card else None
+        name = self._moves[card.key][-1].remark.name if card else None
         return bool(card and name and _name("", name, card, None).is_false)
 
     def names(self, viewer: int | None) -> dict[Spot, tuple[Name, ...]]:
-        """Each card's latest name, and what each seat believed when it last had to do with it."""
+        """Each card's latest name, and what each seat believed at its last move about it."""
         seats = range(len(self._seats)) if viewer is None else [viewer]
         names = {}
         for card in self._cards:
@@ -88,13 +88,13 @@ class Beliefs:
         """What has become of the card that the latest move was about."""
         if (card := self._subject) is None:
             return None
-        deeds, stops = self._deeds[card.key], []
-        for seat, remark, believed, intent in deeds[-MAX_TRAIL:]:
+        moves, stops = self._moves[card.key], []
+        for seat, remark, believed, intent in moves[-MAX_TRAIL:]:
             is_shown = viewer in (None, seat)
             said = _name(remark.verb, remark.name or "", card, viewer)
             belief = _name("believed", believed, card, viewer) if believed and is_shown else None
             stops.append(Stop(self._seats[seat], said, belief, intent if is_shown else ""))
-        return Trail(card.truth if viewer is None else "", len(deeds) - len(stops), tuple(stops))
+        return Trail(card.truth if viewer is None else "", len(moves) - len(stops), tuple(stops))
 
 
 def _name(source: str, name: str, card: Followed, viewer: int | None) -> Name:

@@ -15,7 +15,7 @@ from hatsim.engine import scene
 from hatsim.engine.highlights import Mark
 from hatsim.engine.view import View, scene_of
 from hatsim.util.text import printable
-from hatsim.viewer.beliefs import Beliefs, Deed, Name, Spot, Trail
+from hatsim.viewer.beliefs import Beliefs, CardMove, Name, Spot, Trail
 
 MAX_DECLARED = 300
 FALSE_NAME = Mark("≠", "False claim")
@@ -89,7 +89,7 @@ class _Recorder:
             session.setup.definition.highlights,
             Beliefs(self.seats),
         )
-        self._told = self._played = self._mover = 0
+        self._events_shown = self._played = self._mover = 0
         session.before_move = self._note_mover
 
     def _note_mover(self, action: int, intent: str | None) -> None:
@@ -103,13 +103,17 @@ class _Recorder:
     def capture(self, annotation: Mapping[str, Any]) -> tuple[Frame, ...]:
         session, highlights, state = self._session, self._highlights, self._session.state
         declared = {printable(key): _short(value) for key, value in annotation.items()}
-        views = [_since(session.view(seat), self._told) for seat in range(session.players)]
+        views = [_since(session.view(seat), self._events_shown) for seat in range(session.players)]
         events = [view.events for view in views]
         remark = next(filter(None, map(highlights.remark, events[self._mover])), None)
-        deed = remark and Deed(self._mover, remark, declared.get("believed", ""), declared.get("intent", ""))
-        self._beliefs.advance(deed, highlights.followed(views[0], state))
-        marks = [list(filter(None, map(highlights.mark, seen))) for seen in events]
-        all_marks = [mark for seen in marks for mark in seen] + [FALSE_NAME] * self._beliefs.was_false
+        move = remark and CardMove(
+            self._mover, remark, declared.get("believed", ""), declared.get("intent", "")
+        )
+        self._beliefs.advance(move, highlights.followed(views[0], state))
+        marks = [list(filter(None, map(highlights.mark, of_seat))) for of_seat in events]
+        all_marks = [mark for of_seat in marks for mark in of_seat]
+        if self._beliefs.was_false:
+            all_marks.append(FALSE_NAME)
         frames = [
             self._frame(None, scene_of(views[0], self.seats, state), self._narrate(), all_marks, declared)
         ]
@@ -117,12 +121,12 @@ class _Recorder:
             own = declared if seat == self._mover else {}
             lines = prose.events(view, self.seats)
             frames.append(self._frame(seat, scene_of(view, self.seats), lines, marks[seat], own))
-        self._told, self._played = int(state["bookkeeping"]["logged"]), len(session.actions)
+        self._events_shown, self._played = int(state["bookkeeping"]["logged"]), len(session.actions)
         return tuple(frames)
 
     def _narrate(self) -> list[str]:
         session, state = self._session, self._session.state
-        events = state["log"].take(range(self._told, state["bookkeeping"]["logged"]), mode="wrap")
+        events = state["log"].take(range(self._events_shown, state["bookkeeping"]["logged"]), mode="wrap")
         lines = session.notation.narrate(state, events, self.seats)
         if speech := session.speeches.get(len(session.actions) - 1):
             lines[0] = printable(f"{self.seats[self._mover]} {speech.told}")
@@ -142,12 +146,14 @@ class _Recorder:
             *(_area(at, n, names) for n, at in enumerate(table.seats)),
         )
         listed = ", ".join(f"{key}: {value}" for key, value in declared.items())
+        if declared.get("intent") == "lie":
+            marks = [*marks, LIE]
         return Frame(
             table.caption,
             areas,
             tuple(lines),
             listed and f"Declared by {self.seats[self._mover]} ({listed})",
-            tuple(dict.fromkeys(marks + [LIE] * (declared.get("intent") == "lie"))),
+            tuple(dict.fromkeys(marks)),
             self._beliefs.trail(viewer),
         )
 
@@ -157,11 +163,11 @@ def _short(value: object) -> str:
     return printable(text if len(text) <= MAX_DECLARED else text[: MAX_DECLARED - 1] + "…")
 
 
-def _since(view: View, told: int) -> View:
-    """Drops from a view the events before number `told`."""
+def _since(view: View, first: int) -> View:
+    """Drops from a view the events before number `first`."""
     record = view.raw.record
     count = int(record["event_count"])
-    old = min(count, max(0, told - int(record["first_event"])))
+    old = min(count, max(0, first - int(record["first_event"])))
     record["events"][: count - old] = record["events"][old:count]
     record["event_count"], record["missed"] = count - old, 0
     record["first_event"] += old

@@ -1,21 +1,21 @@
-"""Nested tuples as a flat list in which each repeated part stands once."""
+"""Nested tuples as a flat list that stores each repeated part once."""
 
 from typing import Any
 
 
 def pack(value: Any) -> list[Any]:
-    """A tuple becomes the list of its members' places, which come before its own. The last is `value`."""
+    """A tuple becomes the list of its members' indices, which come before its own. The last is `value`."""
     parts: list[Any] = []
-    places: dict[tuple[type, Any], int] = {}
+    indices: dict[tuple[type, Any], int] = {}
 
-    def place_of(part: Any) -> int:
+    def index_of(part: Any) -> int:
         if isinstance(part, tuple):
-            part = tuple(map(place_of, part))
+            part = tuple(map(index_of, part))
         key = (type(part), part)  # or True would pass for 1
-        if key not in places:
-            places[key] = len(parts)
+        if key not in indices:
+            indices[key] = len(parts)
             parts.append(part)
-        return places[key]
+        return indices[key]
 
-    place_of(value)
+    index_of(value)
     return parts

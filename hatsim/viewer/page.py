@@ -20,7 +20,7 @@ from hatsim.viewer.packing import pack
 
 MAX_GAMES = 50
 MAX_MOVES = 10_000
-"""Of all games together."""
+"""The limit for all of a page's games together."""
 
 Records = Mapping[str, Any] | Sequence[Mapping[str, Any]]
 
@@ -49,8 +49,11 @@ def _built(records: Records, max_moves: int) -> tuple[str, str]:
             break
         moves += len(record.moves)
         replays.append(replay_of(record, max_moves))
-    held = [f"the first {len(replays):,} of {len(listed):,} records"] * (len(replays) < len(listed))
-    held += [f"the game's first {max_moves:,} moves"] * (moves > max_moves)
+    held = []
+    if len(replays) < len(listed):
+        held.append(f"the first {len(replays):,} of {len(listed):,} records")
+    if moves > max_moves:
+        held.append(f"the game's first {max_moves:,} moves")
     limits = f"{MAX_GAMES} records and {max_moves:,} moves"
     left_out = f"The page holds only {', and '.join(held)}: its limit is {limits}." if held else ""
     style, script = _source("viewer.css"), _source("drawing.js") + _source("viewer.js")
