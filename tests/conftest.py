@@ -1,8 +1,13 @@
 import os
 import sys
+from pathlib import Path
 
 # An index out of range would silently corrupt the next table. Set before Numba is first imported.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
+# Keeps the tests' code out of the user's cache, in a folder that stays warm from run to run.
+os.environ["HATSIM_CACHE"] = str(
+    Path(os.environ.get("HATSIM_TEST_CACHE") or Path(__file__).parents[1] / ".test-cache").resolve()
+)
 os.environ.setdefault("MPLBACKEND", "Agg")
 
 import pytest
