@@ -1,21 +1,25 @@
-"""The cache of compiled code.
+"""The on-disk cache of compiled code.
 
 Numba's own cache keeps old code when a function in another file changes, and two processes that fill it
-at once can mix up its index. Here each compiled function is one file, written atomically and named by a
+at once can corrupt its index. Here each compiled function is one file, written atomically and named by a
 hash of every source file that it could depend on.
 """
 
-import ast
 import contextlib
 import os
 import pickle
+import re
 import sys
-import tempfile
-from collections.abc import Sequence
+import time
+from collections.abc import Mapping, Sequence
 from functools import cache
 from hashlib import sha256
+from importlib.util import resolve_name
+from modulefinder import ModuleFinder
 from pathlib import Path
+from types import ModuleType
 from typing import Any
+from uuid import uuid4
 
 import numba
 import platformdirs
@@ -25,32 +29,22 @@ from numba.core.compiler import CompileResult
 from numba.core.runtime.nrt import rtsys
 from numba.core.serialize import dumps
 
+_DAY = 24 * 60 * 60
+_ENTRY_LIFETIME = 30 * _DAY
+_TEMPORARY_LIFETIME = _DAY
+_OWN_FILE = re.compile(r".+-[0-9a-f]{32}\.hatsim(?P<temporary>\.[0-9a-f]{32}\.tmp)?")
+
+# Their source is hashed even when they are installed. Every package that defines a kernel is added.
+_kernel_packages = {"hatsim", "hatsim_agents"}
+
 
 def cache_folder() -> Path:
     return Path(os.environ.get("HATSIM_CACHE") or platformdirs.user_cache_dir("hatsim"))
 
 
 @cache
-def _read(module: str) -> tuple[bytes, frozenset[str]] | None:
-    """A loaded module's source hash and the names it imports at its top level."""
-    try:
-        source = Path(sys.modules[module].__file__ or "").read_bytes()
-    except (AttributeError, KeyError, OSError):
-        return None
-    imported = set()
-    for node in ast.parse(source).body:
-        if isinstance(node, ast.Import):
-            imported |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
-            if node.level:  # not followed, so such a module is never cached
-                return None
-            imported |= {str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)}
-    return sha256(source).digest(), frozenset(imported)
-
-
-@cache
 def source_hash(modules: tuple[str, ...]) -> str | None:
-    """A hash of these modules and all that they import, libraries aside. None if one has no source."""
+    """A hash of these modules and all that they import, except libraries. None if one has no file."""
     hashes: dict[str, bytes] = {}
     waiting = list(modules)
     while waiting:
@@ -59,16 +53,76 @@ def source_hash(modules: tuple[str, ...]) -> str | None:
             if (found := _read(module)) is None:
                 return None
             hashes[module], imported = found
-            waiting += [name for name in imported if _is_followed(name, module)]
+            waiting += filter(_is_followed, imported)
     return sha256(b"".join(hashes[module] for module in sorted(hashes))).hexdigest()
 
 
-def _is_followed(name: str, importer: str) -> bool:
+@cache
+def _read(name: str) -> tuple[bytes, frozenset[str]] | None:
+    """The hash of a loaded module's file, and the names that it imports outside its functions."""
+    try:
+        module = sys.modules[name]
+        file = module.__file__ or ""
+        # The loader can also read from a zip file. A module made by hand has no loader.
+        loader: Any = module.__loader__
+        content = loader.get_data(file) if hasattr(loader, "get_data") else Path(file).read_bytes()
+    except (AttributeError, KeyError, OSError):
+        return None
+    is_binary = file.endswith((".so", ".pyd", ".pyc"))
+    return sha256(content).digest(), frozenset(() if is_binary else _imports(module, content))
+
+
+def _imports(module: ModuleType, source: bytes) -> set[str]:
+    """The absolute names that a module imports. Found in bytecode, as `ast.parse` is not thread-safe."""
+    # Imports for type checkers never run; following them would make the hash depend on what else is loaded.
+    source = re.sub(rb"if (?:typing\.)?TYPE_CHECKING:", b"if False:", source)
+    names = set()
+    for kind, details in ModuleFinder().scan_opcodes(compile(source, module.__name__, "exec")):
+        if kind == "absolute_import":
+            members, name = details
+        elif kind == "relative_import" and module.__package__:
+            level, members, relative_name = details
+            name = resolve_name("." * level + relative_name, module.__package__)
+        else:
+            continue
+        names |= {name, *(f"{name}.{member}" for member in members or ())}
+    return names
+
+
+def _is_followed(name: str) -> bool:
+    """Whether an imported name is a module whose content belongs in the hash."""
     package = name.partition(".")[0]
-    file = getattr(sys.modules.get(name), "__file__", None)
-    if file is None or package in sys.stdlib_module_names:
+    if getattr(sys.modules.get(name), "__file__", None) is None:
         return False
-    return package in ("hatsim", "hatsim_agents", importer.partition(".")[0]) or "-packages" not in file
+    return package in _kernel_packages or not _is_library(package)
+
+
+@cache
+def _is_library(package: str) -> bool:
+    """Whether a top-level package comes with Python or was installed, so that nobody edits it."""
+    if package in sys.stdlib_module_names:
+        return True
+    module = sys.modules.get(package)
+    locations = getattr(module, "__path__", None) or [getattr(module, "__file__", None) or ""]
+    return all(
+        folder.name.endswith("-packages") or any(folder.glob(f"{package}-*.dist-info"))
+        for folder in (Path(location).parent for location in locations)
+    )
+
+
+@cache
+def _drop_old_files(folder: Path) -> None:
+    """Deletes unused entries, and temporary files that a killed process left. Runs once per process.
+
+    The folder can be any of the user's, so only files with hatsim's own names are touched.
+    """
+    now = time.time()
+    for path in folder.iterdir():
+        if match := _OWN_FILE.fullmatch(path.name):
+            lifetime = _TEMPORARY_LIFETIME if match["temporary"] else _ENTRY_LIFETIME
+            with contextlib.suppress(OSError):  # another process was first, or another user owns it
+                if now - path.stat().st_mtime > lifetime:
+                    path.unlink()
 
 
 @cache
@@ -76,15 +130,15 @@ def _announce() -> None:
     print("hatsim: compiling. This happens once per install for each part in use...", file=sys.stderr)
 
 
-def _outside_symbols(library: Any) -> list[str]:
-    """What a library's machine code expects to find in the process."""
+def _external_symbols(library: Any) -> list[str]:
+    """The symbols that a library's machine code uses but does not define."""
     module = library._final_module
     names = (value.name for value in (*module.functions, *module.global_variables) if value.is_declaration)
     return [name for name in names if not name.startswith("llvm.")]
 
 
 def _rebuild(context: Any, symbols: list[str], parts: tuple[Any, ...]) -> Any:
-    """Numba's compiler is slow to import, so it is loaded only to supply a missing symbol."""
+    """Loads a cached function. Numba's compiler is slow to import, so only a missing symbol brings it in."""
     if not all(map(address_of_symbol, symbols)):
         rtsys.initialize(context)
     if not all(map(address_of_symbol, symbols)):
@@ -93,9 +147,12 @@ def _rebuild(context: Any, symbols: list[str], parts: tuple[Any, ...]) -> Any:
 
 
 class SourceKeyedCache(NullCache):
-    def __init__(self, name: str, modules: Sequence[str]) -> None:
-        self._name = name
-        # Taken at import, so that a file edited while this process runs cannot lend its hash to old code.
+    """The cache of one function. Numba calls `load_overload` before compiling and `save_overload` after."""
+
+    def __init__(self, name: str, modules: Sequence[str], options: Mapping[str, Any]) -> None:
+        self._name, self._options = name, sorted(options.items())
+        _kernel_packages.update(module.partition(".")[0] for module in modules)
+        # Hashed at import: if a file is edited later, the old code must not be saved under the new hash.
         self._sources = source_hash(tuple(modules))
 
     def _path(self, signature: Any, context: Any) -> Path | None:
@@ -103,11 +160,14 @@ class SourceKeyedCache(NullCache):
             return None
         compiler = (numba.__version__, sys.version, context.codegen().magic_tuple())
         settings = (bool(numba.config.BOUNDSCHECK), str(numba.config.OPT))  # type: ignore[attr-defined]
-        key = sha256(repr((self._sources, self._name, str(signature), compiler, settings)).encode())
-        return cache_folder() / f"{self._name.rpartition('.')[2]}-{key.hexdigest()[:32]}.bin"
+        function = (self._sources, self._name, self._options, str(signature))
+        key = sha256(repr((function, compiler, settings)).encode())
+        return cache_folder() / f"{self._name.rpartition('.')[2]}-{key.hexdigest()[:32]}.hatsim"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         if path := self._path(sig, target_context):
+            with contextlib.suppress(OSError):  # a read-only cache is still used
+                os.utime(path)  # the modification time records the last use
             with contextlib.suppress(OSError):
                 data = path.read_bytes()
                 digest, payload = data[:32], data[32:]
@@ -121,9 +181,11 @@ class SourceKeyedCache(NullCache):
         path = self._path(sig, cres.target_context)
         if path is None or cres.library.has_dynamic_globals:
             return
-        payload = dumps((_outside_symbols(cres.library), cres._reduce()))
+        payload = dumps((_external_symbols(cres.library), cres._reduce()))
+        # Not from `tempfile`, whose files only their owner can read.
+        temporary = path.with_name(f"{path.name}.{uuid4().hex}.tmp")
         with contextlib.suppress(OSError):  # with no place to write, the next run compiles again
             path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".tmp", delete=False) as file:
-                file.write(sha256(payload).digest() + payload)
-            Path(file.name).replace(path)
+            _drop_old_files(path.parent)
+            temporary.write_bytes(sha256(payload).digest() + payload)
+            temporary.replace(path)
