@@ -7,6 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 import numba
 import numpy as np
 from numba.core.registry import CPUDispatcher
+from numba.core.typing.templates import make_concrete_template
 from numpy.typing import NDArray
 
 from hatsim.compiled.cache import SourceKeyedCache
@@ -16,6 +17,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Record: TypeAlias = Any
 """One element of a structured array. Compiled code reads its fields as attributes."""
 Array: TypeAlias = NDArray[Any]
+
+_SCALARS = {"int": numba.int64, "float": numba.float64, "bool": numba.boolean}
 
 _entries: list[Any] = []
 
@@ -33,22 +36,32 @@ def duplicate(records: Array) -> Array:
     return np.ndarray(records.shape, records.dtype, np.frombuffer(records.tobytes(), np.uint8).copy())
 
 
+def _argument_type(annotation: Any, passed: Any) -> Any:
+    """The Numba type that a parameter is compiled for, given the type that a caller passes."""
+    # A postponed annotation is a string, which keeps any quotes that it was written with.
+    name = annotation.strip("'") if isinstance(annotation, str) else getattr(annotation, "__name__", "")
+    if name in _SCALARS:
+        return _SCALARS[name]
+    # Numba's own type for an omitted argument no longer equals itself once loaded from the cache.
+    return numba.typeof(passed.value) if isinstance(passed, numba.types.Omitted) else passed
+
+
 class _Dispatcher(CPUDispatcher):
     def get_call_template(self, args: Any, kws: Any) -> Any:
-        """Makes the annotations `int`, `float` and `bool` binding.
+        """Compiles for 64-bit arguments where the annotation is `int` or `float`, and likewise for `bool`.
 
         Numba would compile a function again for every integer width and constant that it is called with.
         """
-        scalars = {int: numba.int64, float: numba.float64, bool: numba.boolean}
-        hints = [hint for name, hint in self.py_func.__annotations__.items() if name != "return"]
-        widened = (
-            tuple(scalars.get(hint, own) for hint, own in zip(hints, args, strict=True)) if hints else args
+        signature, passed = self.fold_argument_types(args, kws)
+        types = tuple(
+            _argument_type(parameter.annotation, own)
+            for parameter, own in zip(signature.parameters.values(), passed, strict=True)
         )
-        template: Any
-        template, *rest = super().get_call_template(widened, kws)
-        # Offered no other, Numba cannot mistake one record type for another that begins alike.
-        template.cases = [case for case in template.cases if case.args == widened]
-        return template, *rest
+        self.compile(types)
+        # Offered several versions, Numba can pick that of another record type with the same first fields.
+        exact = [case for case in self.nopython_signatures if case.args == types]
+        name = self.py_func.__name__
+        return make_concrete_template(f"CallTemplate({name})", name, exact), signature, types, {}
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Called from Python, a kernel is interpreted: a way in for each would slow compiling."""
