@@ -4,11 +4,16 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import ir
+from numba import literal_unroll
 from numba.core import cgutils, compiler, compiler_machinery, lowering, typed_passes
 
 types: Any = numba.types
 _intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.extending.intrinsic
+_inlined: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.extending.register_jitable(
+    forceinline=True
+)
 
 _INT = ir.IntType(32)
 _WORD = ir.IntType(64)
@@ -148,22 +153,13 @@ def _power_of_two_spans(count: int) -> list[tuple[int, int]]:
     return [(sum(sizes[:index]), size) for index, size in enumerate(sizes)]
 
 
-@_intrinsic
-def write_all(_: Any, out: Any, at: Any, values: Any) -> Any:
+@_inlined
+def write_all(out: Any, at: int, values: tuple[Any, ...]) -> int:
     """Writes a tuple into an array from index `at` on, and returns the next index."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(out)(context, builder, arguments[0])
-        end = builder.add(arguments[1], _WORD(len(values)))
-        if context.enable_boundscheck:
-            cgutils.do_boundscheck(context, builder, builder.sub(end, _WORD(1)), array.nitems)
-        first = builder.gep(array.data, [arguments[1]])
-        for index, kind in enumerate(values):
-            value = context.cast(builder, builder.extract_value(arguments[2], index), kind, out.dtype)
-            builder.store(value, builder.gep(first, [_WORD(index)]))
-        return end
-
-    return types.int64(out, types.int64, values), generate
+    for value in literal_unroll(values):  # the values can differ in type
+        out[np.uint64(at)] = value  # unsigned, to skip the test for a negative index
+        at += 1
+    return at
 
 
 @_intrinsic
