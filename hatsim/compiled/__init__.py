@@ -1,1 +1,1 @@
-"""What compiled code stands on: the decorators, the cache, random numbers and a few machine-level tools."""
+"""Support for compiled code: decorators, the compile cache, random numbers and low-level operations."""

@@ -1,4 +1,4 @@
-"""The few operations that Numba's language lacks. All use of its code generator is in this file."""
+"""Low-level operations for kernels. All use of Numba's code generator is in this file."""
 
 from collections.abc import Callable
 from typing import Any
@@ -21,7 +21,7 @@ _WORD = ir.IntType(64)
 
 class _PlainLower(lowering.Lower):
     def post_lower(self) -> None:
-        """Marks every branch: LLVM reads the marks of those that close a loop."""
+        """Attaches the loop hints to every branch. LLVM ignores them on branches that end no loop."""
         super().post_lower()  # type: ignore[no-untyped-call]
         module = self.module
         hints = [
@@ -30,7 +30,7 @@ class _PlainLower(lowering.Lower):
             module.add_metadata(["llvm.loop.interleave.count", _INT(1)]),
         ]
         loop = ir.MDValue(module, [], name=str(len(module.metadata)))
-        loop.operands = (loop, *hints)  # LLVM wants a loop's description to begin with itself
+        loop.operands = (loop, *hints)  # LLVM requires loop metadata to refer to itself first
         for block in self.function.blocks:
             if isinstance(block.terminator, ir.Branch | ir.ConditionalBranch):
                 block.terminator.set_metadata("llvm.loop", loop)
@@ -45,7 +45,7 @@ class _PlainLowering(typed_passes.NativeLowering):
 class PlainLoops(compiler.CompilerBase):
     """Numba's compiler, but loops of unknown length are not unrolled, and none is vectorised.
 
-    Most run over a few seats or events, where choosing among a loop's versions costs more than the loop.
+    Most loops run over a few seats or events, so setting up a vectorised loop costs more than it saves.
     """
 
     def define_pipelines(self) -> list[Any]:
@@ -94,7 +94,7 @@ def copy_bytes(_: Any, target: Any, source: Any) -> Any:
 
 @_intrinsic
 def copy_first_bytes(_: Any, target: Any, source: Any, count: Any) -> Any:
-    """Copies the start of a record. The caller keeps `count` within its size."""
+    """Copies the first `count` bytes of a record. `count` must not exceed the record's size."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         cgutils.raw_memcpy(builder, arguments[0], arguments[1], arguments[2], 1)
@@ -102,7 +102,7 @@ def copy_first_bytes(_: Any, target: Any, source: Any, count: Any) -> Any:
     return types.void(target, source, types.int64), generate
 
 
-def _lanes(context: Any, builder: Any, kind: Any, value: Any, at: Any, count: int) -> Any:
+def _vector_pointer(context: Any, builder: Any, kind: Any, value: Any, at: Any, count: int) -> Any:
     """A pointer to `count` elements of an array, from index `at` on, as one vector."""
     array = context.make_array(kind)(context, builder, value)
     if context.enable_boundscheck:
@@ -113,20 +113,21 @@ def _lanes(context: Any, builder: Any, kind: Any, value: Any, at: Any, count: in
 
 @_intrinsic
 def load_flags(_: Any, flags: Any, at: Any) -> Any:
-    """Which of the 64 elements of an array from index `at` on are not zero, as a bit set."""
+    """A bit set in which bit i tells whether `flags[at + i]` is nonzero, for i from 0 to 63."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         array, start = arguments
-        lanes = builder.load(_lanes(context, builder, flags, array, start, _WORD.width), align=1)
-        return builder.bitcast(builder.icmp_signed("!=", lanes, ir.Constant(lanes.type, None)), _WORD)
+        vector = builder.load(_vector_pointer(context, builder, flags, array, start, _WORD.width), align=1)
+        return builder.bitcast(builder.icmp_signed("!=", vector, ir.Constant(vector.type, None)), _WORD)
 
     return types.int64(flags, types.int64), generate
 
 
 def set_writer(count: int) -> Callable[[Any, int, int, int], None]:
-    """Makes `write(out, at, members, value)`, which sets `out[at + i]` for each i of a bit set under `count`.
+    """Makes `write(out, at, members, value)`, which sets `out[at + i] = value` for each bit i of `members`.
 
-    A loop over the members would cost a mispredicted branch for each set.
+    Only the lowest `count` bits are read, and `out` must have `count` elements from `at` on. It uses vector
+    instructions, because the processor cannot predict when a loop over the set bits will end.
     """
 
     @_intrinsic
@@ -134,11 +135,11 @@ def set_writer(count: int) -> Callable[[Any, int, int, int], None]:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
             array, start, bits, number = arguments
             for first, size in _power_of_two_spans(count):
-                place = _lanes(context, builder, out, array, builder.add(start, _WORD(first)), size)
+                place = _vector_pointer(context, builder, out, array, builder.add(start, _WORD(first)), size)
                 chosen = builder.trunc(builder.lshr(bits, _WORD(first)), ir.IntType(size))
                 old = builder.load(place, align=1)
-                lone = builder.insert_element(old, number, _INT(0))
-                new = builder.shuffle_vector(lone, lone, ir.Constant(ir.VectorType(_INT, size), None))
+                single = builder.insert_element(old, number, _INT(0))
+                new = builder.shuffle_vector(single, single, ir.Constant(ir.VectorType(_INT, size), None))
                 where = builder.bitcast(chosen, ir.VectorType(ir.IntType(1), size))
                 builder.store(builder.select(where, new, old), place, align=1)
 
@@ -148,7 +149,7 @@ def set_writer(count: int) -> Callable[[Any, int, int, int], None]:
 
 
 def _power_of_two_spans(count: int) -> list[tuple[int, int]]:
-    """Starts and sizes that cover a range, as processors have vectors of no other sizes."""
+    """Splits `range(count)` into (start, size) pieces whose sizes are powers of two, as vectors' are."""
     sizes = [1 << bit for bit in reversed(range(count.bit_length())) if count >> bit & 1]
     return [(sum(sizes[:index]), size) for index, size in enumerate(sizes)]
 
@@ -164,6 +165,8 @@ def write_all(out: Any, at: int, values: tuple[Any, ...]) -> int:
 
 @_intrinsic
 def count_bits(_: Any, word: Any) -> Any:
+    """The number of set bits in a 64-bit integer."""
+
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.ctpop(arguments[0])
 
@@ -203,9 +206,9 @@ def address_of(function: Any, *argument_types: Any) -> int:
 
 @_intrinsic
 def call_bot(_: Any, address: Any, view: Any, legal: Any, brain: Any, turn: Any) -> Any:
-    """Calls a bot's kernel by address, so that any line-up runs in one compiled loop.
+    """Calls a bot's kernel by address, so that one compiled loop serves any combination of bots.
 
-    `brain` is an array of bytes here. Records travel as pointers, so the bot receives it as its own type.
+    `brain` is the bot's state as bytes. Records are passed as pointers, so the bot sees its own record type.
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -224,7 +227,7 @@ def call_bot(_: Any, address: Any, view: Any, legal: Any, brain: Any, turn: Any)
 
 @_intrinsic
 def call_host(_: Any, address: Any, handle: Any) -> Any:
-    """Calls the C function `int64 f(int64)` at an address: the way back into Python."""
+    """Calls the C function `int64 f(int64)` at an address. Kernels use it to call back into Python."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         function = builder.inttoptr(arguments[0], ir.FunctionType(_WORD, [_WORD]).as_pointer())

@@ -1,4 +1,4 @@
-"""The decorators of compiled code, and the record types that it works on."""
+"""Decorators that compile functions, and helpers for the record types that they work on."""
 
 from collections.abc import Callable
 from types import ModuleType
@@ -64,7 +64,7 @@ class _Dispatcher(CPUDispatcher):
         return make_concrete_template(f"CallTemplate({name})", name, exact), signature, types, {}
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        """Called from Python, a kernel is interpreted: a way in for each would slow compiling."""
+        """Runs the kernel as plain Python. It has no compiled wrapper to call; `entry_point` makes one."""
         return self.py_func(*args, **kwargs)
 
 
@@ -72,11 +72,11 @@ def _compile(function: Function, rules: ModuleType | None = None, **options: Any
     modules = [function.__module__]
     if rules is not None:
         modules.append(rules.__name__)
-        # The name becomes the symbol's, which must differ from game to game.
+        # Numba names the machine code after this, and each game's version needs its own name.
         function.__qualname__ = f"{rules.__name__}.{function.__qualname__.replace('.<locals>', '')}"
     settings = {
         "nopython": True,
-        "_nrt": False,  # kernels allocate nothing, and reference counts would cost more than the rules
+        "_nrt": False,  # kernels allocate nothing, so they can skip reference counting
         "no_cpython_wrapper": True,
         "no_cfunc_wrapper": True,
         "error_model": "numpy",
@@ -94,23 +94,24 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A kernel that is copied into its callers.
+    """A kernel that is inlined into its callers.
 
-    Required of one that serves the records of several games: Numba's symbol names for record types can
-    coincide between processes, and so between cached functions.
+    A kernel that takes the records of several games must use this. Numba numbers record types anew in each
+    process, so cached versions for different games could otherwise get the same symbol name.
     """
     return _compile(function, forceinline=True)
 
 
 def allocating(function: Function) -> Function:
-    """A kernel that makes arrays of its own."""
+    """A kernel that may allocate arrays."""
     return _compile(function, _nrt=True)
 
 
 def kernel_for(rules: ModuleType) -> Callable[[Function], Function]:
-    """Compiles nested functions that call one game's `rules`.
+    """A decorator for nested functions that call the kernels in one game's `rules` module.
 
-    They are cached by name, game and argument types: nothing else that they close over may vary.
+    They are cached by name, game and argument types, so any variable that they capture must depend only on
+    the game.
     """
     return lambda function: _compile(function, rules, forceinline=True)
 
@@ -123,14 +124,14 @@ def array_of(dtype: Any, dimensions: int = 1) -> Any:
 def entry_point(
     function: Callable[..., Any], *argument_types: Any, rules: ModuleType | None = None, is_long: bool = False
 ) -> Callable[..., Any]:
-    """Compiles a plain function for Python to call. A long one lets other threads run meanwhile.
+    """Compiles a plain function for Python to call. With `is_long` it releases the GIL.
 
-    It skips Numba's type look-up, which is most of a short call's cost, so nothing checks the arguments:
-    pass only arrays that the library made, of exactly these types.
+    The result skips Numba's type dispatch, which is most of a short call's cost. Nothing checks the
+    arguments, so pass only arrays of exactly these types.
     """
     dispatcher: Any = _compile(function, rules, no_cpython_wrapper=False, nogil=is_long)
     entry: Callable[..., Any] = dispatcher.compile(argument_types)
-    _entries.append(dispatcher)  # its machine code is freed with it
+    _entries.append(dispatcher)  # or the machine code would be freed with the dispatcher
     return entry
 
 
@@ -138,7 +139,7 @@ class EntryPoints:
     """One game's entry points as attributes. Each is compiled, or loaded, when it is first used."""
 
     def __init__(self, rules: ModuleType, is_long: bool = False, **functions: tuple[Any, ...]) -> None:
-        """Each function comes with its argument types."""
+        """Each keyword's value is a tuple: the function, then its argument types."""
         self._rules, self._is_long, self._functions = rules, is_long, functions
 
     def __getattr__(self, name: str) -> Callable[..., Any]:

@@ -1,4 +1,4 @@
-"""Random numbers for compiled code: SplitMix64 streams, each named by a 64-bit key."""
+"""Random numbers for compiled code: SplitMix64 streams, each seeded by a 64-bit key."""
 
 from typing import Any, TypeAlias
 
@@ -70,13 +70,13 @@ def shuffle(stream: Record, items: Array) -> None:
 
 @inlined
 def pick_bit(stream: Record, bits: int) -> int:
-    """The position of one of the set bits, each as likely."""
+    """The position of a uniformly chosen set bit."""
     return _nth_bit(bits, below(stream, count_bits(bits)))
 
 
 @inlined
 def _nth_bit(bits: int, earlier: int) -> int:
-    """The position of the set bit with this many below it, by halving."""
+    """The position of the set bit that has `earlier` set bits below it, found by binary search."""
     position = 0
     for width in (32, 16, 8, 4, 2, 1):
         position += width * (count_bits(bits & ((1 << (position + width)) - 1)) <= earlier)
@@ -85,25 +85,25 @@ def _nth_bit(bits: int, earlier: int) -> int:
 
 @inlined
 def pick_flag(stream: Record, flags: Array) -> int:
-    """The index of one of the ones in an int8 array of zeros and ones, each as likely. -1 if none."""
+    """The index of a uniformly chosen 1 in an int8 array of zeros and ones; -1 if there is none."""
     guess = below(stream, len(flags))
-    if flags[guess]:  # uniform too, and it spares counting a dense mask
+    if flags[guess]:  # a shortcut for dense masks; the result is still uniform
         return guess
     count = 0
     for start in range(0, len(flags), _WORD_BITS):
         count += count_bits(_flags_from(flags, start))
     skip, chosen, passed, so_far = below(stream, count), 0, 0, 0
-    for start in range(0, len(flags), _WORD_BITS):  # no early exit, which could not be predicted
+    for start in range(0, len(flags), _WORD_BITS):  # an early exit would be a mispredicted branch
         count = count_bits(_flags_from(flags, start))
         so_far += count
-        is_passed = (so_far - skip - 1) >> 63  # all ones or none
+        is_passed = (so_far - skip - 1) >> 63  # -1 if the chosen flag is in a later word, else 0
         passed, chosen = passed + (is_passed & count), chosen + (is_passed & _WORD_BITS)
     return -1 if chosen >= len(flags) else chosen + _nth_bit(_flags_from(flags, chosen), skip - passed)
 
 
 @inlined
 def _flags_from(flags: Array, start: int) -> int:
-    """Up to 64 flags as a bit set."""
+    """Up to 64 flags from index `start` on, as a bit set."""
     if len(flags) < _WORD_BITS:
         bits = 0
         for index in range(len(flags)):
