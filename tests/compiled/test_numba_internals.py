@@ -1,0 +1,219 @@
+"""Each use of Numba's internals must keep its effect; most would otherwise only get slower, unnoticed."""
+
+import ctypes
+import re
+
+import numba
+import numpy as np
+import pytest
+
+from hatsim.compiled.intrinsics import (
+    address_of,
+    call_bot,
+    call_host,
+    copy_bytes,
+    copy_first_bytes,
+    count_bits,
+    fill_bytes,
+    load_flags,
+    lowest_bit,
+    prefetch,
+    set_writer,
+    write_all,
+)
+from hatsim.compiled.jit import allocating, array_of, entry_point, inlined, kernel, record
+
+BYTES = array_of(np.int8)
+PAIR = record(first="i8", second="i8")
+
+
+@pytest.fixture(autouse=True)
+def as_in_production(tmp_path, monkeypatch):
+    """No bounds checks, which hinder optimisation, and an empty cache, as cached code cannot be inspected."""
+    monkeypatch.setenv("HATSIM_CACHE", str(tmp_path))
+    set_bounds_checks(monkeypatch, "0")
+    yield
+    monkeypatch.undo()
+    numba.core.config.reload_config()
+
+
+def set_bounds_checks(monkeypatch, value):
+    monkeypatch.setenv("NUMBA_BOUNDSCHECK", value)
+    numba.core.config.reload_config()
+
+
+def llvm_of(function, *types):
+    function.compile(types)
+    return function.inspect_llvm(types)
+
+
+def call(function, *arguments):
+    return entry_point(function, *map(numba.typeof, arguments))(*arguments)
+
+
+def test_prefetch_reaches_the_optimised_code():
+    def fetch(array):
+        prefetch(array, 64)
+
+    assert "call void @llvm.prefetch" in llvm_of(kernel(fetch), BYTES)
+
+
+def test_only_allocating_kernels_count_references():
+    def same(array):
+        return array
+
+    assert "NRT_incref" not in llvm_of(kernel(same), BYTES)
+    assert "NRT_incref" in llvm_of(allocating(same), BYTES)
+
+
+def test_kernels_have_no_wrappers_for_python_or_c():
+    def one():
+        return 1
+
+    wrappers = re.compile("cpython|cfunc")
+    assert set(wrappers.findall(llvm_of(numba.njit(one)))) == {"cpython", "cfunc"}
+    assert not wrappers.findall(llvm_of(kernel(one)))
+
+
+def test_inlining_is_forced_on_request_and_not_inherited():
+    @kernel
+    def inner(number):
+        return number + 1
+
+    @inlined
+    def outer(number):
+        return inner(number)
+
+    assert "alwaysinline" in llvm_of(outer, numba.int64)
+    assert "alwaysinline" not in llvm_of(inner, numba.int64)
+
+
+def test_loops_are_neither_vectorised_nor_unrolled():
+    def total(array):
+        result = 0
+        for index in range(len(array)):
+            result += array[index]
+        return result
+
+    loads = re.compile(r"load (<\d+ x )?i32")
+    assert len(loads.findall(llvm_of(numba.njit(total), array_of(np.int32)))) > 1
+    assert loads.findall(llvm_of(kernel(total), array_of(np.int32))) == [""]
+
+
+def test_bit_counts_agree_with_python_and_use_single_instructions():
+    def bits(word):
+        return count_bits(word), lowest_bit(word)
+
+    compiled = entry_point(bits, numba.int64)
+    assert compiled(0) == (0, 64)
+    for word in [1, -1, -(2**63), *np.random.default_rng(0).integers(-(2**63), 2**63, 50).tolist()]:
+        assert compiled(word) == ((word % 2**64).bit_count(), (word & -word).bit_length() - 1)
+    assert {"ctpop", "cttz"} <= set(re.findall(r"@llvm\.(\w+)", llvm_of(kernel(bits), numba.int64)))
+
+
+def test_fill_bytes_fills_exactly_its_record_or_array():
+    def fill(pairs, numbers):
+        fill_bytes(pairs[1], -1)
+        fill_bytes(numbers[1:3], 1)
+
+    pairs, numbers = np.zeros(3, PAIR), np.zeros(4, np.int16)
+    call(fill, pairs, numbers)
+    assert pairs.tolist() == [(0, 0), (-1, -1), (0, 0)]
+    assert numbers.tolist() == [0, 0x0101, 0x0101, 0]
+
+
+def test_fill_bytes_refuses_an_array_with_gaps():
+    def fill(numbers):
+        fill_bytes(numbers[::2], 0)
+
+    with pytest.raises(TypeError, match="contiguous"):
+        entry_point(fill, BYTES)
+
+
+def test_copies_stop_at_the_smaller_size_or_the_count():
+    def copy(pairs, numbers):
+        copy_bytes(pairs[0], numbers)
+        copy_bytes(pairs[1], numbers[2:])
+        copy_first_bytes(pairs[2], pairs[0], 8)
+
+    pairs = np.full(3, -1, PAIR)
+    call(copy, pairs, np.array([1, 2, 3]))
+    assert pairs.tolist() == [(1, 2), (3, -1), (1, -1)]
+
+
+def test_load_flags_agrees_with_numpy_and_loads_one_vector():
+    def load(flags, at):
+        return load_flags(flags, at)
+
+    flags = np.random.default_rng(0).integers(-1, 2, 100, np.int8)
+    compiled = entry_point(load, BYTES, numba.int64)
+    for at in range(37):
+        assert compiled(flags, at) == np.packbits(flags[at : at + 64] != 0, bitorder="little").view("<i8")[0]
+    assert "load <64 x i8>" in llvm_of(kernel(load), BYTES, numba.int64)
+
+
+@pytest.mark.parametrize(("count", "dtype"), [(42, np.int8), (42, np.int16), (7, np.float32)])
+def test_set_writer_agrees_with_numpy_and_does_not_branch(count, dtype):
+    write_set = set_writer(count)
+
+    def write(out, members):
+        write_set(out, 3, members, -5)
+
+    compiled = entry_point(write, array_of(dtype), numba.int64)
+    for members in np.random.default_rng(0).integers(0, 2**63, 20).tolist():
+        out, expected = np.arange(70, dtype=dtype), np.arange(70, dtype=dtype)
+        expected[[3 + bit for bit in range(count) if members >> bit & 1]] = -5
+        compiled(out, members)
+        assert np.array_equal(out, expected)
+    assert "br i1" not in llvm_of(kernel(write), array_of(dtype), numba.int64)
+
+
+def test_write_all_casts_each_value_and_returns_the_next_index():
+    def write(out):
+        return write_all(out, 1, (np.int8(-2), True, 300))
+
+    out = np.full(5, 9, np.int16)
+    assert call(write, out) == 4
+    assert out.tolist() == [9, -2, 1, 300, 9]
+
+
+def test_unchecked_writes_and_loads_obey_the_bounds_check_setting(monkeypatch):
+    set_bounds_checks(monkeypatch, "1")
+    write_set = set_writer(3)
+
+    def touch(array, tuple_at, set_at, flags_at):
+        write_all(array, tuple_at, (1, 2))
+        write_set(array, set_at, 0, 1)
+        return load_flags(array, flags_at)
+
+    compiled, array = entry_point(touch, BYTES, *[numba.int64] * 3), np.zeros(64, np.int8)
+    assert compiled(array, 62, 61, 0) == -(2**62)
+    for starts in ((63, 61, 0), (62, 62, 0), (62, 61, 1)):
+        with pytest.raises(IndexError):
+            compiled(array, *starts)
+
+
+def test_call_bot_passes_bytes_as_the_bots_own_record_and_passes_errors_on():
+    @kernel
+    def decide(view, legal, brain, turn):
+        if not legal[0]:
+            raise ValueError("no move")
+        return view.first + brain.second + turn.second
+
+    def ask(address, pairs, legal, brain):
+        return call_bot(address, pairs[0], legal, brain, pairs[1])
+
+    pair = numba.from_dtype(PAIR)
+    address = address_of(decide, pair, BYTES, pair, pair)
+    pairs, brain = np.array([(1, 2), (10, 20)], PAIR), np.array([100, 200]).view(np.uint8)
+    assert call(ask, address, pairs, np.ones(1, np.int8), brain) == 221
+    with pytest.raises(ValueError, match="no move"):
+        call(ask, address, pairs, np.zeros(1, np.int8), brain)
+
+
+def test_call_host_calls_back_into_python():
+    def back(address):
+        return call_host(address, 2**40)
+
+    callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(lambda handle: -handle)
+    assert call(back, ctypes.cast(callback, ctypes.c_void_p).value) == -(2**40)
