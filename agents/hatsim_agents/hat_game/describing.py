@@ -1,4 +1,4 @@
-"""Describing: choosing, among the words of a slip's gloss and the gestures, what a listener would get."""
+"""The describer: picks the gloss words and gestures that a listener is most likely to understand."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,11 +15,11 @@ from hatsim_agents.hat_game.notes import Notes, parts_in
 
 OPENING_WORDS, FURTHER_WORDS, MIME_LENGTH = 5, 1, 3
 WORD_CHOICES, GESTURE_CHOICES = 10, 6
-"""A clue comes from this many of the closest in meaning, so that it makes sense to any listener."""
+"""Clues are picked from this many closest words or gestures, so that they make sense to any listener."""
 GIST_WORDS = 12
-STRANGER = 0.3
-"""The weight of a listener who remembers nothing, beside one who remembers what the describer does."""
-WHIM = 0.1
+STRANGER_WEIGHT = 0.3
+"""Weight of a listener with no memory, relative to one who remembers what the describer does."""
+NOISE = 0.1
 """Noise in the choice, so that a slip that comes out again may get another clue."""
 
 
@@ -29,8 +29,8 @@ class Style(NamedTuple):
 
 
 @lru_cache(maxsize=2**12)
-def _material(listener: Listener, slip: str, text: str) -> tuple[list[Part], list[Part]]:
-    """The fair words and gestures for a slip, closest in meaning first."""
+def _candidate_parts(listener: Listener, slip: str, text: str) -> tuple[list[Part], list[Part]]:
+    """The words and gestures that are no foul for a slip, closest in meaning first."""
     number = listener.numbers[slip]
     words = [Part(word, False) for word in fair_words(slip, text)]
     gist = " ".join(part.name for part in words[:GIST_WORDS])
@@ -56,11 +56,11 @@ def describe(
 
     def choose(parts: list[Part], choices: int, count: int) -> list[Part]:
         options = parts[:choices] + [part for part in parts[choices:] if part in known]
-        return _most_telling(
+        return _most_informative(
             [part for part in options if part not in used], count, view, notes, listener, rng
         )
 
-    words, gestures = _material(listener, slip, text)
+    words, gestures = _candidate_parts(listener, slip, text)
     if view.phase == 3:
         parts = choose(gestures, GESTURE_CHOICES, 1 if clues else MIME_LENGTH) or gestures[:1]
     elif view.phase == 2:
@@ -69,11 +69,11 @@ def describe(
     else:
         parts = choose(words, WORD_CHOICES, FURTHER_WORDS if clues else OPENING_WORDS)
         parts.sort(key=lambda part: text.lower().find(part.name))  # as in the gloss, to read better
-        while referee.foul(clue_of(parts).text, slip):  # fair words can spell the slip between them
+        while referee.foul(clue_of(parts).text, slip):  # allowed words can still spell the slip when joined
             parts.pop()
         if not clues:
             parts += gestures[: style.gestures]
-    # With nothing apt left to add, it repeats itself for another guess.
+    # With nothing new to add, repeat the best word so that the team gets another guess.
     return f"clue {clue_of(parts or words[:1]).text}"
 
 
@@ -81,10 +81,10 @@ def _is_fair_word(part: Part, slip: str) -> bool:
     return list(fair_words(slip, part.name)) == [part.name]
 
 
-def _most_telling(
+def _most_informative(
     options: list[Part], count: int, view: HatGameView, notes: Notes, listener: Listener, rng: Generator
 ) -> list[Part]:
-    """Adds one option at a time: the one that makes the slip likeliest beside its rivals."""
+    """Greedy selection: each step adds the option that most raises the listener's probability of the slip."""
     if len(options) <= count:
         return options
     number = listener.numbers[view.slip or ""]
@@ -92,14 +92,14 @@ def _most_telling(
     hints = np.array([listener.hints(options, notes), listener.hints(options, None)])
     priors = np.array([listener.prior(view, notes), np.zeros(len(listener.words))])
     priors[:, [listener.numbers[word] for word in view.wrong_guesses]] += RULED_OUT
-    whims = rng.gumbel(scale=WHIM, size=len(options))
+    noise = rng.gumbel(scale=NOISE, size=len(options))
     chosen: list[int] = []
     for length in range(1, count + 1):
         so_far = priors + hints[:, chosen].sum(1)
         odds = so_far[:, None] + hints + (fits + fits[chosen].sum(0)) / np.sqrt(length)
         odds -= odds.max(-1, keepdims=True)
         partner, stranger = odds[..., number] - np.log(np.exp(odds).sum(-1))
-        worth = partner + STRANGER * stranger + whims
+        worth = partner + STRANGER_WEIGHT * stranger + noise
         worth[chosen] = -np.inf
         chosen.append(int(worth.argmax()))
     return [options[index] for index in chosen]

@@ -93,7 +93,7 @@ def _from_hub() -> tuple[Path, Path]:
 
     try:
         return fetch(NETWORK), fetch(TOKENIZER)
-    except Exception as error:  # the hub's client raises those of several HTTP libraries
+    except Exception as error:  # the hub's client raises errors from several HTTP libraries
         raise HatsimError(
             f"cannot download {MINILM} ({type(error).__name__}). "
             f'Put its {TOKENIZER} and {NETWORK} in a folder and give embedding="FOLDER"'

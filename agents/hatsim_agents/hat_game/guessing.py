@@ -16,27 +16,27 @@ from hatsim_agents.hat_game import embeddings
 from hatsim_agents.hat_game.embeddings import Floats, unit
 from hatsim_agents.hat_game.notes import Notes, parts_in
 
-# All in log odds. The first three multiply a cosine.
+# Weights in log odds. WORD, GESTURE and SENTENCE multiply a cosine similarity.
 WORD, GESTURE, SENTENCE = 12.0, 9.0, 20.0
-ECHO = 2.5
-"""For each word or gesture that led to the same slip before."""
+REUSE_BONUS = 2.5
+"""Bonus for each word or gesture that led to the same slip before."""
 TRIED = -8.0
-"""For a wrong guess after a like clue, which may have been for another slip."""
+"""Penalty for a word already guessed wrongly after a similar clue, which may have been for another slip."""
 RULED_OUT = -1000.0
 
 
 class Listener:
-    """Weighs the words of one list against clues."""
+    """Scores every word of a list against clues."""
 
     def __init__(self, embedding: str, words: tuple[str, ...]) -> None:
         self.words = words
         self.numbers = {word: number for number, word in enumerate(words)}
         self._embedding: embeddings.Embedding = embeddings.load(embedding)
-        # What all nouns or all gestures have in common says nothing about any one of them.
+        # Centre the vectors: the component shared by all nouns, or all gestures, distinguishes nothing.
         everyday = self._embedding.matrix(nouns())
         self._centre: Floats = everyday.mean(0)
         candidates = unit(self._embedding.matrix(words) - self._centre)
-        # A word that is near to many others would otherwise win too often.
+        # Correct for hubness: a word that is close to many others would otherwise win too often.
         cosines = candidates @ unit(everyday - self._centre).T
         spread = np.where(cosines < 0.999, cosines, 0).std(1, keepdims=True)
         self._candidates: Floats = candidates * (spread.mean() / np.maximum(spread, 1e-6))
@@ -63,21 +63,21 @@ class Listener:
         return mimes @ unit(self._embedding.vector(text) - self._centre)
 
     def hints(self, parts: Sequence[Part], notes: Notes | None) -> Floats:
-        """By part and candidate, what its use says apart from its meaning."""
+        """Log odds by part and candidate from how the part was used: fouls and earlier successful clues."""
         hints = np.zeros((len(parts), len(self.words)), np.float32)
         for row, part in zip(hints, parts, strict=True):
             row[self.fouls(part)] = RULED_OUT  # a foul would not have been heard
             for word, slip in notes.slips.items() if notes else ():
                 if part in slip.parts:
-                    row[self.numbers[word]] += ECHO
+                    row[self.numbers[word]] += REUSE_BONUS
         return hints
 
     def prior(self, view: HatGameView, notes: Notes) -> Floats:
-        """The log chance of each candidate being in the hat."""
+        """The log probability that each candidate is in the hat."""
         waiting = [self.numbers[word] for word, slip in notes.slips.items() if slip.won_in < view.phase]
         # Never quite zero, as a slip may have been won unheard.
-        strangers = max(view.hat_size - len(waiting), 1e-4)
-        prior = np.full(len(self.words), np.log(strangers / max(len(self.words) - len(notes.slips), 1)))
+        unseen_slips = max(view.hat_size - len(waiting), 1e-4)
+        prior = np.full(len(self.words), np.log(unseen_slips / max(len(self.words) - len(notes.slips), 1)))
         prior[[self.numbers[word] for word in notes.slips]] = RULED_OUT
         prior[waiting] = 0
         return prior
@@ -95,7 +95,7 @@ def guess(view: HatGameView, notes: Notes, listener: Listener) -> str:
         return "no idea"
     attempts = notes.attempts_like(clues).values()
     odds = listener.prior(view, notes) + listener.hints(parts, notes).sum(0)
-    if view.phase == 1:  # later, one word or a few gestures are too little to tell that it is the same slip
+    if view.phase == 1:  # in later phases, clues are too short to recognise a slip that comes up again
         parts = sorted(set(parts).union(*(attempt.parts for attempt in attempts)))
     for is_gesture in (False, True):
         if fits := [listener.fit(part) for part in parts if part.is_gesture == is_gesture]:

@@ -25,12 +25,12 @@ class Slip:
     won_in: int = 0
     """The latest phase in which it was guessed."""
     parts: set[Part] = field(default_factory=set)
-    """Of the clues that led to it."""
+    """The words and gestures of the clues that led to it."""
 
 
 @dataclass
 class Attempt:
-    """Clues that led nowhere, kept for when their slip comes out again."""
+    """Clues that got no right guess, kept in case their slip is drawn again."""
 
     parts: set[Part] = field(default_factory=set)
     wrong: set[str] = field(default_factory=set)
@@ -43,7 +43,7 @@ class Notes:
         self.capacity = capacity
         self.slips: dict[str, Slip] = {}
         self.attempts: dict[str, Attempt] = {}
-        """Those of this phase, by opening clue."""
+        """This phase's failed attempts, by opening clue."""
         self._round = 0
         self._clues: list[Clue] = []
 
@@ -75,7 +75,7 @@ class Notes:
                     del self.attempts[key]
 
     def attempts_like(self, clues: Sequence[Clue]) -> dict[str, Attempt]:
-        """Those that were probably at the same slip: they used half or more of this opening clue."""
+        """Attempts that were probably for the same slip: they share at least half of this opening clue."""
         opening = set(parts_in(clues[:1]))
         return {
             key: attempt
@@ -84,7 +84,7 @@ class Notes:
         }
 
     def _keep(self, store: dict[str, Kept], key: str, blank: Kept, rng: Generator) -> Kept:
-        """The entry for `key`. When the store is full, a new one takes the place of one chosen at random."""
+        """Gets or inserts the entry for `key`. A full store evicts a random entry."""
         if self.capacity == 0:
             return blank
         if key not in store and len(store) == self.capacity:

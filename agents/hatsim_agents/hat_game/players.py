@@ -68,7 +68,7 @@ class Perfect:
         listener, slip = guessing.listener_for(self.settings.embedding, view.words), view.slip
         if slip is None:
             return guessing.guess(view, self.notes, listener)
-        if not view.wrong_guesses:  # a game driven by hand may have gone without `prepare`
+        if not view.wrong_guesses:  # a caller that steps the game itself may have skipped `prepare`
             glossary.check_describable([slip], self._glosses)
         text = glossary.description(slip, self._glosses)
         style = describing.Style(self.settings.gestures, self.settings.patience)

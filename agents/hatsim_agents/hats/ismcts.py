@@ -30,8 +30,8 @@ from hatsim_agents.hats.playout import play_out
 
 MARGIN_SCALE = 8.0
 """Search maximises the margin through a logistic curve of this width, which is less noisy than the win."""
-SIMULATIONS_PER_PAST = 8
-"""After a reshuffle, following one's own discards can cost more than a playout, so simulations share that."""
+SIMULATIONS_PER_HISTORY = 8
+"""Simulations that share one sample of the seat's own discards, which can cost more than a playout."""
 
 NODE = record(
     parent="i4",
@@ -39,9 +39,9 @@ NODE = record(
     sibling="i4",
     group="i1",
     card="i1",
-    side="i1",  # that made the move
+    side="i1",  # the side that made the move
     visits="i4",
-    chances="i4",  # simulations in which the move was legal
+    chances="i4",  # availability count: simulations in which the move was legal
     reward="f8",
     wins="f8",
 )
@@ -124,7 +124,7 @@ def decide(view: Record, legal: Array, bot_state: Record, decision: Record) -> i
     tree = np.zeros(bot_state.simulations + 1, NODE)
     tree[0].first_child = NONE
     for simulation in range(bot_state.simulations):
-        if simulation % SIMULATIONS_PER_PAST == 0 or view.public.pile_size == 0:
+        if simulation % SIMULATIONS_PER_HISTORY == 0 or view.public.pile_size == 0:
             place_own_cards(view, stream, bot_state.own_cards)
         place_other_cards(view, stream, bot_state.own_cards, bot_state.guess, hidden)
         bot_state.public = view.public
@@ -158,7 +158,7 @@ class MoveValue(NamedTuple):
     move: str
     visits: int
     win_share: float | None
-    """The side's mean share of the win in the playouts after this move; None if it got none."""
+    """The side's mean share of the win in the playouts after this move; None if it was never visited."""
 
 
 class Ismcts(CompiledBot):

@@ -1,4 +1,4 @@
-"""What the bots of Hats share: the favourite to keep, the card to part with, and the margin after a move."""
+"""Heuristics shared by the Hats bots: the favourite to keep, the card to give up and a move's margin."""
 
 from hatsim.games.hats.cards import CARDS, TYPES, of_type, value_of
 from hatsim.games.hats.moves import exchange
@@ -21,7 +21,7 @@ def best_favourite(collection: int, hand: int) -> int:
 
 @kernel
 def spare_card(public: Record, seat: int, hand: int) -> int:
-    """The card that a seat would miss least: the lowest, which can take least, but not its favourite."""
+    """The card to give up: the lowest, which can take the fewest cards, other than the favourite."""
     spare = best_favourite(public.collections[seat], hand)
     cards, lowest = hand ^ (1 << spare), CARDS
     while cards:
@@ -33,7 +33,7 @@ def spare_card(public: Record, seat: int, hand: int) -> int:
 
 @inlined
 def try_main_action(after: Record, seat: int, group: int, card: int) -> None:
-    """Changes a copy of the table as a main action would."""
+    """Applies a main action to `after`, a copy of the public state."""
     if group == BLACK:
         after.black_hats[seat] += 1
     else:
@@ -42,7 +42,7 @@ def try_main_action(after: Record, seat: int, group: int, card: int) -> None:
 
 @kernel
 def open_margin(public: Record, seat: int) -> int:
-    """The points on the table of a seat's side, less those of the best other side."""
+    """The visible points of a seat's side minus those of the best other side."""
     cookie = cookie_holder(public)
     own = rival = 0
     for side in range(public.sides):

@@ -32,11 +32,11 @@ from hatsim.sdk import (
 from hatsim_agents.hats.judgement import best_favourite, open_margin, spare_card, try_main_action
 
 INFERENCE = 0.4
-"""Each point of face value collected in a type multiplies its odds of being the favourite by e to this."""
+"""Log odds that a type is a seat's favourite, per point of face value collected in that type."""
 SETTLING = 0.85
-"""How much of the table's present worth is left after each further turn."""
+"""Discount on the current margin for each turn still to be played."""
 USUAL_POINTS = 2.2
-"""What a collected card is worth on a table that is still far from settled."""
+"""The expected points of a collected card while the spaces may still change."""
 CAUTION = 0.5
 """The weight of the next seat's best reply."""
 STRENGTH = 0.1
@@ -60,7 +60,7 @@ def _cards_others_may_hold(view: Record, bot_state: Record, decision: Record) ->
 
 @kernel
 def _infer_favourite(public: Record, seat: int, possible: int, odds: Array) -> None:
-    """The chance of each type: it needs a card that the seat may hold, and shows in what it collects."""
+    """Fills `odds` with each type's probability of being the favourite, from unseen and collected cards."""
     total = 1e-9
     for kind in range(TYPES):
         odds[kind] = count_bits(of_type(possible, kind)) * math.exp(
@@ -73,7 +73,7 @@ def _infer_favourite(public: Record, seat: int, possible: int, odds: Array) -> N
 
 @kernel
 def _threat(public: Record, seat: int, possible: int, odds: Array) -> float:
-    """What a seat stands to add to its favourite in its next exchange."""
+    """The most favourite points that a seat can expect from its next exchange."""
     most = 0.0
     for card in public.spaces:
         if card != NONE:
@@ -100,7 +100,7 @@ def _worth(view: Record, bot_state: Record, group: int, card: int, possible: int
 
 @kernel
 def _best_main_action(view: Record, bot_state: Record, decision: Record, possible: int, avoided: int) -> int:
-    """With a type to avoid, the best exchange that collects another; NONE if there is none."""
+    """The best main action. If `avoided` is a type, the best exchange that collects another, or NONE."""
     public = view.public
     best, highest = NONE, -math.inf
     for group in range(codes.BLACK + 1):

@@ -1,4 +1,4 @@
-"""Quick play to the end of a game, for search."""
+"""A fast rollout policy for search."""
 
 from hatsim.games.hats.cards import space_count, takers, type_of, value_of
 from hatsim.games.hats.moves import action_of, apply
@@ -6,7 +6,7 @@ from hatsim.games.hats.state import BLACK, CHOOSING, END, GIVE, OTHER
 from hatsim.sdk import NONE, PLAYING, Record, below, inlined, kernel, pick_bit
 from hatsim_agents.hats.judgement import best_favourite
 
-WHIM = 4
+NOISE = 4
 """The range of the random points added to each exchange, so that playouts differ."""
 
 
@@ -22,7 +22,7 @@ def _quick_action(public: Record, hand: int, stream: Record) -> int:
     group, cards, most = BLACK, others, -1
     for space in range(space_count(public.players)):
         card = public.spaces[space]
-        gain = below(stream, WHIM) + value_of(card) * (type_of(card) == type_of(favourite))
+        gain = below(stream, NOISE) + value_of(card) * (type_of(card) == type_of(favourite))
         if gain > most and others & takers(card):
             group, cards, most = space, others & takers(card), gain
     return action_of(group, pick_bit(stream, cards))

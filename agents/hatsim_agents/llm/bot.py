@@ -32,7 +32,7 @@ class Llm:
 
     @classmethod
     def for_rerun(cls, arguments: dict[str, Any]) -> dict[str, Any]:
-        """With no budget it only reads its cache, and calls no server."""
+        """Arguments for a rerun: with `budget=0` the bot only reads its cache and calls no server."""
         return arguments | {"budget": 0}
 
     @property
@@ -43,7 +43,7 @@ class Llm:
         self._session.open()
 
     def usage(self) -> Usage:
-        """The totals in its cache, of this run and earlier ones, for bots with its settings."""
+        """Usage totals in the cache, from this run and earlier ones, for bots with the same settings."""
         folder = self._session.store.folder
         return usage(folder).get(self.settings.player, Usage()) if (folder / LOG).exists() else Usage()
 
@@ -54,7 +54,7 @@ class Llm:
         return self._decide(view, rng, Event())
 
     def act_together(self, questions: Sequence[tuple[Any, View, np.random.Generator]]) -> list[str]:
-        """After a failure nothing more is sent, but replies that are on their way are kept."""
+        """Asks concurrently. After a failure no new request is sent, but replies in flight are cached."""
         stop = Event()
 
         def decide(bot: Llm, view: View, rng: np.random.Generator) -> str:
@@ -82,7 +82,9 @@ class Llm:
         text = ViewText.of(view)
         if len(legal) == 1 and not text.free_verb():
             return legal[0]
-        if follows_substitute and text.end_of_speech in legal:  # a substitute speech is one random word
+        if (
+            follows_substitute and text.end_of_speech in legal
+        ):  # a substituted clue is one random word, so end it
             return text.end_of_speech
         messages = conversation.opening(view, list(self._events))
         for left in range(self.settings.retries, -1, -1):
@@ -108,7 +110,7 @@ class Llm:
         return {name: value for name, value in request.items() if value is not None}
 
     def _reply(self, view: View, request: dict[str, Any], retries_left: int, stop: Event) -> Reply:
-        """A reply is judged for the log when it first arrives, so that replays count nothing twice."""
+        """The cached reply, or a new one. Only new replies are logged, so reruns count nothing twice."""
         store = self._session.store
         key = store.key(request)
         if cached := store.reply(key):

@@ -24,7 +24,7 @@ class Reply(NamedTuple):
 
 
 def opening(view: View, events: Sequence[str]) -> list[Message]:
-    """What never changes comes first, so that a server can reuse its work on it."""
+    """The first messages. The fixed text comes first, so that the server's prefix cache can reuse it."""
     decision = f"You are player_{view.seat}.\n\n{prose.prompt(view, events)}"
     return [
         {"role": "system", "content": f"{prose.rules(view)}\n{_BRIEF}"},
@@ -63,7 +63,7 @@ def response_format(view: View) -> dict[str, Any]:
 def read(view: View, reply: Reply) -> tuple[str | None, str]:
     """The move, or None and what is wrong with the reply."""
     text = reply.text.rpartition("</think>")[2].strip()
-    # Half a clue would parse. But small models pad a whole JSON object with blanks up to the limit.
+    # Reject truncated replies, as half a clue would parse. Complete JSON padded with blanks is fine.
     if reply.finish_reason == "length" and not (text.startswith("{") and text.endswith("}")):
         return None, "the reply was cut off; be brief"
     try:

@@ -23,7 +23,7 @@ _CONNECTING = Lock()
 
 
 class RequestError(HatsimError):
-    """A request that brought no reply. `status` is None if no HTTP error came either."""
+    """A request that got no reply. `status` is the HTTP error code, or None if there was none."""
 
     def __init__(self, message: str, status: int | None = None, retry_after: float = 0) -> None:
         super().__init__(message)
@@ -67,7 +67,7 @@ class Server:
             return self._client
 
     def greet(self) -> None:
-        """Fails if nobody answers or the key is refused. Not every server lists its models."""
+        """Checks the connection and the key. Other errors are ignored: not every server lists its models."""
         settings = self._settings
         try:
             self._call(self.connect().models.with_raw_response.list, timeout=GREETING_SECONDS)
@@ -89,13 +89,13 @@ class Server:
                 content = "".join(part.get("text", "") for part in content)
             tokens = [counts.get(name) for name in ("prompt_tokens", "completion_tokens")]
             return Reply(
-                self._hidden(content.encode(errors="replace").decode()),
-                self._hidden(reason) if isinstance(reason, str) else None,
+                self._redacted(content.encode(errors="replace").decode()),
+                self._redacted(reason) if isinstance(reason, str) else None,
                 *(count if isinstance(count, int) else None for count in tokens),
             )
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             pass
-        raise RequestError(f"the answer is no chat completion: {quoted(self._hidden(body), 200)}")
+        raise RequestError(f"the answer is no chat completion: {quoted(self._redacted(body), 200)}")
 
     def _call(self, method: Any, **arguments: Any) -> str:
         import openai
@@ -106,16 +106,16 @@ class Server:
             said = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
             wait = error.response.headers.get("retry-after", "")
             failure = RequestError(
-                f"HTTP {error.status_code}, {quoted(self._hidden(str(said)), 400)}",
+                f"HTTP {error.status_code}, {quoted(self._redacted(str(said)), 400)}",
                 error.status_code,
                 float(wait) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", wait) else 0,
             )
         except openai.APITimeoutError:
             failure = RequestError("timed out")
         except openai.APIConnectionError as error:
-            failure = RequestError(quoted(self._hidden(str(error.__cause__ or error)), 200))
-        raise failure  # with no link to the client's error, which may repeat the key
+            failure = RequestError(quoted(self._redacted(str(error.__cause__ or error)), 200))
+        raise failure  # raised outside `except`: the client's error may contain the key
 
-    def _hidden(self, text: str) -> str:
+    def _redacted(self, text: str) -> str:
         key = self.connect().api_key
         return text.replace(key, "[key]") if len(key) >= SHORTEST_SECRET else text

@@ -1,4 +1,4 @@
-"""Getting a reply: within the budget, in a form that the server takes, and with patience."""
+"""Fetches replies: enforces the budget, drops fields that the server rejects, and retries with backoff."""
 
 import re
 from secrets import SystemRandom
@@ -17,11 +17,11 @@ _ABOUT_LENGTH = re.compile(r"context[ _](length|size|window)", re.IGNORECASE)
 
 
 class OutageError(HatsimError):
-    """The server gives no reply. That is no move, good or bad."""
+    """The server gave no reply. The run stops, and no move is substituted."""
 
 
 class AbandonedError(Exception):
-    """Another table's request has stopped the run."""
+    """The request was dropped because another table's request failed."""
 
 
 def pause(settings: LlmSettings, failures: int, retry_after: float) -> float:
@@ -48,7 +48,7 @@ class Session:
             self.store.open()
 
     def fetch(self, key: str, request: dict[str, Any], stop: Event) -> tuple[dict[str, Any], Reply]:
-        """The request as the server took it, and the reply."""
+        """Returns the request as finally sent, without rejected fields, and the reply."""
         settings, unknown, failures = self._settings, self._unknown, 0
         if not settings.budget:
             raise HatsimError(f"{self.store.folder} lacks a reply, and with budget=0 no server is asked")
@@ -68,7 +68,7 @@ class Session:
                     raise OutageError(self._explained(error, failures)) from None
                 stop.wait(pause(settings, failures, error.retry_after))
                 continue
-            # A server that takes some schemas is offered the next one too.
+            # Once the server has accepted a schema, keep sending schemas even if it rejects one.
             self._takes_schemas |= "response_format" in sent
             self._unknown = unknown - {"response_format"} if self._takes_schemas else unknown
             return sent, reply
@@ -91,7 +91,7 @@ def _without(request: dict[str, Any], unknown: frozenset[str]) -> dict[str, Any]
 
 
 def _refused_field(sent: dict[str, Any], error: RequestError) -> str | None:
-    """One that the request can do without. Servers word this in many ways, so the schema is the suspect."""
+    """The optional field that the server rejected, if any. An unspecific 400 or 422 blames the schema."""
     said, is_malformed = str(error), error.status in (400, 422)
     if _ABOUT_LENGTH.search(said):
         return None

@@ -11,7 +11,7 @@ from hatsim.sdk.agents import Spec
 
 KEY_VARIABLE = "HATSIM_LLM_KEY"
 INCIDENTAL = ("budget", "concurrency", "timeout", "tries", "backoff", "key_variable")
-"""Those that decide whether and when a reply comes, but not what is played."""
+"""Settings that affect whether and when a reply arrives, but not the moves played."""
 
 
 class LlmSettings(Parameters):
@@ -60,6 +60,6 @@ class LlmSettings(Parameters):
 
     @property
     def player(self) -> str:
-        """A spec with all that shapes the bot's play."""
+        """The bot's spec, with only the settings that affect its play."""
         values = self.model_dump(exclude={*INCIDENTAL, "cache"}, exclude_none=True)
         return str(Spec("llm", values))

@@ -26,7 +26,7 @@ LOG = "requests.jsonl"
 
 
 class BudgetError(HatsimError):
-    """The next request would be one too many."""
+    """The request budget is spent."""
 
 
 def _digest(*parts: Any) -> str:
@@ -41,7 +41,7 @@ class Store:
         self._is_open = False
 
     def open(self) -> None:
-        """Makes the folder, once: a worker that made its own would have its own budget."""
+        """Creates the folder once, so that a worker cannot create its own and get a separate budget."""
         if not self._is_open:
             try:
                 self.folder.mkdir(parents=True, exist_ok=True)
@@ -65,7 +65,7 @@ class Store:
         return self.folder / "replies" / key[:2] / f"{key}.json"
 
     def reply(self, key: str) -> Reply | None:
-        """None if there is none, or it is damaged."""
+        """The cached reply; None if it is missing or damaged."""
         try:
             reply = Reply(**json.loads(self._path(key).read_bytes())["reply"])
         except (OSError, ValueError, LookupError, TypeError):
@@ -90,7 +90,7 @@ class Store:
             write_json(self._spent, whose | {"requests": spent + 1})
 
     def keep(self, key: str, sent: dict[str, Any], reply: Reply, outcome: str, problem: str) -> Reply:
-        """Returns the reply that stands: of two to one request the first, or no game could be replayed."""
+        """Caches a reply and returns it. Of two replies to one request the first wins, so games replay."""
         with self._locked():
             if first := self.reply(key):
                 outcome, problem = "duplicate", ""

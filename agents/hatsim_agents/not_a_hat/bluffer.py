@@ -30,7 +30,7 @@ from hatsim_agents.not_a_hat.tracking import (
 
 @kernel
 def make_claim(public: Record, recall: Record, decision: Record, lies: float, tell: float) -> int:
-    """Names `turn.believed`, unless it is NONE or the bot chooses to lie."""
+    """Claims `decision.believed`, unless it is NONE or the bot chooses to lie."""
     stream, item, sureness = decision.stream, int(decision.believed), 0.0
     if item == NONE:
         decision.intent, item = GUESS, invent_name(public, recall, stream, NONE)

@@ -53,7 +53,7 @@ def _count(bot_state: Record, event: Record) -> None:
 
 @kernel
 def _false_rate(bot_state: Record, seat: int, tone: int) -> float:
-    """The seat's rate in this tone, drawn towards its overall rate, which is drawn towards the prior."""
+    """The seat's rate of false claims in this tone, shrunk towards its overall rate and the prior."""
     counts, weight = bot_state.seats[seat], bot_state.weight
     overall = (counts.false[0] + counts.false[1] + weight * bot_state.prior) / (
         counts.checked[0] + counts.checked[1] + weight

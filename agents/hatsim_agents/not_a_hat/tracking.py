@@ -32,7 +32,7 @@ def take_in(view: Record, memory: Record, event: Record, decision: Record) -> No
 
 @inlined
 def recollect(view: Record, memory: Record) -> None:
-    if view.limited:  # the events name nothing, so the seat's own memory is all there is
+    if view.limited:  # a limited view's events name no items, so use the view's recall
         copy_recall(memory.recall, view.recall)
     else:
         refresh(memory)
@@ -55,14 +55,14 @@ def is_in_sight(public: Record, item: int) -> bool:
 
 @kernel
 def belief_about_gift(public: Record, recall: Record) -> int:
-    """What the gift is recalled as, unless that lies in plain sight."""
+    """The item recalled for the gift; NONE if it is forgotten or visible elsewhere."""
     item = recalled(recall, public.gift)
     return NONE if item == NONE or is_in_sight(public, item) else item
 
 
 @kernel
 def weigh_claim(public: Record, recall: Record) -> int:
-    """How the standing claim squares with what the seat sees and recalls."""
+    """Whether the pending claim fits or contradicts what the seat sees and recalls."""
     if is_in_sight(public, public.claim):
         return CONTRADICTED
     believed = belief_about_gift(public, recall)

@@ -46,7 +46,7 @@ def describe(setup: Setup) -> dict[str, Any]:
 
 
 def check_fit(about: Mapping[str, Any], setup: Setup, parts: tuple[str, ...] = tuple(_KINDS)) -> None:
-    """Refuses a table other than the one that a network was trained at, naming the first difference."""
+    """Raises if the setup differs from the one used in training, naming the first difference."""
     here = describe(setup)
     for part in parts:
         theirs, ours = about[part], here[part]

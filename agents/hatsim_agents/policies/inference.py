@@ -51,7 +51,7 @@ class Actor:
     ) -> tuple[Array, Array]:
         """Returns the logits and the GRU's next hidden states.
 
-        The caller masks the logits: `masks` only spares the scorer the illegal actions.
+        The caller masks the logits: `masks` only lets the scorer skip illegal actions.
         """
         x = observations
         if self.hidden_state_size:

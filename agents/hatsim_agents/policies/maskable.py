@@ -60,7 +60,7 @@ class MaskablePpo(NetworkBot):
 
     @classmethod
     def for_rerun(cls, arguments: dict[str, Any]) -> None:
-        """A stored run may not name a model to load, as its file holds pickles."""
+        """Refuses reruns: a stored run must not trigger loading a model file, which holds pickles."""
 
     def prepare(self, view: View) -> None:
         policy, encoder = self._model.policy, view.raw.setup.encoder_for(view.seat, self._encoding)

@@ -43,7 +43,7 @@ class NetworkBot(ABC):
 
     def act(self, view: View, rng: np.random.Generator) -> int:
         place = view.raw.setup, view.seat
-        if self._checked != place:  # nobody calls `prepare` for a bot that is driven by hand
+        if self._checked != place:  # a caller that steps the game itself may have skipped `prepare`
             self.prepare(view)
             self._checked = place
         return self.act_together([(self, view, rng)])[0]
@@ -51,7 +51,7 @@ class NetworkBot(ABC):
     def act_together(self, questions: Sequence[tuple[Any, View, np.random.Generator]]) -> list[int]:
         bots, views, rngs = zip(*questions, strict=True)
         logits = self.logits(bots, views).astype(np.float64)
-        # Another seat's memory model may give the table actions that this one lacks.
+        # Another seat's memory model may add actions that this network lacks.
         masks = np.stack([view.raw.mask[: logits.shape[1]] for view in views]) != 0
         logits = np.where(masks, logits, -np.inf)
         if self.settings.temperature == 0:

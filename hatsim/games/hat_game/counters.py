@@ -1,4 +1,4 @@
-"""What a tournament counts in The Hat Game, and the figures made of it."""
+"""The Hat Game's tournament counters and the metrics computed from them."""
 
 from functools import partial
 
@@ -11,7 +11,7 @@ from hatsim.games.hat_game.rules import is_answer, is_right
 
 BY_PHASE = ("i4", codes.PHASES)
 BY_GUESSER = ("i4", (codes.PHASES, MAX_SEATS))
-"""And by how many seats to the describer's left the guesser sits."""
+"""By phase, and by how many seats to the describer's left the guesser sits."""
 
 COUNTS = record(
     turns=BY_PHASE,
@@ -49,7 +49,7 @@ def count_move(state: Record, action: int, intent: int, counters: Record) -> Non
 
 @kernel
 def count_end(state: Record, counters: Record) -> None:
-    """Everything was counted move by move."""
+    """Nothing to do: `count_move` counts everything."""
 
 
 def _columns(offsets: list[int], seats: Array) -> dict[str, Array]:
@@ -70,7 +70,7 @@ def statistics(options: Options) -> Statistics:
         {(b - a) % options.players for a in seats for b in seats if a != b and (a - b) % options.teams == 0}
     )
     phases = {f"Phase {phase}": f"_phase{phase}" for phase in range(1, codes.PHASES + 1)}
-    figures, pairings = {}, {}
+    metrics, pairings = {}, {}
     plots: dict[str, Bars | Matrix] = {}
     for title, suffix in {"": "", **phases}.items():
         of = [suffix] if suffix else list(phases.values())
@@ -78,9 +78,9 @@ def statistics(options: Options) -> Statistics:
         def total(name: str, ending: str = "", of: list[str] = of) -> tuple[str, ...]:
             return tuple(f"{name}{part}{ending}" for part in of)
 
-        for figure, name in (("words", "slips_won"), ("fouls", "fouls"), ("skips", "skips")):
-            figures[f"{figure}_per_turn{suffix}"] = Ratio(total(name), total("turns"), is_share=False)
-        figures[f"first_guess_accuracy{suffix}"] = Ratio(total("first_guesses_right"), total("first_guesses"))
+        for metric, name in (("words", "slips_won"), ("fouls", "fouls"), ("skips", "skips")):
+            metrics[f"{metric}_per_turn{suffix}"] = Ratio(total(name), total("turns"), is_share=False)
+        metrics[f"first_guess_accuracy{suffix}"] = Ratio(total("first_guesses_right"), total("first_guesses"))
         parts = [
             (at, Ratio(total("answered_right", f"_by{at}"), total("answered", f"_by{at}"))) for at in offsets
         ]
@@ -88,15 +88,15 @@ def statistics(options: Options) -> Statistics:
         plots[f"cross_play{suffix}"] = Matrix(
             f"First-guess accuracy, {title.lower() or 'all phases'}", f"first_guess_accuracy{suffix}"
         )
-    for figure, title, axis in (
+    for metric, title, axis in (
         ("words_per_turn", "Words per turn", "Slips won in a turn as describer"),
         ("first_guess_accuracy", "First-guess accuracy", "Right first answers as guesser"),
         ("fouls_per_turn", "Fouls", "Fouls in a turn as describer"),
         ("skips_per_turn", "Skips", "Skips in a turn as describer"),
     ):
-        plots[figure] = Bars(title, axis, {label: figure + suffix for label, suffix in phases.items()})
+        plots[metric] = Bars(title, axis, {label: metric + suffix for label, suffix in phases.items()})
     headline = {"Team points": "mean_score", "Words per turn": "words_per_turn"}
     headline |= {
         f"{label.replace(' ', '-')} accuracy": f"first_guess_accuracy{end}" for label, end in phases.items()
     }
-    return Statistics(partial(_columns, offsets), figures, pairings, plots, headline)
+    return Statistics(partial(_columns, offsets), metrics, pairings, plots, headline)

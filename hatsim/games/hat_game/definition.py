@@ -1,4 +1,4 @@
-"""The Hat Game, put together."""
+"""The `GameDefinition` of The Hat Game."""
 
 from hatsim.engine.definition import GameDefinition
 from hatsim.engine.training import TrainingDefaults

@@ -1,4 +1,4 @@
-"""A view as a tensor. The encoders write into zeros. `docs/hat_game.md` explains each slice."""
+"""Encodes a view into a zeroed tensor. `docs/hat_game.md` explains each slice."""
 
 import numpy as np
 
@@ -26,7 +26,7 @@ MAX_HISTORY = 512
 
 
 def default_history(options: Options) -> int:
-    """The other teams' turns at their fastest, four events in three seconds, and the end of one's own."""
+    """Enough events for the other teams' fastest turns (four per three seconds) and the end of one's own."""
     return min(MAX_HISTORY, (options.teams - 1) * (4 * options.turn_seconds // 3 + 8) + 24)
 
 
@@ -55,8 +55,8 @@ def slices(options: Options, encoding: EncodingOptions, memory: MemoryChoice) ->
             Slice("clue", (codes.MAX_CLUE,), tokens + 1),
             Slice("heard", (codes.MAX_HEARD,), tokens + 1),
             Slice("wrong_guesses", (codes.MAX_WRONG,), words),
-            Slice("recalled", (options.slips * memory.is_on,), words),
-            Slice("recalled_won", (options.slips * memory.is_on,)),
+            Slice("recalled", (options.slips if memory.is_on else 0,), words),
+            Slice("recalled_won", (options.slips if memory.is_on else 0,)),
             Slice("missed_events", high=MAX_MISSED),
             Slice("events", (history, ID_COLUMNS), max(values, players, codes.EVENT_KINDS)),
         ]
@@ -76,8 +76,8 @@ def slices(options: Options, encoding: EncodingOptions, memory: MemoryChoice) ->
         Slice("clue", (codes.MAX_CLUE, (tokens + 1).bit_length())),
         Slice("heard", (tokens + 1,)),
         Slice("wrong_guesses", (words,)),
-        Slice("recalled", (words * memory.is_on,)),
-        Slice("recalled_won", (words * memory.is_on,)),
+        Slice("recalled", (words if memory.is_on else 0,)),
+        Slice("recalled_won", (words if memory.is_on else 0,)),
         Slice("missed_events"),
         Slice("events", (history, codes.EVENT_KINDS + players + values.bit_length())),
     ]
@@ -85,7 +85,7 @@ def slices(options: Options, encoding: EncodingOptions, memory: MemoryChoice) ->
 
 @inlined
 def _score(view: Record, teams_later: int) -> int:
-    """That of the viewer's team, or of one that plays after it."""
+    """The score of the team that plays `teams_later` turns after the viewer's."""
     public = view.public
     return int(max(LOWEST_SCORE, public.scores[team_of(public, team_of(public, view.seat) + teams_later)]))
 
@@ -134,7 +134,7 @@ def encode_ids(view: Record, offsets: Record, out: Array) -> None:
 
 @inlined
 def _mark_binary(out: Array, part: Record, row: int, column: int, number: int) -> None:
-    """A one-hot for each token of a sequence would make an observation a hundred times as long."""
+    """Writes a number in binary. One-hot tokens would make an observation a hundred times as long."""
     for bit in range(part.width - column):
         out[part.at + row * part.width + column + bit] = number >> bit & 1
 

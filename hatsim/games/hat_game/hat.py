@@ -41,7 +41,7 @@ def write_slip(state: Record, slip: int, word: int) -> None:
 
 @kernel
 def fresh_word(state: Record) -> int:
-    """One that this game has not used. The options see to it that there is one."""
+    """A random word not yet used in this game. Option validation guarantees that one exists."""
     while True:
         word = below(state.bookkeeping.stream, state.public.options.words)
         if not contains(state.used, word):
@@ -57,7 +57,7 @@ def write_blank_slips(state: Record) -> None:
 
 @kernel
 def fill(state: Record) -> None:
-    """A round's slips: those that a record goes on to draw, then random ones."""
+    """Fills the hat for a round: first the slips that a replayed record draws, then random ones."""
     blank_slips(state)
     written = 0
     for index in range(state.bookkeeping.scripted):

@@ -1,4 +1,4 @@
-"""From the state to a seat's view, and back."""
+"""Builds a seat's view from the state, and resamples a state from a view."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from hatsim.memory.models import copy_recall, recalled, see
 from hatsim.memory.state import MAX_CARDS, NO_MODEL
 
 TRIES = 200
-"""For a hidden slip that fits what was said about it. Failing that, the last one tried will do."""
+"""Attempts to sample a hidden slip that fits its clues and guesses. If all fail, the last is kept."""
 
 
 @inlined
@@ -25,7 +25,7 @@ def observe(state: Record, seat: int, view: Record) -> None:
         view.word = NONE
         fill_bytes(view.forbidden, 0)
     for slip in range(MAX_CARDS if view.remembers else 0):
-        # A memory can lose a slip, but not mislead.
+        # A memory model can forget a slip, but never recalls a wrong one.
         is_recalled = slip < state.public.shown and recalled(view.recall, slip) == slip
         view.recalled[slip].word = state.slips[slip].word if is_recalled else NONE
         view.recalled[slip].is_won = is_recalled and state.slips[slip].is_won
@@ -51,7 +51,7 @@ def resample(view: Record, state: Record) -> None:
         hat.write_slip(state, slip, view.word)
         hat.hold(state, slip)
     elif public.status == PLAYING:
-        _guess_slip(state)
+        _sample_held_slip(state)
     hat.write_blank_slips(state)
     if state.slip != NONE:
         _set_others_aside(state)
@@ -81,7 +81,7 @@ def _place_shown_words(view: Record, state: Record) -> None:
 
 @kernel
 def _blank_slip(state: Record, end: int) -> int:
-    """One of the first slips that is neither known nor won. The true state shows that there is one."""
+    """A random slip below `end` that is blank and not won. One exists, as it does in the true state."""
     while True:
         slip = below(state.bookkeeping.stream, end)
         if state.slips[slip].word == NONE and not state.slips[slip].is_won:
@@ -97,7 +97,7 @@ def _unwon_slip(state: Record) -> int:
 
 
 @kernel
-def _guess_slip(state: Record) -> None:
+def _sample_held_slip(state: Record) -> None:
     for attempt in range(TRIES):
         slip = _unwon_slip(state)
         known = state.slips[slip].word
@@ -121,7 +121,7 @@ def _fits_what_was_said(state: Record) -> bool:
 
 @kernel
 def _set_others_aside(state: Record) -> None:
-    """The slip in hand is among those set aside only when all are."""
+    """Marks random slips as set aside. The slip in hand is among them only when all are."""
     left, are_all = state.public.set_aside, state.public.set_aside == state.public.hat_size
     while left:
         slip = _unwon_slip(state)
@@ -132,7 +132,7 @@ def _set_others_aside(state: Record) -> None:
 
 @kernel
 def _share_recall(view: Record, memory: Record) -> None:
-    """Every seat remembers what the viewer does: the view holds nobody else's memory."""
+    """Copies the viewer's recall to every seat, since the view holds no other seat's memory."""
     if memory.model.kind != NO_MODEL:
         for slip in range(MAX_CARDS):
             if view.recalled[slip].word != NONE:

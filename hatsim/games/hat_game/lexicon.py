@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 
 
 @cache
-def _public(name: str) -> dict[str, list[str]]:
+def _table(name: str) -> dict[str, list[str]]:
     lines = (DATA / name).read_text(encoding="utf-8").splitlines()[1:]
     return {key: cells for key, *cells in (line.split("\t") for line in lines)}
 
@@ -34,17 +34,17 @@ def _items(cell: str) -> tuple[str, ...]:
 @cache
 def nouns() -> tuple[str, ...]:
     """The words for slips, in an order that makes every prefix a varied list."""
-    return tuple(_public("nouns.tsv"))
+    return tuple(_table("nouns.tsv"))
 
 
 def entry(noun: str) -> Entry:
     """The entry of one of `nouns()`."""
-    _, gloss, related, _ = _public("nouns.tsv")[noun]
+    _, gloss, related, _ = _table("nouns.tsv")[noun]
     return Entry(gloss, _items(related))
 
 
 def words_for(related: Mapping[str, Iterable[str]]) -> tuple[str, ...]:
-    """The keys, then the first single words among the values of each, without repeats."""
+    """The keys, then the first `RELATED_TOKENS` single words of each value, without repeats."""
     words = list(related)
     for others in related.values():
         words += islice((word for word in others if word.isalpha()), RELATED_TOKENS)
@@ -60,17 +60,15 @@ def clue_words(vocabulary: int) -> tuple[str, ...]:
 @cache
 def gestures() -> tuple[str, ...]:
     """The gestures and noises, in an order that makes every prefix a varied repertoire."""
-    return tuple(_public("gestures.tsv"))
+    return tuple(_table("gestures.tsv"))
 
 
 def meaning(gesture: str) -> str:
     """What one of `gestures()` commonly stands for."""
-    return _public("gestures.tsv")[gesture][0]
+    return _table("gestures.tsv")[gesture][0]
 
 
 @cache
 def shipped_fouls() -> frozenset[tuple[str, str]]:
     """The (noun, clue word) pairs that the referee calls fouls, stored so that no stemmer need load."""
-    return frozenset(
-        (noun, word) for noun, cells in _public("nouns.tsv").items() for word in _items(cells[3])
-    )
+    return frozenset((noun, word) for noun, cells in _table("nouns.tsv").items() for word in _items(cells[3]))

@@ -20,7 +20,7 @@ SMALL_WORDS = frozenset(_SMALL_WORDS.split())
 PREFIXES = ("anti", "co", "de", "dis", "ex", "mini", "mis", "non", "pre", "re", "semi", "sub", "super", "un")
 SUFFIXES = ("able", "ed", "er", "esque", "est", "ful", "ing", "ish", "less", "like", "ness", "y")
 
-# Where the rules or the libraries go astray among everyday words.
+# Exceptions: everyday words that the rules or the libraries get wrong.
 _NOT_PLURALS = ("corps", "dive", "genus", "news", "opera", "physics", "species")
 _LEMMAS = {"bare": "bare", "don": "don", "gone": "go", "opera": "opera", "spade": "spade", "wan": "wan"}
 
@@ -31,7 +31,7 @@ _VOWELS = "aeiouy"
 class _Entry(NamedTuple):
     """A row of the table that experiments/lexicon/extract_derivations.py writes."""
 
-    flags: str = ""  # n: a noun; w: more than a name
+    flags: str = ""  # n: a noun; w: a common word, not only a proper name
     singulars: str = ""
     roots: str = ""
     parts: str = ""

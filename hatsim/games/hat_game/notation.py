@@ -100,7 +100,7 @@ class HatGameNotation(Notation):
         if verb not in ("clue", "guess"):
             return None
         if public["stage"] != (codes.CHOOSING if verb == "clue" else codes.ANSWERING):
-            raise IllegalMoveError(self._duty(public))
+            raise IllegalMoveError(self._expected_move(public))
         return (hear_clue if verb == "clue" else hear_guess)(state, self.vocabulary, text.strip())
 
     def audible(self, view: Record, said: Mapping[int, str]) -> dict[int, str]:
@@ -108,13 +108,13 @@ class HatGameNotation(Notation):
         numbers = {*range(first, first + view["event_count"]), *view["public"]["heard"]["clue"].tolist()}
         return {number: said[number] for number in numbers if number in said}
 
-    def _duty(self, public: Record) -> str:
-        duties = {
+    def _expected_move(self, public: Record) -> str:
+        expected = {
             codes.CHOOSING: "is describing, and has no clue under way",
             codes.SPEAKING: "has a clue under way, and must add a token or end it with done",
             codes.ANSWERING: "must answer: guess WORD, or no idea",
         }
-        return f"seat {public['to_move']} {duties[public['stage']]}"
+        return f"seat {public['to_move']} {expected[public['stage']]}"
 
     def why_illegal(self, view: Record, action: int) -> str:
         public = view["public"]
@@ -125,7 +125,7 @@ class HatGameNotation(Notation):
         if stage == codes.CHOOSING and action == codes.WAIT:
             return "a describer may wait only in phase 2, after the slip's one word"
         if stage == codes.ANSWERING or not is_token:
-            return self._duty(public)
+            return self._expected_move(public)
         part = self.part(action - codes.FIRST_TOKEN)
         if (phase == codes.ONE_WORD and (part.is_gesture or public["heard_count"])) or (
             phase == codes.GESTURES_ONLY and not part.is_gesture

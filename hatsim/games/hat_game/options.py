@@ -62,7 +62,7 @@ class Options(GameOptions):
 
     @classmethod
     def of_record(cls, options: dict[str, Any], draws: list[list[str]]) -> dict[str, Any]:
-        """A record from a real table need not list its words: its slips join the lexicon's."""
+        """The options of a record. If it has no word list, its slips are added to the lexicon's nouns."""
         words = options.get("words")
         if words is not None:
             if not isinstance(words, list | tuple):

@@ -16,9 +16,9 @@ _BETWEEN_LETTERS = ("and", "then", "plus", "dash", "dot")
 
 
 class _Slip(NamedTuple):
-    words: frozenset[str]  # those that carry its meaning
+    words: frozenset[str]  # its content words
     family: frozenset[str]  # their dictionary forms and roots
-    spellings: frozenset[str]  # what the pieces of a clue may not add up to
+    spellings: frozenset[str]  # strings that adjacent pieces of a clue may not spell
     longest: int
 
 
@@ -80,7 +80,7 @@ class GuessIndex:
                     self._first.setdefault((closeness, key), index)
 
     def find(self, guess: str) -> int | None:
-        """The index of the matching word that is spelled most like the guess; of equals, the first."""
+        """The index of the matching word that is spelled most like the guess; the first in a tie."""
         for closeness, keys in enumerate(_readings(guess)):
             if found := [self._first[closeness, key] for key in keys if (closeness, key) in self._first]:
                 return min(found)
@@ -111,7 +111,7 @@ def _is_letter(piece: str) -> bool:
 
 
 def _runs(pieces: list[str], longest: int) -> Iterator[tuple[str, list[str]]]:
-    """What neighbouring pieces spell when they are put together, with those pieces."""
+    """Yields each run of adjacent pieces as (joined text, pieces)."""
     letters = [piece for piece in pieces if piece not in _BETWEEN_LETTERS]
     for sequence in [pieces] if letters == pieces else [pieces, letters]:
         for start in range(len(sequence)):
@@ -145,7 +145,7 @@ def _bare_words(text: str) -> list[str]:
 
 @lru_cache(maxsize=2**14)
 def _answers(text: str) -> frozenset[str]:
-    """Spellings of which a guess and a slip share one if they match."""
+    """Normalised spellings. A guess matches a slip if they have one in common."""
     words = _bare_words(text)
     if not words:
         return frozenset({tidy(text)} - {""})
@@ -165,5 +165,5 @@ def _size(word: str) -> tuple[int, str]:
 
 
 def _readings(text: str) -> list[Iterable[str]]:
-    """Ever looser spellings of a guess or a word."""
+    """The spellings of a guess or a word, from the strictest match to the loosest."""
     return [{tidy(text)} - {""}, {"".join(_bare_words(text))} - {""}, _answers(text)]

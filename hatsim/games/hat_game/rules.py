@@ -159,7 +159,7 @@ def _win_slip(state: Record) -> None:
 
 @kernel
 def _show_slip(state: Record) -> None:
-    """A slip shown for the first time moves to the front, where a memory model can follow it."""
+    """Reveals a won slip. New ones move to the front, within the indices that a memory model tracks."""
     public, slip = state.public, state.slip
     if slip >= public.shown:
         word = state.slips[slip].word

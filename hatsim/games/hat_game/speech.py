@@ -1,4 +1,4 @@
-"""Free text as the rules take it: the referee's verdict on a clue or a guess, in actions."""
+"""Turns a free-text clue or guess into actions, using the referee's verdict."""
 
 from hatsim.compiled.jit import Record
 from hatsim.engine.notation import Speech
@@ -45,7 +45,7 @@ def hear_guess(state: Record, vocabulary: Vocabulary, text: str) -> Speech:
     if not referee.words_in(text):
         raise IllegalMoveError("a guess names something: guess duck")
     slip, word = _slip_word(state), vocabulary.word_numbers.get(tidy(text))
-    if word is None:  # a word of the list stands for itself, as its token does
+    if word is None:  # a listed word is taken literally; only other text is matched loosely
         word = slip if referee.matches(text, vocabulary.words[slip]) else vocabulary.guesses.find(text)
     action = codes.GUESS_OTHER if word is None else codes.FIRST_TOKEN + len(vocabulary.tokens) + word
     is_token = word is not None and text == vocabulary.words[word]

@@ -1,7 +1,7 @@
-"""The records of The Hat Game.
+"""The state and view layouts of The Hat Game.
 
-A *word* is a number in the table's word list, and a *token* the number of a clue word or gesture.
-A *slip* is a place in `slips`, where those that were shown to all come first, in the order of showing.
+A *word* is an index into the game's word list, and a *token* the index of a clue word or gesture.
+A *slip* is an index into `slips`. Revealed slips come first, in the order in which they were revealed.
 """
 
 from hatsim.compiled.jit import Record, inlined, record
@@ -35,7 +35,7 @@ TOKEN_SECONDS, WAIT_SECONDS, ANSWER_SECONDS, SKIP_SECONDS, FOUL_SECONDS = 1, 1, 
 # Actions: these four, one per token, then a guess per word.
 DONE, WAIT, SKIP, NO_IDEA, FIRST_TOKEN = range(1, 6)
 FOUL, SAY_OTHER, GUESS_OTHER = -2, -3, -4
-"""What only free text can do, and no mask offers."""
+"""Actions that only free text produces. They are never in the action mask."""
 
 ROUND, PHASE, TURN, DREW, TOKEN, CLUE_END, WAITED, WRONG, PASSED, RIGHT, SKIPPED, FOULED, TIME = range(13)
 EVENT_KINDS = 13
@@ -55,7 +55,7 @@ OPTIONS = record(
     tokens="i2",
 )
 
-# `clue` is the number of its clue's first event, under which a game keeps the words as they were typed.
+# `clue` is the number of the clue's first event, which is the key of the clue's typed text.
 HEARD = record(token="i2", clue="i4")
 
 PUBLIC = record(

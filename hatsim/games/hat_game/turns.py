@@ -98,7 +98,7 @@ def next_slip(state: Record) -> None:
         return
     hat.draw(state)
     announce(state, codes.DREW, public.describer, NONE)
-    if state.slips[state.slip].one_word.token != NONE:  # it stands for the whole turn
+    if state.slips[state.slip].one_word.token != NONE:  # in phase 2, a slip keeps its word all turn
         public.heard[0] = state.slips[state.slip].one_word
         public.heard_count = public.clue_length = 1
 

@@ -35,7 +35,7 @@ _CODES = {kind: code for code, kind in KINDS.items()}
 
 
 def _as_data(text: str) -> str:
-    """Players' words in quotes that they cannot close."""
+    """Quotes and escapes a player's text, so that it cannot break out of the quotes."""
     return printable(json.dumps(text, ensure_ascii=False))
 
 
@@ -59,12 +59,12 @@ class HatGameView(View):
 
     @property
     def gestures(self) -> tuple[str, ...]:
-        """All that a clue in free text may use."""
+        """Every gesture that a free-text clue may use."""
         return lexicon.gestures()
 
     @property
     def slip(self) -> str | None:
-        """None for all but the describer."""
+        """The word on the slip; None for all but the describer."""
         word = int(self.raw.record["word"])
         return None if word == NONE else self.words[word]
 
@@ -100,7 +100,7 @@ class HatGameView(View):
 
     @property
     def clues(self) -> list[Clue]:
-        """Those heard since the slip was drawn, oldest first; in phase 2, the word that stands for it."""
+        """The clues since the slip was drawn, oldest first; in phase 2, its one word from this turn."""
         public = self.raw.public
         heard = public["heard"][: public["heard_count"]].tolist()
         return [
@@ -189,7 +189,7 @@ class HatGameText(ViewText):
         if self.view.raw.public["stage"] == codes.SPEAKING:
             return ", ".join([*plain, "say WORD", "gesture NAME"])
         if self.free_verb() != "clue":
-            return ", ".join([*["guess WORD"] * bool(self.free_verb()), *plain])
+            return ", ".join(["guess WORD", *plain] if self.free_verb() else plain)
         clue = ("clue TEXT", "clue WORD", "clue [GESTURE] [GESTURE]")[self.view.phase - 1]
         gestures = (
             f". The gestures: {', '.join(sorted(self.view.gestures))}"
@@ -205,9 +205,11 @@ def draw_scene(view: HatGameView, seats: Sequence[str], state: Record | None) ->
     slip = view.slip
     if state is not None and state["slip"] != NONE:
         slip = view.words[state["slips"]["word"][state["slip"]]]
-    recalled = (scene.Card(word, note="won" * is_won) for word, is_won in sorted(view.recalled.items()))
+    recalled = (
+        scene.Card(word, note="won" if is_won else "") for word, is_won in sorted(view.recalled.items())
+    )
     middle = (
-        scene.Row("slip", (scene.Card(slip or "", view.slip is not None),) * bool(is_playing)),
+        scene.Row("slip", (scene.Card(slip or "", view.slip is not None),) if is_playing else ()),
         scene.Row("hat", (scene.Card(f"{view.hat_size} to win", False),)),
         scene.Row("wrong guesses", tuple(map(scene.Card, sorted(set(view.wrong_guesses))))),
         scene.Row("recalled", tuple(recalled)),
@@ -217,7 +219,7 @@ def draw_scene(view: HatGameView, seats: Sequence[str], state: Record | None) ->
         you = " (you)" if state is None and seat == view.seat else ""
         rows = (
             scene.Row(f"team {seat % options.teams}", (scene.Card(f"{view.scores[seat]} points"),)),
-            scene.Row("role", (scene.Card("describer"),) * bool(is_playing and seat == view.describer)),
+            scene.Row("role", (scene.Card("describer"),) if is_playing and seat == view.describer else ()),
         )
         return scene.Area(seats[seat] + you, rows, seat == view.to_move)
 

@@ -1,4 +1,4 @@
-"""A table's numbered words: those that can be on a slip, and the tokens of clues."""
+"""A game's numbered vocabulary: the words that can be on a slip, and the tokens of clues."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -37,7 +37,7 @@ class Vocabulary:
 
     @cached_property
     def fouls(self) -> list[tuple[int, int]]:
-        """Each word with each token that the referee would call a foul on it, in order."""
+        """The sorted (word, token) pairs in which the token is a foul on the word."""
         if not self.is_shipped:
             return referee.foul_pairs(self.words, self.tokens)
         words, tokens = self.word_numbers, self.clue_word_tokens

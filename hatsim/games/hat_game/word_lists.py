@@ -18,7 +18,7 @@ MAX_FILE_BYTES = 2**20
 
 _SEPARATORS = "\t;,|"
 _WORD_HEADINGS = re.compile(r"((the|my|our|hat|game|secret) )*(words?( ?list)?|slips|nouns?|phrases|terms)")
-# These are ordinary slips too, so they head a column only when the rest of the table says so.
+# These could be slips too, so they count as headings only with other signs of a header row.
 _WEAK_HEADINGS = re.compile(
     r"(slip|phrase|term|name|item|card|answer|thing|text|title|concept|lemma)s?|(entr|celebrit)(y|ies)"
 )
@@ -90,7 +90,7 @@ def read_glosses(path: Path) -> dict[str, str]:
 
 def _numbered(entries: Iterable[object]) -> Iterator[tuple[str, object]]:
     for number, entry in enumerate(entries, 1):
-        if number > MAX_FILE_BYTES:  # repeats without end would never reach MAX_WORDS
+        if number > MAX_FILE_BYTES:  # an endless iterator of repeats would never reach MAX_WORDS
             raise InputError(f"the word list has more than {MAX_FILE_BYTES} entries; shorten it")
         yield f"entry {number} of the word list", entry
 
@@ -118,7 +118,7 @@ def _plain(place: str, text: str, limit: int) -> str:
         raise InputError(f"{place}: {quoted(text)} holds the control character {control[0]!a}; remove it")
     # Invisible marks that come with text pasted from the web; those for direction can reorder a whole line.
     text = re.sub("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]", "", text)
-    # Composing is slow on long runs of accents, and makes one character of four at most.
+    # Truncate first: NFC is slow on long runs of accents, and merges at most four characters into one.
     text = unicodedata.normalize("NFC", " ".join(text.split())[: 4 * limit + 1])
     if len(text) > limit:
         raise InputError(f"{place}: {quoted(text)} is longer than the limit of {limit} characters")
@@ -132,7 +132,7 @@ def _read_table(path: Path, glosses: bool) -> _Table:
     if declared := re.match(r'(?im)\n*"?sep=([^"\n])"?[ ,;\t]*$', text):
         separator, text = declared[1], "\n" * declared[0].count("\n") + text[declared.end() :]
     else:
-        # Programs put no space after a comma that parts cells.
+        # Exported CSV has no space after a separating comma.
         separator = _separator(text, commas=glosses or (spreadsheet and bool(re.search(r",(?! )", text))))
     rows = [row for row in _rows(path, text, separator) if any(row.cells)]
     for at, row in enumerate(rows[:5]):  # a title may stand above the header
@@ -149,7 +149,7 @@ def _read_table(path: Path, glosses: bool) -> _Table:
 
 
 def _separator(text: str, commas: bool) -> str:
-    """The character that parts the cells. A plain list gets a tab, which leaves its lines whole."""
+    """The cell separator. A plain list gets a tab, which leaves its lines whole."""
     unquoted = re.sub(r'(?m)(^|(?<=[\t;,|])) ?"[^"]*(""[^"]*)*"', "x", text[:50_000])
     lines = [line for line in unquoted.split("\n") if line.strip()]
     counts = {mark: sum(mark in line for line in lines) for mark in _SEPARATORS}
@@ -158,7 +158,7 @@ def _separator(text: str, commas: bool) -> str:
         if heads and mark in lines[0]:
             return mark
     best = max(counts, key=counts.__getitem__)
-    # In a plain list, the odd comma belongs to its slip: "Monsters, Inc."
+    # In a plain list, an occasional comma belongs to its slip: "Monsters, Inc."
     if counts[best] > len(lines) / 2:
         return best
     return "," if commas else "\t"

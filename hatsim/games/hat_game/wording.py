@@ -1,4 +1,4 @@
-"""Cutting what a player says into words."""
+"""Splits what a player says into words."""
 
 import re
 import unicodedata

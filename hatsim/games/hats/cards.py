@@ -14,7 +14,7 @@ NAMES = tuple(f"{letter}{value}" for letter in TYPE_NAMES for value in range(1, 
 
 ONE_TYPE = (1 << VALUES) - 1
 ONE_VALUE = sum(1 << (kind * VALUES) for kind in range(TYPES))
-"""All the ones; shifted, all the cards of another value."""
+"""The set of all cards of value 1. Shift it left to get another value."""
 
 write_cards = set_writer(CARDS)
 

@@ -1,4 +1,4 @@
-"""What a tournament counts in Hats, and the figures made of it."""
+"""The tournament counters of Hats and the metrics computed from them."""
 
 from hatsim.compiled.jit import Array, Record, kernel, record
 from hatsim.engine.metrics import Bars, Ratio, Statistics

@@ -1,4 +1,4 @@
-"""Hats, put together."""
+"""The `GameDefinition` of Hats."""
 
 from hatsim.engine.definition import GameDefinition
 from hatsim.engine.training import TrainingDefaults

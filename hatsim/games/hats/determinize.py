@@ -1,7 +1,7 @@
-"""Drawing the hidden cards from a view.
+"""Determinization: samples the hidden cards from a view.
 
-The draw is exact for players who pick each card from their hand at random: every history that fits the view
-is as likely as any other. Only the cards that the viewer once held need following; all others are alike.
+The sample is exact for players who pick each card from their hand at random: every history that fits the view
+is equally likely. Only the cards that the viewer once held need tracking; all others are interchangeable.
 """
 
 from hatsim.compiled.intrinsics import count_bits, fill_bytes
@@ -13,7 +13,7 @@ from hatsim.games.hats.cards import deck
 from hatsim.games.hats.moves import has_teams, partner_of
 
 PATIENCE = 100_000
-"""Histories to try before the cards that have since come back into sight are no longer followed."""
+"""Rejected histories after which cards that have come back into sight are no longer tracked."""
 
 
 @inlined
@@ -37,7 +37,7 @@ def unseen_cards(view: Record) -> int:
 
 @kernel
 def place_own_cards(view: Record, stream: Record, guess: Record) -> None:
-    """Draws where the cards are that the viewer recalls letting go of."""
+    """Samples the locations of the cards that the viewer recalls parting with."""
     if has_teams(view.public):
         _follow_gifts(view, stream, guess)
         return
@@ -64,7 +64,7 @@ def _follow_gifts(view: Record, stream: Record, guess: Record) -> None:
             unplaced ^= 1 << card
             if event.kind == codes.BLACKED:
                 guess.black_hats[view.seat] |= 1 << card
-            elif event.kind != codes.PICKED:  # it came in, and where it went next is forgotten
+            elif event.kind != codes.PICKED:  # the viewer received it and forgot where it went next
                 continue
             elif below(stream, in_hand + in_black_hats) < in_hand:
                 guess.hands[partner] |= 1 << card
@@ -76,13 +76,13 @@ def _follow_gifts(view: Record, stream: Record, guess: Record) -> None:
 
 @inlined
 def _one_from(stream: Record, followed: int, size: int) -> int:
-    """Takes a card at random from a place of `size` cards. Returns it as a set if it is a followed one."""
+    """Draws at random from `size` cards. Returns the card as a bit set if it is in `followed`, else 0."""
     return 1 << pick_bit(stream, followed) if followed and below(stream, size) < count_bits(followed) else 0
 
 
 @inlined
 def _comes_from(stream: Record, card: int, away: int, followed: int, size: int) -> bool:
-    """Whether a random card from a place fits the one that was seen to leave it (NONE if forgotten)."""
+    """Whether a random draw from `size` cards is consistent with the observed `card` (NONE if forgotten)."""
     if card != NONE and away >> card & 1:
         return bool(followed >> card & 1)
     return _one_from(stream, followed, size) == 0
@@ -90,7 +90,7 @@ def _comes_from(stream: Record, card: int, away: int, followed: int, size: int) 
 
 @kernel
 def _follow_discards(view: Record, stream: Record, guess: Record, followed: int) -> bool:
-    """Plays the past with random hidden choices. False if they contradict what was seen."""
+    """Replays the history with random hidden choices. False if they contradict what the viewer saw."""
     fill_bytes(guess, 0)
     public = view.public
     full_pile = pile_size = public.pile_size + public.discard_count
@@ -137,7 +137,7 @@ def _follow_discards(view: Record, stream: Record, guess: Record, followed: int)
 
 @inlined
 def _fill(stream: Record, cards: int, size: int, free: int) -> tuple[int, int]:
-    """Tops a place up to its size from the free cards. Returns both."""
+    """Adds random `free` cards until `cards` has `size` of them. Returns both sets."""
     for _ in range(size - count_bits(cards)):
         card = 1 << pick_bit(stream, free)
         cards, free = cards | card, free ^ card
@@ -146,7 +146,7 @@ def _fill(stream: Record, cards: int, size: int, free: int) -> tuple[int, int]:
 
 @kernel
 def place_other_cards(view: Record, stream: Record, own: Record, guess: Record, hidden: Record) -> None:
-    """Completes the placed `own` cards to a whole `guess`, and writes what the rules need in `hidden`."""
+    """Places the remaining unseen cards around `own`, and writes the result to `guess` and `hidden`."""
     public, free = view.public, unseen_cards(view) & ~own.pile
     for seat in range(public.players):
         free &= ~(own.hands[seat] | own.black_hats[seat] | own.discards[seat])

@@ -1,4 +1,4 @@
-"""A view as a tensor. The encoders write into zeros. `docs/hats.md` explains each slice."""
+"""Encodes a view into a zeroed tensor. `docs/hats.md` explains each slice."""
 
 import numpy as np
 
@@ -60,7 +60,7 @@ POINTS, NEXT_POINTS, ON_TABLE, HELD, LOWEST_HELD, BY_SEAT = range(6)
 
 
 def slices(options: Options, encoding: EncodingOptions, memory: MemoryChoice) -> list[Slice]:
-    players, teams = options.players, int(options.sides != options.players)
+    players, teams = options.players, options.sides != options.players
     cards = type_count(players) * VALUES
     # A turn has up to three events and a round one reshuffle; with a swap a turn has six.
     history = (6 * players if teams else 3 * players) if encoding.history is None else encoding.history
@@ -82,17 +82,17 @@ def slices(options: Options, encoding: EncodingOptions, memory: MemoryChoice) ->
         ]
     return [
         Slice("to_move", (players,)),
-        Slice("owner", (players * teams,)),
-        Slice("phase", (3 * teams,)),
+        Slice("owner", (players if teams else 0,)),
+        Slice("phase", (3 if teams else 0,)),
         Slice("main_done"),
         Slice("optional_done"),
-        Slice("signal", (codes.SIGNALS * teams,)),
+        Slice("signal", (codes.SIGNALS if teams else 0,)),
         Slice("turn"),
-        Slice("pile_size", (1 - teams,)),
+        Slice("pile_size", (0 if teams else 1,)),
         Slice("hand_sizes", (players,)),
         Slice("black_hats", (players,)),
         Slice("hand", (cards,)),
-        Slice("offered", (cards * teams,)),
+        Slice("offered", (cards if teams else 0,)),
         Slice("spaces", (space_count(players), cards)),
         Slice("type_points", (type_count(players),)),
         Slice("collections", (players, cards)),
@@ -102,7 +102,7 @@ def slices(options: Options, encoding: EncodingOptions, memory: MemoryChoice) ->
         Slice("variety", (players,)),
         Slice("open_points", (players,)),
         Slice("favourites", (players, FACE)),
-        Slice("recalled", (codes.PLACES * memory.is_on, cards)),
+        Slice("recalled", (codes.PLACES if memory.is_on else 0, cards)),
         Slice("missed_events"),
         Slice("events", (history, codes.EVENT_KINDS + players + 2 * FACE + codes.MAX_SPACES)),
     ]

@@ -1,4 +1,4 @@
-"""From the state to a seat's view, and back."""
+"""Builds a seat's view from the state, and resamples a state from a view."""
 
 import numpy as np
 
@@ -34,7 +34,7 @@ def observe(state: Record, seat: int, view: Record) -> None:
 
 @kernel
 def _forget(view: Record) -> None:
-    """Keeps the cards that the memory has in their right place: it can lose a card, but not mislead."""
+    """Removes the cards that the memory model forgot or misplaced, so the view never shows a wrong one."""
     kept = 0
     for place in range(codes.PLACES):
         cards = view.known[place]
@@ -46,10 +46,10 @@ def _forget(view: Record) -> None:
         kept |= view.known[place]
     for number in range(event_total(view)):
         card = view.secrets[number]
-        is_news = number >= view.first_event and not (
+        is_new = number >= view.first_event and not (
             view.limited and destination(view.past[number].kind) != NONE
         )
-        if card != NONE and not is_news and not kept >> card & 1:
+        if card != NONE and not is_new and not kept >> card & 1:
             view.secrets[number] = NONE
             if number >= view.first_event:
                 view.events[number - view.first_event].card = NONE
@@ -57,7 +57,7 @@ def _forget(view: Record) -> None:
 
 @kernel
 def resample(view: Record, state: Record) -> None:
-    """The other seats know their own black hats and present discards, and nothing else of the past."""
+    """Samples a state. Other seats know only their own black hats and current discards."""
     restore_shared(view, state)
     guess, viewer = state.guess, view.seat
     place_own_cards(view, state.bookkeeping.stream, guess)
@@ -69,16 +69,16 @@ def resample(view: Record, state: Record) -> None:
         state.known[viewer, place] = view.known[place]
     for seat in range(state.public.players):
         if seat != viewer:
-            _tell_own_cards(state, seat, codes.BLACKED, guess.black_hats[seat])
-            _tell_own_cards(state, seat, codes.DISCARDED, guess.discards[seat])
+            _assign_own_cards(state, seat, codes.BLACKED, guess.black_hats[seat])
+            _assign_own_cards(state, seat, codes.DISCARDED, guess.discards[seat])
         if is_modelled(state, seat):
-            _fill_mind(state, seat)
+            _fill_memory(state, seat)
     if is_modelled(state, viewer):
         copy_recall(state.memories[viewer].recall, view.recall)
 
 
 @kernel
-def _tell_own_cards(state: Record, seat: int, kind: int, cards: int) -> None:
+def _assign_own_cards(state: Record, seat: int, kind: int, cards: int) -> None:
     """Writes cards into a seat's latest events of one kind."""
     state.known[seat, destination(kind)] = cards
     for number in range(state.bookkeeping.logged - 1, -1, -1):
@@ -88,7 +88,7 @@ def _tell_own_cards(state: Record, seat: int, kind: int, cards: int) -> None:
 
 
 @kernel
-def _fill_mind(state: Record, seat: int) -> None:
+def _fill_memory(state: Record, seat: int) -> None:
     for place in range(codes.PLACES):
         for card in range(CARDS):
             if state.known[seat, place] >> card & 1:
@@ -97,7 +97,7 @@ def _fill_mind(state: Record, seat: int) -> None:
 
 
 def randomize_hidden(state: Record, seat: int, rng: np.random.Generator) -> None:
-    """Renames among themselves the cards that the seat has never seen, and changes another's pick."""
+    """Permutes the cards that the seat has never seen, and changes another seat's pick in a swap."""
     public, hidden, logged = state["public"], state["hidden"], state["bookkeeping"]["logged"]
     players = int(public["players"])
     seen = {*members(hidden["hands"][seat] | np.bitwise_or.reduce(public["collections"]))}

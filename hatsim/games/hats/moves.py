@@ -1,4 +1,4 @@
-"""The rules of Hats, on the table and the hidden cards alone, so that search can play them too."""
+"""Legal moves and their effects. They use only the public and hidden state, so search can run them."""
 
 from hatsim.compiled.intrinsics import count_bits, lowest_bit
 from hatsim.compiled.jit import Record, inlined, kernel

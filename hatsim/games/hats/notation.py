@@ -132,7 +132,7 @@ class HatsNotation(Notation):
         number = event["detail"] + 1
         if event["kind"] == codes.RESHUFFLED:
             return "The discards are shuffled into a new pile."
-        deeds = {
+        phrases = {
             codes.EXCHANGED: f"plays {card} on space {number} and collects {NAMES[event['taken']]}",
             codes.BLACKED: f"makes a black hat of {card}",
             codes.DISCARDED: f"discards {card}",
@@ -142,7 +142,7 @@ class HatsNotation(Notation):
             codes.RECEIVED: f"receives {card}",
             codes.ENDED: "ends the turn",
         }
-        return f"{seats[event['seat']]} {deeds[event['kind']]}."
+        return f"{seats[event['seat']]} {phrases[event['kind']]}."
 
     def score_sheet(self, state: Record, seats: Sequence[str]) -> list[list[str]]:
         sheet, sides = sheet_of(state["public"]), self.options.sides

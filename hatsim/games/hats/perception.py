@@ -1,4 +1,4 @@
-"""What a seat's memory takes from each event. Observations and bots both remember through this."""
+"""Updates a seat's memory from an event. Both the engine's memories and the bots' use this."""
 
 from hatsim.compiled.jit import Record, inlined, kernel
 from hatsim.engine.state import NONE
@@ -29,7 +29,7 @@ def destination(kind: int) -> int:
 
 @kernel
 def perceive(memory: Record, seat: int, kind: int, card: int) -> None:
-    """`card` is the one that the seat saw in the event, or NONE. A tick is a main action."""
+    """`card` is the one that the seat saw in the event, or NONE. Memory ticks once per main action."""
     if kind == RESHUFFLED:
         refresh(memory)
         for discard in range(CARDS):

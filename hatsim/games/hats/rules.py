@@ -114,7 +114,7 @@ def _show_favourites(state: Record) -> None:
 
 @inlined
 def _announce(state: Record, kind: int, actor: int, card: int) -> None:
-    """Logs an event and lets each seat take note. Only the actor sees `card`, unless it is played face up."""
+    """Logs an event and updates what seats know. Only the actor sees `card`, unless it is played face up."""
     if kind == codes.EXCHANGED or kind == codes.RESHUFFLED:
         for seat in range(codes.MAX_PLAYERS):
             _update_known(state, seat, kind, card)
@@ -122,14 +122,14 @@ def _announce(state: Record, kind: int, actor: int, card: int) -> None:
         state.secrets[actor, state.bookkeeping.logged] = card
         _update_known(state, actor, kind, card)
     if state.bookkeeping.modelled:
-        _tell_minds(state, kind, actor, card)
+        _update_memories(state, kind, actor, card)
     event = next_event(state)
     event.kind, event.seat = kind, actor
     event.card = event.taken = event.detail = NONE
 
 
 @kernel
-def _tell_minds(state: Record, kind: int, actor: int, card: int) -> None:
+def _update_memories(state: Record, kind: int, actor: int, card: int) -> None:
     for seat in range(state.public.players):
         if is_modelled(state, seat):
             perceive(

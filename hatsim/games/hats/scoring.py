@@ -1,4 +1,4 @@
-"""How a table of Hats scores."""
+"""Scoring in Hats."""
 
 from hatsim.compiled.intrinsics import count_bits
 from hatsim.compiled.jit import Record, inlined, kernel, record
@@ -36,7 +36,7 @@ def favourite_points(collection: int, card: int) -> int:
 
 @inlined
 def _cookie_rank(public: Record, seat: int) -> int:
-    """Types first. Comparing the lowest values in turn comes to: more ones, then more twos, and so on."""
+    """Ranks by number of types, then by most ones, most twos and so on: the lowest-values tie-break."""
     collection = public.collections[seat]
     rank = 1 if public.black_hats[seat] else 0
     for kind in range(TYPES):
@@ -48,7 +48,7 @@ def _cookie_rank(public: Record, seat: int) -> int:
 
 @kernel
 def cookie_holder(public: Record) -> int:
-    """NONE if the tie never breaks."""
+    """The seat that holds the cookie; NONE if the tie-break leaves a tie."""
     holder, best = NONE, -1
     for seat in range(public.players):
         rank = _cookie_rank(public, seat)
@@ -59,7 +59,7 @@ def cookie_holder(public: Record) -> int:
 
 @kernel
 def open_points(public: Record, seat: int, cookie: int) -> int:
-    """All of a seat's points that lie on the table: everything but the favourite."""
+    """A seat's visible points: everything but the favourite."""
     return int(collection_points(public, seat) + public.black_hats[seat] + COOKIE_POINTS * (seat == cookie))
 
 

@@ -1,4 +1,4 @@
-"""The records of Hats."""
+"""The state and view layouts of Hats."""
 
 from hatsim.compiled.jit import Record, record
 from hatsim.engine.state import BOOKKEEPING, HEADER, VIEWER
@@ -60,7 +60,7 @@ HIDDEN = record(hands=("i8", MAX_PLAYERS), pile="i8", discards="i8", offered="i1
 IN_BLACK_HATS, IN_DISCARDS, IN_RESHUFFLE, WITH_PARTNER = range(4)
 PLACES = 4
 
-# Sets of hidden cards by place, while they are guessed. Discards are by the seat that made them.
+# A determinization: sets of hidden cards by location. Discards are by the seat that made them.
 GUESS = record(
     hands=("i8", MAX_PLAYERS),
     black_hats=("i8", MAX_PLAYERS),
@@ -79,7 +79,7 @@ STATE = record(
     secrets=("i1", (MAX_PLAYERS, LOG_SIZE)),  # by event: the card that only this seat saw in it
     log=(EVENT, LOG_SIZE),  # public
     script=("i1", MAX_DRAWS),
-    guess=GUESS,  # room for resampling
+    guess=GUESS,  # scratch space for resampling
     memories=(MEMORY, MAX_PLAYERS),
 )
 

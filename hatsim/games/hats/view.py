@@ -70,7 +70,7 @@ class HatsView(View):
 
     @property
     def signal(self) -> int | None:
-        """That of the swap under way."""
+        """The signal of the swap under way, or None."""
         return int(self.raw.public["signal"]) + 1 or None
 
     @property

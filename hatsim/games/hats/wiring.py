@@ -1,4 +1,4 @@
-"""Which features of an observation concern which action, for the learner's shared scorer."""
+"""Maps each action to the observation features that the learner's shared scorer reads for it."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from hatsim.games.hats.state import ACTIONS, BLACK, END, MAX_SPACES, OTHER
 
 
 def wiring(layout: Layout) -> Wiring:
-    """An action reads the facts of its card's type and of its space, and how far the game is."""
+    """An action reads the features of its card's type, of its space and of the game's progress."""
     indices = {
         name: np.arange(layout.size)[part].reshape(layout.shapes[name])
         for name, part in layout.slices.items()
@@ -30,6 +30,6 @@ def wiring(layout: Layout) -> Wiring:
             if group < len(spaces):
                 of_space[:], same_type[:] = spaces[group], indices["space_types"][group, kind]
         is_exchange = group < BLACK
-        traits[action, :3] = (value + 1) / VALUES, is_exchange * (group + 1) / MAX_SPACES, is_exchange
+        traits[action, :3] = (value + 1) / VALUES, (group + 1) / MAX_SPACES if is_exchange else 0, is_exchange
         traits[action, 3:] = (*(np.arange(BLACK, OTHER + 1) == group), (group, card) == (OTHER, END))
     return Wiring(reads, traits)

@@ -1,4 +1,4 @@
-"""What a tournament counts in That's Not a Hat, and the figures made of it."""
+"""The tournament counters of That's Not a Hat and the metrics computed from them."""
 
 from itertools import product
 
@@ -63,7 +63,7 @@ def count_move(state: Record, action: int, intent: int, counters: Record) -> Non
 
 @kernel
 def count_end(state: Record, counters: Record) -> None:
-    """Everything was counted move by move."""
+    """Nothing to do: `count_move` counts everything."""
 
 
 def _columns(seats: Array) -> dict[str, Array]:
@@ -76,7 +76,7 @@ def _columns(seats: Array) -> dict[str, Array]:
     return columns | {name: seats[name] for name in COUNTS.names or () if not COUNTS[name].shape}
 
 
-def _bluff_figures(suffix: str, tones: tuple[str, ...], causes: tuple[str, ...]) -> dict[str, Ratio]:
+def _bluff_metrics(suffix: str, tones: tuple[str, ...], causes: tuple[str, ...]) -> dict[str, Ratio]:
     false = tuple(f"false_claims_{tone}_{cause}" for tone, cause in product(tones, causes))
     accepted = tuple(f"false_accepted_{tone}_{cause}" for tone, cause in product(tones, causes))
     return {
@@ -88,19 +88,19 @@ def _bluff_figures(suffix: str, tones: tuple[str, ...], causes: tuple[str, ...])
 def statistics(options: Options) -> Statistics:
     from hatsim.games.not_a_hat.claims import claim_rows  # the compiled code does not depend on it
 
-    figures = {
+    metrics = {
         "mean_penalties": Ratio(("score",), is_share=False),
         "penalties_caught": Ratio(("caught",), is_share=False),
         "penalties_wrongly_refused": Ratio(("wrong_refusals",), is_share=False),
-        **_bluff_figures("", TONES, CAUSES),
+        **_bluff_metrics("", TONES, CAUSES),
         "call_precision": Ratio(("right_refusals",), ("right_refusals", "wrong_refusals")),
         "call_recall": Ratio(("right_refusals",), ("false_received",)),
         "false_name_survival": Ratio(("false_name_passes",), ("false_names",), is_share=False),
     }
     for tone in TONES:
-        figures |= _bluff_figures(f"_{tone}", (tone,), CAUSES)
+        metrics |= _bluff_metrics(f"_{tone}", (tone,), CAUSES)
     for cause in CAUSES:
-        figures |= _bluff_figures(f"_{cause}", TONES, (cause,))
+        metrics |= _bluff_metrics(f"_{cause}", TONES, (cause,))
     to_neighbours = tuple(
         (offset, Ratio((f"false_sent_accepted_{name}",), (f"false_sent_{name}",)))
         for offset, name in zip((1, -1), DIRECTIONS, strict=True)
@@ -110,7 +110,7 @@ def statistics(options: Options) -> Statistics:
     }
     return Statistics(
         columns=_columns,
-        metrics=figures,
+        metrics=metrics,
         pairings={"bluff_success": Pairing("Bluffer", "Caller", to_neighbours)},
         plots={
             "bluff_success": Bars("Bluff success", "False claims accepted / false claims", by_tone),

@@ -1,4 +1,4 @@
-"""That's Not a Hat, put together."""
+"""The `GameDefinition` of That's Not a Hat."""
 
 from hatsim.engine.definition import GameDefinition
 from hatsim.engine.training import TrainingDefaults

@@ -1,4 +1,4 @@
-"""A view as a tensor. The encoders write into zeros. `docs/not_a_hat.md` explains each slice."""
+"""Encodes a view into a zeroed tensor. `docs/not_a_hat.md` explains each slice."""
 
 from hatsim.compiled.intrinsics import write_all
 from hatsim.compiled.jit import Array, Record, inlined, kernel
@@ -80,19 +80,19 @@ def _id_slices(options: Options, history: int, memory: MemoryChoice) -> list[Sli
 def _feature_slices(options: Options, history: int, memory: MemoryChoice, objects: int) -> list[Slice]:
     players, positions = options.players, options.positions
     recalled = positions if memory.is_on else 0
-    has_rounds = int(options.deals > 1)
+    has_rounds = options.deals > 1
     return [
         Slice("to_move", (players,)),
         Slice("giver", (players,)),
-        Slice("starter", (players * has_rounds,)),
+        Slice("starter", (players if has_rounds else 0,)),
         Slice("claim", (objects,)),
         Slice("tone", (2,)),
         Slice("shop_top", (objects,)),
         Slice("shop_size"),
-        Slice("round", (has_rounds,)),
+        Slice("round", (1 if has_rounds else 0,)),
         Slice("passes"),
         Slice("penalties", (players, options.penalties)),
-        Slice("total_penalties", (players * has_rounds,)),
+        Slice("total_penalties", (players if has_rounds else 0,)),
         Slice("penalty_cards", (players, objects)),
         Slice("face", (positions, objects)),
         Slice("face_down", (positions,)),
@@ -216,7 +216,7 @@ def _encode_positions(view: Record, offsets: Record, out: Array) -> None:
 
 @kernel
 def _encode_claim_relations(view: Record, offsets: Record, out: Array) -> None:
-    """How the standing claim relates to what the seat sees and recalls: what a small network can use."""
+    """Compares the pending claim with what the seat sees and recalls, as features for a small network."""
     public, facts = view.public, offsets.claim_facts.at
     out[facts + IS_IN_SIGHT] = public.claim == public.shop_top or is_penalty_card(public, public.claim)
     for position in range(position_count(public)):

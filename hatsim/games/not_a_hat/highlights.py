@@ -35,7 +35,7 @@ def _followed(view: HatView, state: Record) -> Iterator[Followed]:
     ]
     for card, spot in [(gift, (None, "gift", 0)), *columns]:
         if card and not card.face:
-            truth = view.objects[state["item"][card.id]]  # a card's id is used again, and its object is not
+            truth = view.objects[state["item"][card.id]]  # key by object: card ids are reused
             yield Followed((view.round, truth), truth, spot, card is gift)
 
 

@@ -1,4 +1,4 @@
-"""The compiled side of the game, under the names that the engine calls."""
+"""The game's kernels, under the names that the engine calls."""
 
 from hatsim.games.not_a_hat.counters import COUNTERS, count_end, count_move
 from hatsim.games.not_a_hat.encoding import OFFSETS, encode_features, encode_ids

@@ -1,4 +1,4 @@
-"""From the state to a seat's view, and back."""
+"""Builds a seat's view from the state, and resamples a state from a view."""
 
 import numpy as np
 
@@ -15,14 +15,14 @@ from hatsim.memory.state import NO_MODEL
 @inlined
 def observe(state: Record, seat: int, view: Record) -> None:
     observe_shared(state, seat, view)
-    if view.limited:  # names in the events would get round the limit
+    if view.limited:  # items named in events would bypass the memory limit
         for index in range(view.event_count):
             view.events[index].item = NONE
 
 
 @kernel
 def resample(view: Record, state: Record) -> None:
-    """Face-down cards are what the view's events showed, else what it recalls (as surely as it does)."""
+    """Samples a state. A face-down card is what the events showed, else as recalled, weighted by sureness."""
     restore_shared(view, state)
     public = state.public
     shop.restock(state)
@@ -76,7 +76,7 @@ def _place_shown_items(view: Record, state: Record) -> None:
 
 @kernel
 def _share_recall(view: Record, state: Record) -> None:
-    """Every seat remembers what the viewer does: the view holds nobody else's memory."""
+    """Copies the viewer's recall to every seat, since the view holds no other seat's memory."""
     public, recall = state.public, view.recall
     for seat in range(public.players):
         memory = state.memories[seat]

@@ -73,13 +73,13 @@ class HatNotation(Notation):
         return arrows
 
     def _make_room(self, used: set[str]) -> None:
-        """Gives each name from another deck the place of an object that the record does not use."""
+        """Maps each name from another deck to the number of an object that the record does not use."""
         count = self.options.items
         if len(used) > count:
             raise RecordError(f"the record names {len(used)} different objects, but the deck has {count}")
         names = list(self.names)
         for name in sorted(used - set(names)):
-            # The place follows from the name, not from when it is drawn, which a tensor would give away.
+            # Hash the name: numbering by draw order would leak that order into observations.
             item = zlib.crc32(name.encode()) % count
             while names[item] in used:
                 item = (item + 1) % count

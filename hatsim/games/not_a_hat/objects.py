@@ -1,4 +1,4 @@
-"""The deck's objects. Their order is part of the observations and actions; a smaller deck takes the first."""
+"""The deck's objects. Observations and actions depend on this order; a smaller deck uses a prefix."""
 
 _NAMES = """
 duck hourglass football clock hat acorn anchor apple backpack balloon banana banjo basket bell bicycle book

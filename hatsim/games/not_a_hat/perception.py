@@ -1,4 +1,4 @@
-"""What a seat's memory takes from each event. Observations and bots both remember through this."""
+"""Updates a seat's memory from an event. Both the engine's memories and the bots' use this."""
 
 from hatsim.compiled.jit import Record, kernel
 from hatsim.engine.state import NONE
@@ -8,7 +8,7 @@ from hatsim.memory.models import drop, hear, move, see, tick
 
 @kernel
 def perceive(memory: Record, seat: int, event: Record) -> None:
-    """A tick is a pass. A claim sinks in only once it is accepted, so it cannot sway its own answer."""
+    """Memory ticks once per pass. A claim is stored only once accepted, so it cannot affect its answer."""
     if event.kind == DREW or event.kind == TURNED:
         see(memory, event.card, event.item, event.seat, event.detail)
     elif event.kind == CLAIMED:

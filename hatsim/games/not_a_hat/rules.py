@@ -68,7 +68,7 @@ def legal(view: Record, mask: Array) -> None:
 
 @inlined
 def step(state: Record, action: int) -> int:
-    """Plays a legal action, and returns it as records name it."""
+    """Plays a legal action. Returns the action to record: pointing at a position becomes a named claim."""
     public = state.public
     mark_decision(state)
     since = state.bookkeeping.logged

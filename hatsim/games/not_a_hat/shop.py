@@ -8,7 +8,7 @@ from hatsim.games.not_a_hat.state import LEFT, MAX_ITEMS, MIXED, RIGHT
 
 @kernel
 def restock(state: Record) -> None:
-    """Every item and arrow is unseen again."""
+    """Marks every item and arrow as unseen."""
     options = state.public.options
     for item in range(MAX_ITEMS):
         state.unseen[item] = item
@@ -32,7 +32,7 @@ def random_item(state: Record) -> int:
 
 @kernel
 def take_item(state: Record, item: int) -> bool:
-    """Takes this very item out of the unseen ones, if it is there."""
+    """Removes `item` from the unseen items. False if it is not among them."""
     for index in range(state.unseen_count):
         if state.unseen[index] == item:
             _remove_unseen(state, index)
@@ -57,7 +57,7 @@ def random_arrow(state: Record) -> int:
 
 @inlined
 def uncover(state: Record) -> None:
-    """Settles which card is on top of the shop."""
+    """Draws the shop's next top card."""
     public = state.public
     if public.shop_size == 0:
         public.shop_top = NONE

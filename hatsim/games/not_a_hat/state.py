@@ -1,4 +1,4 @@
-"""The records of That's Not a Hat.
+"""The state and view layouts of That's Not a Hat.
 
 A *card* is a number that follows one physical card round the table. An *item* is the object on its face.
 A new gift from the shop takes the number of the card that was just refused.

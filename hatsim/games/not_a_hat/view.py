@@ -24,7 +24,7 @@ class Card(NamedTuple):
     arrow: str | None
     """While it is face down: "left" or "right"."""
     recalled: str | None = None
-    """What the seat's memory model takes it for."""
+    """The object that the seat's memory model recalls on it."""
     sureness: float = 0.0
     heard: bool = False
 
