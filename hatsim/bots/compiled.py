@@ -36,7 +36,7 @@ class CompiledBot:
         self.settings: Any = self.Settings.checked(parameters, f"{type(self).__name__.lower()} parameter")
         model = self.memory_model()
         self._memory = None if model is None else choose_memory(model)
-        self.python_memory = self._memory.host() if self._memory else None
+        self.python_memory = self._memory.new_python_memory() if self._memory else None
         blank = np.zeros(1, self.BOT_STATE)
         if self._memory:
             self._memory.configure(blank["memory"])
@@ -51,7 +51,7 @@ class CompiledBot:
     def fill(self, bot_state: Record) -> None:
         """Writes the settings into a blank state: by default those that it has fields for."""
         for name, value in self.settings:
-            if name in (self.BOT_STATE.names or ()):
+            if name in (self.BOT_STATE.names or ()) and name != "memory":  # that field holds the model itself
                 bot_state[name] = value
 
     def reset(self) -> None:

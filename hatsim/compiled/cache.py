@@ -132,7 +132,7 @@ def _announce() -> None:
 
 def _external_symbols(library: Any) -> list[str]:
     """The symbols that a library's machine code uses but does not define."""
-    module = library._final_module
+    module = library._final_module  # noqa: SLF001
     names = (value.name for value in (*module.functions, *module.global_variables) if value.is_declaration)
     return [name for name in names if not name.startswith("llvm.")]
 
@@ -143,7 +143,7 @@ def _rebuild(context: Any, symbols: list[str], parts: tuple[Any, ...]) -> Any:
         rtsys.initialize(context)
     if not all(map(address_of_symbol, symbols)):
         context.refresh()
-    return CompileResult._rebuild(context, *parts)
+    return CompileResult._rebuild(context, *parts)  # noqa: SLF001
 
 
 class SourceKeyedCache(NullCache):
@@ -181,7 +181,7 @@ class SourceKeyedCache(NullCache):
         path = self._path(sig, cres.target_context)
         if path is None or cres.library.has_dynamic_globals:
             return
-        payload = dumps((_external_symbols(cres.library), cres._reduce()))
+        payload = dumps((_external_symbols(cres.library), cres._reduce()))  # noqa: SLF001
         # Not from `tempfile`, whose files only their owner can read.
         temporary = path.with_name(f"{path.name}.{uuid4().hex}.tmp")
         with contextlib.suppress(OSError):  # with no place to write, the next run compiles again

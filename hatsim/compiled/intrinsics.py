@@ -205,16 +205,16 @@ def address_of(function: Any, *argument_types: Any) -> int:
 
 
 @_intrinsic
-def call_bot(_: Any, address: Any, view: Any, legal: Any, brain: Any, turn: Any) -> Any:
+def call_bot(_: Any, address: Any, view: Any, legal: Any, bot_state: Any, turn: Any) -> Any:
     """Calls a bot's kernel by address, so that one compiled loop serves any combination of bots.
 
-    `brain` is the bot's state as bytes. Records are passed as pointers, so the bot sees its own record type.
+    `bot_state` is the bot's state as bytes. Records are passed as pointers, so the bot sees its own record type.
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        place, view_value, legal_value, brain_value, turn_value = arguments
+        place, view_value, legal_value, bot_state_value, turn_value = arguments
         kinds = (view, legal, types.voidptr, turn)
-        values = (view_value, legal_value, _span(context, builder, brain, brain_value)[0], turn_value)
+        values = (view_value, legal_value, _span(context, builder, bot_state, bot_state_value)[0], turn_value)
         convention = context.call_conv
         function = builder.inttoptr(place, convention.get_function_type(types.int64, kinds).as_pointer())
         status, action = convention.call_function(builder, function, types.int64, kinds, values)
@@ -222,11 +222,11 @@ def call_bot(_: Any, address: Any, view: Any, legal: Any, brain: Any, turn: Any)
             convention.return_status_propagate(builder, status)
         return action
 
-    return types.int64(types.int64, view, legal, brain, turn), generate
+    return types.int64(types.int64, view, legal, bot_state, turn), generate
 
 
 @_intrinsic
-def call_host(_: Any, address: Any, handle: Any) -> Any:
+def call_c_function(_: Any, address: Any, handle: Any) -> Any:
     """Calls the C function `int64 f(int64)` at an address. Kernels use it to call back into Python."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

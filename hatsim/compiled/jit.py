@@ -83,7 +83,7 @@ def _compile(function: Function, rules: ModuleType | None = None, **options: Any
         "forceinline": False,  # or it would be inherited from the first caller
     }
     dispatcher: Any = _Dispatcher(function, targetoptions=settings | options, pipeline_class=PlainLoops)
-    dispatcher._cache = SourceKeyedCache(f"{function.__module__}.{function.__qualname__}", modules, options)
+    dispatcher._cache = SourceKeyedCache(f"{function.__module__}.{function.__qualname__}", modules, options)  # noqa: SLF001
     compiled: Function = dispatcher
     return compiled
 

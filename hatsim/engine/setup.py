@@ -109,7 +109,7 @@ class Setup:
             (table, seat): memory
             for table in range(count)
             for seat, choice in enumerate(self.seat_memories)
-            if (memory := choice.host())
+            if (memory := choice.new_python_memory())
         }
 
 

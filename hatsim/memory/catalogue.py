@@ -124,7 +124,7 @@ class MemoryChoice:
         for name, value in self._settings().items():
             memories["model"][name] = value
 
-    def host(self) -> PythonMemory | None:
+    def new_python_memory(self) -> PythonMemory | None:
         """A seat's own copy of a Python model, still to be attached. Built-in ones need none."""
         return PythonMemory(self.model) if isinstance(self.model, Memory) else None
 

@@ -6,7 +6,7 @@ A game reports what a seat perceives with `see`, `hear`, `move`, `drop` and `tic
 
 import math
 
-from hatsim.compiled.intrinsics import call_host, count_bits, lowest_bit
+from hatsim.compiled.intrinsics import call_c_function, count_bits, lowest_bit
 from hatsim.compiled.jit import Record, inlined, kernel
 from hatsim.compiled.streams import Key, as_fraction, chance, derive, next_word, pick_bit
 from hatsim.memory.state import (
@@ -48,7 +48,7 @@ def recalled(recall: Record, card: int) -> int:
 def _call_python(memory: Record, call: int, card: int, item: int) -> None:
     request = memory.request
     request.call, request.card, request.item = call, card, item
-    if call_host(request.callback, request.handle) != 0:
+    if call_c_function(request.callback, request.handle) != 0:
         raise PythonMemoryError
 
 

@@ -26,7 +26,7 @@ def typing(monkeypatch):
 
 @every_game
 def test_a_whole_game(run, monkeypatch, name):
-    monkeypatch.setattr(terminal.Sitting, "_ask", lambda _, view: view.legal_moves[-1])
+    monkeypatch.setattr(terminal.HumanPlayer, "_ask", lambda _, view: view.legal_moves[-1])
     short = ["--set=max_turns=1"] if name == "hat_game" else []
     status, output, _ = run("play", f"--game={name}", "--bot=random", "--seed=1", "--name=Zoë", *short)
     [path] = Path("runs/play").iterdir()

@@ -10,7 +10,7 @@ import pytest
 from hatsim.compiled.intrinsics import (
     address_of,
     call_bot,
-    call_host,
+    call_c_function,
     copy_bytes,
     copy_first_bytes,
     count_bits,
@@ -195,25 +195,25 @@ def test_unchecked_writes_and_loads_obey_the_bounds_check_setting(monkeypatch):
 
 def test_call_bot_passes_bytes_as_the_bots_own_record_and_passes_errors_on():
     @kernel
-    def decide(view, legal, brain, turn):
+    def decide(view, legal, bot_state, turn):
         if not legal[0]:
             raise ValueError("no move")
-        return view.first + brain.second + turn.second
+        return view.first + bot_state.second + turn.second
 
-    def ask(address, pairs, legal, brain):
-        return call_bot(address, pairs[0], legal, brain, pairs[1])
+    def ask(address, pairs, legal, bot_state):
+        return call_bot(address, pairs[0], legal, bot_state, pairs[1])
 
     pair = numba.from_dtype(PAIR)
     address = address_of(decide, pair, BYTES, pair, pair)
-    pairs, brain = np.array([(1, 2), (10, 20)], PAIR), np.array([100, 200]).view(np.uint8)
-    assert call(ask, address, pairs, np.ones(1, np.int8), brain) == 221
+    pairs, bot_state = np.array([(1, 2), (10, 20)], PAIR), np.array([100, 200]).view(np.uint8)
+    assert call(ask, address, pairs, np.ones(1, np.int8), bot_state) == 221
     with pytest.raises(ValueError, match="no move"):
-        call(ask, address, pairs, np.zeros(1, np.int8), brain)
+        call(ask, address, pairs, np.zeros(1, np.int8), bot_state)
 
 
-def test_call_host_calls_back_into_python():
+def test_call_c_function_calls_back_into_python():
     def back(address):
-        return call_host(address, 2**40)
+        return call_c_function(address, 2**40)
 
     callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(lambda handle: -handle)
     assert call(back, ctypes.cast(callback, ctypes.c_void_p).value) == -(2**40)

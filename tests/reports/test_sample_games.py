@@ -8,9 +8,8 @@ import pytest
 from viewer_support import films_in
 
 import hatsim
-from hatsim.core.registry import game_names
+from hatsim.core.registry import find_game, game_names
 from hatsim.reports.sample_games import MAX_MOVES, choose, write_sample_games
-from hatsim.viewer.highlights import highlights_of
 
 FEATS = {"bluffs": ("left", "right")}
 
@@ -69,7 +68,9 @@ def test_a_page_shows_the_game_of_its_rows(name, tmp_path):
     options = {"turn_seconds": 5, "max_turns": 2} if name == "hat_game" else {}
     results = hatsim.tournament(name, ["random"], games=64, **options)
     rows, listed = results.rows, write_sample_games(results, tmp_path)
-    assert {column for columns in highlights_of(name).feats.values() for column in columns} < {*rows.columns}
+    assert {column for columns in find_game(name).highlights.feats.values() for column in columns} < {
+        *rows.columns
+    }
     assert 1 <= len(listed) == len(list(tmp_path.glob("games/*"))) <= 4
     for game in (entry["game"] for entry in listed):
         (replay,) = films_in((tmp_path / f"games/game-{game}.html").read_text("utf-8"))

@@ -143,7 +143,9 @@ def test_a_request_does_not_depend_on_hidden_cards(server, name):
         twin = copy.deepcopy(bot)
         move, asked = bot.act(game.view(), np.random.default_rng(seed)), len(server.requests)
         assert (
-            twin.act(with_hidden_randomized(game, game.to_move, rng).view(), np.random.default_rng(seed))
+            twin.act(
+                with_hidden_randomized(game._session, game.to_move, rng).view(), np.random.default_rng(seed)
+            )
             == move
         )
         assert len(server.requests) == asked

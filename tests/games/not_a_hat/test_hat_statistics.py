@@ -7,7 +7,7 @@ import pytest
 
 import hatsim
 from hatsim.tournaments.planning import plan
-from hatsim.tournaments.python_loop import Table
+from hatsim.tournaments.python_loop import GameRunner
 
 BOTS = ["random", "bluffer(lies=0.2, memory=interference(rate=0.2, trust=0.8))", "bluffer", "counter"]
 CAUSES = {None: "undeclared", "sincere": "misremembered", "guess": "forced_guess", "lie": "deliberate_lie"}
@@ -70,11 +70,11 @@ def summary():
 @pytest.fixture(scope="module")
 def counts():
     schedule, counts = plan("not_a_hat", BOTS, GAMES, 3, OPTIONS), defaultdict(Counter)
-    table, counters = Table(schedule), np.zeros(1, schedule.setup.rules.COUNTERS)
+    table, counters = GameRunner(schedule), np.zeros(1, schedule.setup.rules.COUNTERS)
     for number, line_up in enumerate(schedule.line_ups(range(schedule.deals)).tolist()):
         table.begin(number, line_up, counters)
         table.play_on()
-        record = table.game.to_record()
+        record = table.session.to_record()
         count_game(record, [BOTS[bot] for bot in line_up], counts)
         counts["lengths"][len(record["moves"])] += 1
         counts["public"]["capped"] += not record["result"]["winners"]
