@@ -208,7 +208,7 @@ def address_of(function: Any, *argument_types: Any) -> int:
 def call_bot(_: Any, address: Any, view: Any, legal: Any, bot_state: Any, turn: Any) -> Any:
     """Calls a bot's kernel by address, so that one compiled loop serves any combination of bots.
 
-    `bot_state` is the bot's state as bytes. Records are passed as pointers, so the bot sees its own record type.
+    `bot_state` is an array of bytes. Records are passed as pointers, so the bot sees its own record type.
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

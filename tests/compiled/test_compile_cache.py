@@ -195,5 +195,5 @@ def test_compiling_drops_only_hatsims_own_old_files(project):
 
 
 def test_the_tests_have_a_cache_of_their_own():
-    own = os.environ.get("HATSIM_TEST_CACHE") or Path(__file__).parents[1] / ".test-cache"
+    own = os.environ.get("HATSIM_TEST_CACHE") or Path(__file__).parents[2] / ".test-cache"
     assert cache_folder() == Path(own).resolve() != Path(platformdirs.user_cache_dir("hatsim"))

@@ -121,7 +121,7 @@ def test_plots_are_drawn_again_only_if_asked_for_missing_or_damaged(results, tmp
 
 def test_replay_pages_are_linked_if_they_exist(results, tmp_path):
     captions = [(3, "<i>Longest"), (4, "Absent"), (3, "Closest")]
-    results.summary["telling_games"] = [{"game": game, "caption": text} for game, text in captions]
+    results.summary["sample_games"] = [{"game": game, "caption": text} for game, text in captions]
     (tmp_path / "games").mkdir()
     (tmp_path / "games" / "game-3.html").touch()
     links = report(results, tmp_path).by_id("games").all("a")

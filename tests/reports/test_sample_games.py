@@ -82,7 +82,7 @@ def test_a_page_shows_the_game_of_its_rows(name, tmp_path):
 def test_a_report_keeps_its_pages_when_games_cannot_be_played_again(run):
     folder = Path("out")
     results = hatsim.tournament(bots=[First(), "random"], games=200, out=folder)
-    assert "telling_games" not in results.summary
+    assert "sample_games" not in results.summary
     assert json.loads((folder / "summary.json").read_text()) == results.summary
     pages = {link: (folder / link).read_bytes() for link in links(folder)}
     assert len(pages) > 1

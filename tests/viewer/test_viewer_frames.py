@@ -1,7 +1,6 @@
 """The page's data, with no browser."""
 
 import json
-import sys
 
 import pytest
 from support import every_game, hat_record, play_randomly
@@ -9,7 +8,9 @@ from viewer_support import MARKUP, TRUTH, films_in, travelling_name
 
 import hatsim
 from hatsim import prose
+from hatsim.core.registry import find_game
 from hatsim.engine.view import scene_of
+from hatsim.sdk import Highlights
 from hatsim.viewer import MAX_GAMES, page_of, write_page
 from hatsim.viewer.packing import pack
 
@@ -24,7 +25,7 @@ def seen_by(seat, record):
 
 
 def card(frame, place, row):
-    return dict(frame.places[place][2])[row][0]
+    return dict(frame.areas[place][2])[row][0]
 
 
 def meanings(frames):
@@ -50,7 +51,7 @@ def test_a_seat_gets_its_own_view_and_each_of_its_events_once(name):
             assert told == prose.events(view)
             scene = scene_of(view, names)
             assert frame.caption == scene.caption
-            drawn = [card[0] for place in frame.places for row in place[2] for card in row[1]]
+            drawn = [card[0] for place in frame.areas for row in place[2] for card in row[1]]
             places = (scene.middle, *scene.seats)
             assert drawn == [card.label for place in places for row in place.rows for card in row.cards]
 
@@ -143,7 +144,7 @@ def test_a_wrong_refusal_has_its_own_mark():
 
 
 def test_a_game_needs_no_highlights(monkeypatch):
-    monkeypatch.setitem(sys.modules, "hatsim.games.not_a_hat.highlights", None)
+    monkeypatch.setitem(vars(find_game("not_a_hat")), "highlights", Highlights())
     frames = [step[TRUTH] for step in replay(travelling_name()).steps]
     assert meanings(frames) == {1: ["Declared lie"]}
     assert frames[1].declared == "Declared by Ada (believed: duck, intent: lie)"
