@@ -10,7 +10,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo test test-slow lint
 
 demo: .venv/installed
-	$(BIN)/hatsim tournament
+	$(BIN)/hatsim demo
 
 test: .venv/installed-dev
 	$(BIN)/$(PYTEST)

@@ -14,8 +14,17 @@ from .envs.batch import batch_env
 from .envs.parallel import parallel_env
 from .envs.sb3 import sb3_env
 from .games.hats.sheet import score_hats
-from .memory.protocol import Memory, Recall
-from .util.errors import BotError, CheckError, HatsimError, IllegalMoveError, InputError, RecordError
+from .memory.choice import slots
+from .memory.protocol import HeldCard, Memory, Recall
+from .util.errors import (
+    BotError,
+    CheckError,
+    HatsimError,
+    HatsimWarning,
+    IllegalMoveError,
+    InputError,
+    RecordError,
+)
 
 __version__: str
 
@@ -26,6 +35,8 @@ __all__ = [
     "Decision",
     "Game",
     "HatsimError",
+    "HatsimWarning",
+    "HeldCard",
     "IllegalMoveError",
     "InputError",
     "Memory",
@@ -46,6 +57,7 @@ __all__ = [
     "sb3_env",
     "score_hats",
     "sdk",
+    "slots",
     "study",
     "tournament",
 ]

@@ -24,6 +24,8 @@ def standings(results: RunData) -> Group:
     headline = {"Win rate": "win_rate", **statistics.headline}
     title = printable(results.title + ("" if summary["seed"] is None else f", seed {summary['seed']}"))
     counts = f"{summary['games']:,} games on {summary['deals']:,} deals, {summary['capped']:,} capped"
+    if (against := summary.get("against")) is not None:
+        title += "\n" + printable(f"Each bot alone among copies of {summary['specs'][against]}")
     table = Table(
         title=Text(title),
         caption=f"{counts}. Below each figure: its 95% interval.",
@@ -38,7 +40,7 @@ def standings(results: RunData) -> Group:
         estimates = summary["bots"][label]
         table.add_row(
             Text(printable(label)),
-            *(_cell(estimates[name], ratios[name].is_share) for name in headline.values()),
+            *(_cell(estimates.get(name), ratios[name].is_share) for name in headline.values()),
         )
     return Group(table, *(Text(printable(f"Warning: {warning}")) for warning in summary["warnings"]))
 

@@ -21,6 +21,7 @@ def tournament(
     bots: Iterable[Any] | Mapping[str, Any] | None = None,
     *,
     partners: str | Sequence[Sequence[str]] | None = None,
+    against: Any = None,
     games: int | None = None,
     precision: float | None = None,
     seed: int = 0,
@@ -33,17 +34,29 @@ def tournament(
     """Plays bots against each other, and returns the estimates, rows and plots.
 
     `bots` are specs, instances or classes, or a mapping from names to those. `partners` mixes them in
-    teams, by label or "all". `games` is rounded up to whole deals; `precision` lets a pilot choose it. `out`
+    teams, by label or "all". With `against`, each plays `games` games alone among copies of that bot, on
+    the same deals. `games` is rounded up to whole deals; `precision` lets a pilot choose it. `out`
     is a folder for the results: a new one, or that of a run to resume. `options` are the game's.
     """
-    own = ("bots", "partners", "games", "precision", "seed", "workers", "executor", "out", "progress")
+    own = (
+        "bots",
+        "partners",
+        "against",
+        "games",
+        "precision",
+        "seed",
+        "workers",
+        "executor",
+        "out",
+        "progress",
+    )
     known = (*find_game(game).options.model_fields, *own)
     for name in options:
         if name not in (*known, "memory"):  # `plan` says where memory belongs
             raise InputError(unknown("tournament option", name, known))
     if games is not None and precision is not None:
         raise InputError("give games or precision, not both")
-    schedule = plan(game, bots, games, seed, options, partners)
+    schedule = plan(game, bots, games, seed, options, partners, against)
     with Workers(workers, executor) as pool:
         if precision is not None:
             [schedule] = sized([schedule], check_precision(precision), pool, progress)

@@ -15,7 +15,7 @@ from hatsim.engine.decision import INTENTS, Decision
 from hatsim.engine.setup import Setup
 from hatsim.engine.state import DECISION, NONE, ask_bot
 from hatsim.engine.view import View
-from hatsim.memory.catalogue import choose_memory
+from hatsim.memory.choice import choose_memory
 from hatsim.memory.models import PythonMemoryError
 from hatsim.memory.python_bridge import python_memory_failure
 from hatsim.util.errors import IllegalMoveError, InputError
@@ -35,11 +35,13 @@ class CompiledBot:
     def __init__(self, **parameters: Any) -> None:
         self.settings: Any = self.Settings.checked(parameters, f"{type(self).__name__.lower()} parameter")
         model = self.memory_model()
-        self._memory = None if model is None else choose_memory(model)
-        self.python_memory = self._memory.new_python_memory() if self._memory else None
+        self.own_memory = None if model is None else choose_memory(model)
+        self.python_memory = self.own_memory.new_python_memory() if self.own_memory else None
         blank = np.zeros(1, self.BOT_STATE)
-        if self._memory:
-            self._memory.configure(blank["memory"])
+        if self.own_memory:
+            self.own_memory.configure(blank["memory"])
+            if self.own_memory.is_sealed:  # only the game can seal a memory, so the game must hold it
+                self.view_memory = self.own_memory
         self.fill(blank[0])
         self.initial_state: Array = blank.view(np.uint8)
         self.reset()
@@ -72,8 +74,8 @@ class CompiledBot:
             raise InputError(f"this {type(self).__name__} plays {self.game}, not {definition.name}")
         if not view.raw.mask.any():
             raise IllegalMoveError(f"seat {view.seat} is not to move")
-        ask, decisions = _bot_caller(definition.rules), np.zeros(1, DECISION)
-        address, key = address_for(type(self), definition.rules), rng.bit_generator.random_raw()
+        ask, decisions = _bot_caller(view.raw.setup.rules), np.zeros(1, DECISION)
+        address, key = address_for(type(self), view.raw.setup.rules), rng.bit_generator.random_raw()
         try:
             action, believed, intent = ask(
                 address, view.raw.records, view.raw.mask, self._bot_state, decisions, key
@@ -88,7 +90,9 @@ class CompiledBot:
 
 def runs_compiled(bot: object) -> bool:
     """Whether a compiled loop may call the bot's kernel in place of its methods."""
-    if not isinstance(bot, CompiledBot) or bot.python_memory or getattr(bot, "view_memory", None):
+    if not isinstance(bot, CompiledBot) or bot.python_memory:
+        return False
+    if (memory := getattr(bot, "view_memory", None)) and choose_memory(memory).is_python:
         return False
     return all(
         getattr(getattr(bot, name), "__func__", None) is getattr(CompiledBot, name)

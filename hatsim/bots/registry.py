@@ -26,7 +26,8 @@ def registered_bots(game: str) -> dict[str, EntryPoint]:
 
 def make_bot(game: object, bot: Any) -> Bot:
     """The bot that a spec or a class stands for. An instance is returned as it is."""
-    name = find_game(game).name
+    definition = find_game(game)
+    name = definition.name
     made = bot
     if isinstance(bot, str):
         spec = parse_spec(bot)
@@ -37,6 +38,8 @@ def make_bot(game: object, bot: Any) -> Bot:
         raise InputError(f"{quoted(bot)} is no bot: a bot has a method act(view, rng)")
     if isinstance(made, CompiledBot) and made.game not in (None, name):
         raise InputError(f"{type(made).__name__} plays {made.game}, not {name}")
+    if isinstance(made, CompiledBot) and made.own_memory:
+        made.own_memory.check_supported(name, definition.memory_features)
     result: Bot = made
     return result
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from hatsim.bots.compiled import CompiledBot
 from hatsim.compiled.jit import Record, inlined
 from hatsim.compiled.streams import next_word
-from hatsim.memory.catalogue import MemoryChoice, choose_memory
+from hatsim.memory.choice import MemoryChoice, choose_memory
 from hatsim.memory.models import reset_memory
 from hatsim.memory.state import MEMORY
 from hatsim.util.errors import InputError
@@ -24,13 +24,14 @@ def first_unread(view: Record, bot_state: Record, decision: Record) -> int:
     bot_state.events_read = view.first_event + view.event_count
     if view.first_event == 0 or not 0 <= index <= view.event_count or bot_state.memory.places == 0:
         # A new game, or a gap in this one: old beliefs may be of cards that are gone.
-        reset_memory(bot_state.memory, next_word(decision.stream), view.public.players)
+        reset_memory(bot_state.memory, next_word(decision.stream), view.seat, view.public.players)
         return 0
     return index
 
 
 class MemorySettings(Parameters):
     default_capacity: ClassVar[int] = 3
+    default_evict: ClassVar[str] = "random"
 
     memory: Any = Field(None, description="a memory model such as decay(d=0.5), by default slots")
     capacity: int | None = Field(None, ge=0, le=1000, description="short for memory=slots(capacity=...)")
@@ -38,7 +39,7 @@ class MemorySettings(Parameters):
     def choice(self) -> MemoryChoice:
         if self.memory is None:
             capacity = self.default_capacity if self.capacity is None else self.capacity
-            return choose_memory(f"slots(capacity={capacity})")
+            return choose_memory(f"slots(capacity={capacity}, evict={self.default_evict})")
         if self.capacity is not None:
             raise InputError(
                 "give memory or capacity, not both: capacity=N is short for memory=slots(capacity=N)"

@@ -16,7 +16,7 @@ from hatsim.engine.decision import Decision
 from hatsim.engine.definition import GameDefinition
 from hatsim.engine.setup import Setup
 from hatsim.engine.state import MAX_SEATS, start_seat_streams
-from hatsim.memory.catalogue import MemoryChoice, choose_memory
+from hatsim.memory.choice import MemoryBySeat, MemoryChoice, choose_memory
 from hatsim.util.errors import BotError, HatsimError, IllegalMoveError, quoted
 
 SAMPLE_SEED = 0xA5A5_5A5A_C3C3_3C3C
@@ -37,6 +37,7 @@ def view_memory_of(bot: Bot, game: GameDefinition) -> MemoryChoice:
 def prepare(bot: Bot, label: str, setup: Setup) -> None:
     """Before any play, lets a bot load what it needs and refuse a table that it cannot play at."""
     memory = view_memory_of(bot, setup.definition)
+    memory.check_supported(setup.definition.name, setup.definition.memory_features)
     if hasattr(bot, "prepare"):
         # Not one of the deals to come: a bot would see a hand there that it must not know.
         session = Session.dealt(setup.with_seat_memories([memory] * setup.players), SAMPLE_SEED)
@@ -58,10 +59,19 @@ class SetupsByLineUp:
         self._made: dict[tuple[int, ...], Setup] = {}
 
     def of(self, line_up: Sequence[int]) -> Setup:
+        if isinstance(self._setup.memory, MemoryBySeat):  # the seats' models are fixed, whoever sits there
+            return self._setup
         key = tuple(self._kinds[number] for number in line_up)
         if key not in self._made:
             self._made[key] = self._setup.with_seat_memories([self._memories[number] for number in line_up])
         return self._made[key]
+
+    def blanks(self) -> tuple[Array, Array]:
+        """For `give_memories`: by bot, a blank state with its model in all seats, and the action count."""
+        setups = [self.of([number] * self._setup.players) for number in range(len(self._memories))]
+        states = np.concatenate([setup.new_states(1).view(np.uint8) for setup in setups])
+        counts = np.array([setup.action_count for setup in setups], np.int64)
+        return np.ndarray(len(setups), self._setup.rules.STATE, states), counts
 
 
 def _copy_of(bot: Any) -> Any:

@@ -10,6 +10,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
+from hatsim.bots.notes import notes_warning
 from hatsim.bots.protocol import Bot
 from hatsim.bots.registry import make_bot
 from hatsim.bots.seats import Seats, prepare
@@ -22,6 +23,7 @@ from hatsim.core.session import Session
 from hatsim.engine.definition import RANDOM_BOT, GameDefinition
 from hatsim.engine.setup import Setup
 from hatsim.tournaments.planning import plan
+from hatsim.util.errors import warn
 from hatsim.util.parameters import whole_number
 
 COPIED_POSITIONS, RANDOMIZED_POSITIONS = 2, 8
@@ -83,6 +85,8 @@ def check_bot(
         _check_copies(first, prototype, rng)
         _check_hidden(first, prototype, rng)
     check_runs(game, prototype, seed, options, processes)
+    if warning := notes_warning(prototype, type(prototype).__name__, setup):
+        warn(warning)
 
 
 def _global_streams() -> bytes:

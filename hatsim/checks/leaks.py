@@ -1,6 +1,5 @@
 """No seat learns what it cannot see: not from its view, an environment, or resampling."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from hatsim.core.session import Session
 from hatsim.envs.adapters import table_of
 from hatsim.envs.aec import TurnEnv, env
 from hatsim.envs.parallel import SimultaneousEnv, parallel_env
+from hatsim.util.errors import warn
 
 WAITING_SEATS = 2
 MOVES_AFTER_RESAMPLING = 8
@@ -18,9 +18,7 @@ MOVES_AFTER_RESAMPLING = 8
 
 def check_leaks(subject: Subject, playouts: list[Playout]) -> None:
     if subject.definition.randomize_hidden is None:
-        warnings.warn(
-            f"{subject.definition.name} has no randomize_hidden, so no leak could show", stacklevel=3
-        )
+        warn(f"{subject.definition.name} has no randomize_hidden, so no leak could show")
         return
     can_resample = hasattr(subject.setup.rules, "resample")
     settings = subject.settings | {"render_mode": "ansi", "on_illegal": "substitute"}

@@ -24,7 +24,7 @@ class _FromPython:
     """Hides that a bot is compiled."""
 
     def __init__(self, bot: Any) -> None:
-        self._bot = bot
+        self._bot, self.view_memory = bot, getattr(bot, "view_memory", None)
 
     def reset(self) -> None:
         self._bot.reset()

@@ -4,14 +4,15 @@ import atexit
 import gc
 import os
 import sys
+import warnings
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import hatsim
-from hatsim.cli import bots, play, replay, report, tournament, train
-from hatsim.util.errors import HatsimError
+from hatsim.cli import bots, demo, play, replay, report, tournament, train
+from hatsim.util.errors import HatsimError, HatsimWarning
 from hatsim.util.text import printable
 
 app = typer.Typer(
@@ -21,7 +22,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (tournament.tournament, report.report, train.train, play.play, replay.replay, bots.bots):
+for command in (
+    demo.demo,
+    tournament.tournament,
+    report.report,
+    train.train,
+    play.play,
+    replay.replay,
+    bots.bots,
+):
     app.command()(command)
 
 
@@ -40,6 +49,10 @@ def _common(
     pass
 
 
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print(printable(f"hatsim: warning: {message}"), file=sys.stderr)
+
+
 def main() -> None:
     # As `python -m` does, so that `--bot my_module:MyBot` finds a module in the working folder.
     sys.path.append(str(Path.cwd()))
@@ -50,7 +63,10 @@ def main() -> None:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     try:
-        app()
+        with warnings.catch_warnings():
+            warnings.filterwarnings("default", category=HatsimWarning)
+            warnings.showwarning = _show_warning
+            app()
     except HatsimError as error:
         if os.environ.get("HATSIM_TRACEBACK"):
             raise

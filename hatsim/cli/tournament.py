@@ -26,6 +26,9 @@ def tournament(
             metavar="SPEC", help="A bot, such as 'bluffer(capacity=3)' or my_bot.py:MyBot. Repeatable."
         ),
     ] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="SPEC", help="Seat each bot alone among copies of this one.")
+    ] = None,
     cross_play: Annotated[
         bool, typer.Option("--cross-play", help="In a team game, make a team of every pair of bots.")
     ] = False,
@@ -64,7 +67,7 @@ def tournament(
     from hatsim.util.text import printable
 
     flags: dict[str, Any] = {"game": game, "bots": bot or None, "teams": "all" if cross_play else None}
-    flags |= {"games": games, "precision": precision, "seed": seed, "workers": workers}
+    flags |= {"against": against, "games": games, "precision": precision, "seed": seed, "workers": workers}
     given = {name: value for name, value in flags.items() if value is not None}
     study = read_study(config) if config else Study()
     planned = Planned(overridden(study, given | {"options": options_from(assignments, players)}))

@@ -10,6 +10,7 @@ from hatsim.core.replay import replayed
 from hatsim.core.session import Session
 from hatsim.core.settings import make_setup
 from hatsim.engine.decision import Decision
+from hatsim.engine.state import PLAYING
 from hatsim.engine.view import View
 from hatsim.util.errors import InputError, quoted
 from hatsim.util.parameters import seed_key
@@ -50,7 +51,7 @@ class Game:
     @property
     def is_over(self) -> bool:
         """Whether play has stopped, for any reason."""
-        return self._session.is_over
+        return self._session.status != PLAYING
 
     @property
     def is_finished(self) -> bool:
@@ -73,7 +74,8 @@ class Game:
         return self._session.winners
 
     def legal_actions(self) -> list[int]:
-        return self._session.legal_actions()
+        actions: list[int] = self._session.is_legal.nonzero()[0].tolist()
+        return actions
 
     def legal_moves(self) -> list[str]:
         return list(map(self._session.notation.action_name, self.legal_actions()))
@@ -90,7 +92,11 @@ class Game:
 
     def play(self, move: int | str | Decision) -> None:
         """Makes a move, given by name or number. An illegal one raises and changes nothing."""
-        self._session.play(move)
+        session = self._session
+        if type(move) is int and 0 <= move < session.setup.action_count:  # the usual case, a call shorter
+            session.play_action(move, None)
+        else:
+            session.play(move)
 
     def view(self, seat: int | None = None) -> View:
         """All that a seat may know; by default the seat to move."""
@@ -98,7 +104,8 @@ class Game:
 
     def observation(self, seat: int | None = None) -> Array:
         """A seat's view as a tensor; by default that of the seat to move."""
-        return self._session.observation(seat)
+        session = self._session
+        return session.setup.encode(session.views) if seat is None else session.observation(seat)
 
     def action_mask(self) -> Array:
         """A one for each legal action of the seat to move."""

@@ -62,6 +62,7 @@ def replay_steps(session: Session, record: ParsedRecord) -> Iterator[int]:
     if max(map(len, session.scripts), default=0) > (limit := session.states["script"].shape[1]):
         raise RecordError(f'"draws" lists more than the {limit} cards that a deal can use')
     session.carried = record.carried
+    session.states["bookkeeping"]["true_names"] = True  # as a record has them, whatever seats are sealed
     session.deal()
     _check_draws(session, "the deal")
     yield 0
@@ -80,6 +81,8 @@ def replay_steps(session: Session, record: ParsedRecord) -> Iterator[int]:
         yield index + 1
     if not session.is_over and (implied := notation.implied_action(session.views[0], None)) is not None:
         session.play(implied)
+    session.states["bookkeeping"]["true_names"] = False
+    session.refresh()
 
 
 def _play_recorded(session: Session, move: str, intent: str) -> None:
@@ -158,7 +161,7 @@ def ending(session: Session, seats: list[str]) -> Iterator[str]:
 def outcome(session: Session, seats: list[str]) -> Iterator[str]:
     if (scores := session.scores) is not None:
         listed = ", ".join(f"{seat} {score}" for seat, score in zip(seats, scores, strict=True))
-        yield f"{session.setup.definition.score_name}: {listed}."
+        yield f"{session.setup.score_name}: {listed}."
     if session.is_finished:
         yield f"Won by {' and '.join(seats[seat] for seat in session.winners)}."
     else:

@@ -179,11 +179,21 @@ class Session:
         if type(move) is int and 0 <= move < self.setup.action_count:
             self.play_action(move, None)
         elif isinstance(move, Decision):
+            note = move.annotation()
+            if self.setup.has_seals and "believed" in note:
+                note["believed"] = self._true_name(note["believed"])
             self._play_move(move.move, move.intent)
-            if note := move.annotation():
+            if note:
                 self.annotations[len(self.actions) - 1] = note
         else:
             self._play_move(move, None)
+
+    def _true_name(self, name: str) -> str:
+        """What the mover's view calls `name`, as a record must hold it."""
+        is_renamed = self.views[0]["sealed"] and not self.state["bookkeeping"]["true_names"]
+        if not is_renamed or (alias := self.notation.belief_number(name)) is None:
+            return name
+        return self.notation.belief_name(self.calls.true_item(self.states, alias))
 
     def _play_move(self, move: object, intent: str | None) -> None:
         if speech := self.speech_of(move):
@@ -294,7 +304,7 @@ class Session:
         record = {
             "format": records.FORMAT,
             "game": self.setup.definition.name,
-            "options": self.setup.options.model_dump(),
+            "options": self.setup.options.for_record(),
             **copy.deepcopy(self.carried),
             "draws": draws if self.setup.options.deals > 1 else draws[0],
             "moves": list(map(self.move_name, range(len(self.actions)))),

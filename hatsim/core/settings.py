@@ -7,7 +7,7 @@ from typing import Any
 from hatsim.core.registry import find_game
 from hatsim.engine.definition import GameDefinition
 from hatsim.engine.setup import Setup
-from hatsim.memory.catalogue import choose_memory
+from hatsim.memory.choice import choose_by_seat, choose_memory
 from hatsim.util.errors import InputError, unknown
 
 
@@ -39,9 +39,12 @@ def _new_setup(definition: GameDefinition, settings: dict[str, Any], also_valid:
             raise InputError(unknown(kind, name, [*valid, *also_valid]))
     memory = settings.pop("memory", None)
     encoding = {name: settings.pop(name) for name in encoding_names if name in settings}
+    options = definition.options.checked(settings, kind)
+    if isinstance(memory, list | tuple):
+        memory = choose_by_seat(memory, options.players)
     return Setup(
         definition,
-        definition.options.checked(settings, kind),
+        options,
         definition.encoding_options.checked(encoding, kind),
         choose_memory(definition.default_memory if memory is None else memory),
     )

@@ -16,10 +16,21 @@ from hatsim.engine.notation import Notation
 from hatsim.engine.options import EncodingOptions, GameOptions
 from hatsim.engine.scene import Scene
 from hatsim.engine.training import TrainingDefaults
-from hatsim.memory.catalogue import MemoryChoice
+from hatsim.memory.choice import MemoryChoice
 
 RANDOM_BOT = "random"
 """The bot that plays every game, and so is the default wherever a game names no other."""
+
+
+@dataclass(frozen=True)
+class Demo:
+    """What `hatsim demo` plays: each bot alone among copies of `against`."""
+
+    title: str
+    bots: Mapping[str, str]
+    """By spec, a line that says how it plays."""
+    against: str
+    games: int
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -60,9 +71,12 @@ class GameDefinition:
     """A tournament's default number of games; lower it if the default bots are slow."""
     default_opponent: str = RANDOM_BOT
     """The opponent in `hatsim play`, and in `hatsim train`'s evaluations unless `training` names one."""
+    demo: Demo | None = None
     adviser: str | None = None
     """A bot whose `advise(view)` gives hints in `hatsim play`."""
     default_memory: str = "none"
+    memory_features: tuple[str, ...] = ()
+    """Which of `SEALING` and `ATTENTION` its rules support. Sealing needs the kernel `true_item`."""
     default_reward: str = "win"
     score_name: str = "Scores"
     scored_at_end: bool = False

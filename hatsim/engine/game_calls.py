@@ -54,6 +54,9 @@ def game_calls(rules: ModuleType) -> EntryPoints:
     def resample(views: Array, states: Array) -> None:
         rules.resample(views[0], states[0])
 
+    def true_item(states: Array, alias: int) -> int:
+        return int(rules.true_item(states[0], alias))
+
     def returns(states: Array, pays_points: bool, totals: Array) -> None:
         returns_of(states[0], pays_points, totals)
 
@@ -90,6 +93,7 @@ def game_calls(rules: ModuleType) -> EntryPoints:
         look=(look, states, number, views, legal),
         sample=(sample, sampler, legal),
         resample=(resample, views, states),
+        true_item=(true_item, states, number),
         returns=(returns, states, numba.boolean, array_of(np.float64)),
         standing=(standing, states, array_of(np.int64)),
         encode_ids=(encode_ids, views, offsets, array_of(np.int16)),

@@ -18,6 +18,8 @@ class Ratio:
     denominator: tuple[str, ...] = SEATS
     is_share: bool = True
     """Whether it lies between 0 and 1; otherwise it is a mean."""
+    needs: tuple[str, ...] = ()
+    """Columns of which one must count something, or else the metric is unknown and so null."""
 
 
 @dataclass(frozen=True)
@@ -59,5 +61,7 @@ class Statistics:
     """The metrics that the standings show, by their headings."""
     lower_is_better: bool = False
     """Whether a low score is good. Used to rank the sides that did not win."""
+    why_capped: str = "nobody reached the end in time"
+    """For the warning that most games were capped."""
     claims: Callable[[dict[str, Any]], Iterable[dict[str, Any]]] | None = None
     """A row for each claim in a record, if the game has claims."""

@@ -94,6 +94,10 @@ class Notation:
         """What a compiled bot declared it believed, as text."""
         return str(item)
 
+    def belief_number(self, name: str) -> int | None:
+        """The reverse of `belief_name`, in a game with sealed memories. None if it names no item."""
+        return None
+
     def score_sheet(self, state: Record, seats: Sequence[str]) -> list[list[str]]:
         """How a finished game's scores add up: a table with its header, if there is more to say."""
         return []

@@ -14,6 +14,9 @@ class GameOptions(Parameters):
     """Options that only cut a game short: a record that leaves them out fits any value."""
     files: ClassVar[tuple[str, ...]] = ()
     """Options that may name a file, which is read anew for each table."""
+    later: ClassVar[tuple[str, ...]] = ()
+    """Options added after the first release. Records leave them out at their defaults, and so stay as
+    they were."""
 
     players: int
     first: int = Field(0, ge=0, description="the seat that starts")
@@ -28,6 +31,19 @@ class GameOptions(Parameters):
     def of_record(cls, options: dict[str, Any], draws: list[list[str]]) -> dict[str, Any]:
         """The options that a record stands for."""
         return options
+
+    @classmethod
+    def later_defaults(cls) -> dict[str, Any]:
+        return {name: cls.model_fields[name].default for name in cls.later}
+
+    def for_record(self) -> dict[str, Any]:
+        unused = {name for name, default in self.later_defaults().items() if getattr(self, name) == default}
+        return self.model_dump(exclude=unused)
+
+    @property
+    def score_name(self) -> str | None:
+        """What the scores are called, where these options change that."""
+        return None
 
     @property
     def sides(self) -> int:

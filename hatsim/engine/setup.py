@@ -13,8 +13,8 @@ from hatsim.engine.layout import Layout
 from hatsim.engine.notation import Notation
 from hatsim.engine.options import EncodingOptions, GameOptions
 from hatsim.engine.state import MAX_SEATS
-from hatsim.memory.catalogue import MemoryChoice
-from hatsim.memory.python_bridge import PythonMemory
+from hatsim.memory.choice import MemoryBySeat, MemoryChoice
+from hatsim.memory.python_bridge import Bridge
 from hatsim.util.errors import InputError
 
 
@@ -32,7 +32,11 @@ class Setup:
         """`memory` shapes the observations, and serves every seat unless `seat_memories` is given."""
         self.definition, self.options, self.encoding, self.memory = definition, options, encoding, memory
         self.players = options.players
-        self.seat_memories = tuple(seat_memories or [memory] * self.players)
+        usual = memory.seats if isinstance(memory, MemoryBySeat) else [memory] * self.players
+        self.seat_memories = tuple(seat_memories or usual)
+        for choice in self.seat_memories:
+            choice.check_supported(definition.name, definition.memory_features)
+        self.has_seals = any(choice.is_sealed for choice in self.seat_memories)
         self.memory_on = any(choice.is_on for choice in (memory, *self.seat_memories))
         self.is_python = any(choice.is_python for choice in self.seat_memories)
         count = definition.action_count
@@ -51,6 +55,7 @@ class Setup:
             choice.configure(blank["memories"][:, seat])
             blank["bookkeeping"]["remembering"] |= choice.is_on << seat
             blank["bookkeeping"]["limited"] |= choice.is_limited << seat
+            blank["bookkeeping"]["sealed"] |= choice.is_sealed << seat
         blank["bookkeeping"]["modelled"] = blank["bookkeeping"]["remembering"]
         definition.configure(blank[0], options)
         self._blank = blank.tobytes()
@@ -60,6 +65,10 @@ class Setup:
 
     def __deepcopy__(self, memo: object) -> "Setup":
         return self
+
+    @property
+    def score_name(self) -> str:
+        return self.options.score_name or self.definition.score_name
 
     def new_notation(self) -> Notation:
         return self.definition.notation(self.options, self.memory_on)
@@ -101,7 +110,7 @@ class Setup:
         kind = self.rules.VIEW
         return np.ndarray(1, kind, bytearray(kind.itemsize))
 
-    def new_python_memories(self, count: int) -> dict[tuple[int, int], PythonMemory]:
+    def new_python_memories(self, count: int) -> dict[tuple[int, int], Bridge]:
         """The Python memory models of `count` tables, by table and seat."""
         if not self.is_python:
             return {}
@@ -113,6 +122,6 @@ class Setup:
         }
 
 
-def attach_memories(memories: dict[tuple[int, int], PythonMemory], states: Array) -> None:
+def attach_memories(memories: dict[tuple[int, int], Bridge], states: Array) -> None:
     for (table, seat), memory in memories.items():
         memory.attach(states["memories"][table, seat : seat + 1])

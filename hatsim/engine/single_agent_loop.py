@@ -30,6 +30,7 @@ from hatsim.engine.state import (
     NOOP,
     PLAYING,
     ask_bot,
+    give_memories,
     start_seat_streams,
 )
 from hatsim.engine.steps import steps_of
@@ -46,6 +47,7 @@ AGENT_TABLE = record(
     number="i8",  # of the next game
     sampler=STREAM,
     seat="i8",
+    action_count="i8",  # of the table: a bot's memory model may add actions that the learner lacks
     line_up=("i8", MAX_SEATS),
     streams=(SEAT_STREAM, MAX_SEATS),
     paid=("f8", MAX_SEATS),
@@ -88,14 +90,16 @@ def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
     encode: Any = getattr(rules, f"encode_{encoding}")
 
     @kernel
-    def move(state: Record, agent: Record, legal: Array, action: int, forfeits: bool) -> None:
+    def move(state: Record, agent: Record, legal: Array, mask: Array, action: int, forfeits: bool) -> None:
         is_playing = state.public.status == PLAYING
         if not (0 <= action < len(legal) and legal[action]):
             agent.illegal_moves += 1
             if forfeits and is_playing:
                 state.public.status, state.public.forfeiter = FORFEITED, agent.seat
                 return
-            action = pick_flag(agent.sampler, legal)
+            fill_bytes(mask, 0)
+            copy_bytes(mask, legal)
+            action = pick_flag(agent.sampler, mask[: agent.action_count])
         if is_playing:
             rules.step(state, action)
 
@@ -117,13 +121,15 @@ def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
         pays_points: bool,
         forfeits: bool,
         seatings: Array,
-        blank_states: Array,
+        blanks: Array,
+        action_counts: Array,
         addresses: Array,
         initial_states: Array,
         bot_states: Array,
         views: Array,
         offsets: Array,
         decisions: Array,
+        mask: Array,
     ) -> int:
         """Returns the table at which a bot moved illegally, or NONE."""
         view = views[0]
@@ -132,7 +138,7 @@ def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
             if orders[index] == LEAVE:
                 continue
             if orders[index] == MOVE:
-                move(state, agent, legal, actions[index], forfeits)
+                move(state, agent, legal, mask, actions[index], forfeits)
             else:
                 key = derive(agent.seed, agent.number)
                 _seat_bots(seatings[0], key, agent)
@@ -141,7 +147,7 @@ def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
                 agent.terminated = agent.truncated = False
                 fill_bytes(agent.paid, 0)
                 fill_bytes(agent.rewards, 0)
-                copy_bytes(state, blank_states[agent.seat])
+                agent.action_count = give_memories(state, agent.line_up, blanks, action_counts)
                 begin(state, key)
                 start_seat_streams(agent.streams, key, 0)
                 for seat in range(public.players):
@@ -150,12 +156,13 @@ def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
             while True:
                 deal_if_due(state)
                 seat = public.to_move if public.status == PLAYING else agent.seat
-                look(state, seat, view, legal)
+                own = legal if seat == agent.seat else mask[: agent.action_count]
+                look(state, seat, view, own)
                 if seat == agent.seat:
                     break
                 address, word = addresses[agent.line_up[seat]], next_seat_word(agent.streams[seat])
-                action = ask_bot(address, view, legal, bot_states[index, seat], decisions[0], word)
-                if not (0 <= action < len(legal) and legal[action]):
+                action = ask_bot(address, view, own, bot_states[index, seat], decisions[0], word)
+                if not (0 <= action < len(own) and own[action]):
                     return index
                 rules.step(state, action)
             legal[NOOP] = public.status != PLAYING
@@ -167,8 +174,8 @@ def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
 
     states, integers = array_of(rules.STATE), array_of(np.int64)
     outputs = (array_of(np.int8, 2), array_of(np.int16 if encoding == "ids" else np.float32, 2))
-    bots = (array_of(SEATING), states, integers, array_of(np.uint8, 2), array_of(np.uint8, 3))
-    scratch = (array_of(rules.VIEW), array_of(rules.OFFSETS), array_of(DECISION))
+    bots = (array_of(SEATING), states, integers, integers, array_of(np.uint8, 2), array_of(np.uint8, 3))
+    scratch = (array_of(rules.VIEW), array_of(rules.OFFSETS), array_of(DECISION), array_of(np.int8))
     inputs = (integers, integers, numba.boolean, numba.boolean)
     return entry_point(
         advance, states, array_of(AGENT_TABLE), *outputs, *inputs, *bots, *scratch, rules=rules, is_long=True

@@ -42,6 +42,8 @@ BOOKKEEPING = record(
     remembering="i2",
     limited="i2",
     modelled="i2",  # seats whose recall comes from `memories`, not from the game's own tracking
+    sealed="i2",
+    true_names="?",  # lifts every seal: while a record is replayed, and in a resampled game
     decided=("i4", MAX_SEATS),  # `logged` when each seat last decided
 )
 
@@ -50,6 +52,7 @@ VIEWER = {
     "is_brief": "?",  # set by a caller that wants only a tensor and a mask: `observe` may leave out the rest
     "remembers": "?",  # a memory model fills `recall`
     "limited": "?",  # and the events hide what it might have forgotten
+    "sealed": "?",  # and the items are renamed for each decision
     "first_event": "i4",  # the number in the game of events[0]
     "event_count": "i4",
     "missed": "i4",  # earlier events since the seat last decided, which the log no longer holds
@@ -85,12 +88,35 @@ def begin_deal(state: Record, number: int) -> None:
     state.public.status = PLAYING
     for seat in range(state.public.players if bookkeeping.modelled else 0):
         key = derive(derive(bookkeeping.key, FOR_MEMORY), number * MAX_SEATS + seat)
-        reset_memory(state.memories[seat], key, state.public.players)
+        reset_memory(state.memories[seat], key, seat, state.public.players)
 
 
 @inlined
 def is_modelled(state: Record, seat: int) -> bool:
     return bool(state.bookkeeping.modelled >> seat & 1)
+
+
+@inlined
+def is_sealed(state: Record, seat: int) -> bool:
+    return bool(state.bookkeeping.sealed >> seat & 1) and not state.bookkeeping.true_names
+
+
+@inlined
+def give_memories(state: Record, line_up: Array, blanks: Array, action_counts: Array) -> int:
+    """Gives each seat the memory model that it has in its bot's blank state. Returns the action count."""
+    own, actions = state.bookkeeping, 0
+    own.remembering = own.limited = own.modelled = own.sealed = 0
+    state.public.memory_on = False
+    for seat in range(state.public.players):
+        blank, bit = blanks[line_up[seat]], 1 << seat
+        copy_bytes(state.memories[seat].model, blank.memories[seat].model)
+        own.remembering |= blank.bookkeeping.remembering & bit
+        own.limited |= blank.bookkeeping.limited & bit
+        own.modelled |= blank.bookkeeping.modelled & bit
+        own.sealed |= blank.bookkeeping.sealed & bit
+        state.public.memory_on |= blank.public.memory_on
+        actions = max(actions, action_counts[line_up[seat]])
+    return actions
 
 
 @inlined
@@ -145,6 +171,7 @@ def observe_shared(state: Record, seat: int, view: Record) -> None:
     view.seat = seat
     bookkeeping = state.bookkeeping
     view.remembers, view.limited = bookkeeping.remembering >> seat & 1, bookkeeping.limited >> seat & 1
+    view.sealed = bookkeeping.sealed >> seat & 1
     if is_modelled(state, seat):
         copy_recall(view.recall, state.memories[seat].recall)
     else:
@@ -167,6 +194,7 @@ def restore_shared(view: Record, state: Record) -> None:
     bookkeeping.stream.counter = derive(bookkeeping.key, FOR_DEALS)
     bookkeeping.scripted = bookkeeping.drawn = bookkeeping.needed = 0
     bookkeeping.logged = view.first_event
+    bookkeeping.true_names = True  # the view's names are the only ones that this game knows
     for seat in range(MAX_SEATS):
         bookkeeping.decided[seat] = view.first_event - view.missed
     for index in range(view.event_count):
@@ -175,7 +203,10 @@ def restore_shared(view: Record, state: Record) -> None:
     if state.public.memory_on:
         for seat in range(state.public.players):
             reset_memory(
-                state.memories[seat], derive(derive(bookkeeping.key, FOR_MEMORY), seat), state.public.players
+                state.memories[seat],
+                derive(derive(bookkeeping.key, FOR_MEMORY), seat),
+                seat,
+                state.public.players,
             )
 
 

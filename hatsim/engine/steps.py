@@ -31,6 +31,7 @@ def steps_of(rules: ModuleType) -> Steps:
         bookkeeping.scripted = bookkeeping.drawn = bookkeeping.needed = bookkeeping.logged = 0
         for seat in range(MAX_SEATS):
             bookkeeping.decided[seat] = 0
+        bookkeeping.true_names = False
         state.public.status = DEALING
         rules.start(state)
 

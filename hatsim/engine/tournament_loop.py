@@ -10,7 +10,15 @@ import numpy as np
 from hatsim.compiled.intrinsics import copy_bytes
 from hatsim.compiled.jit import Array, array_of, entry_point, record
 from hatsim.compiled.streams import SEAT_STREAM, Key, derive, next_seat_word
-from hatsim.engine.state import CAPPED, DECISION, MAX_SEATS, PLAYING, ask_bot, start_seat_streams
+from hatsim.engine.state import (
+    CAPPED,
+    DECISION,
+    MAX_SEATS,
+    PLAYING,
+    ask_bot,
+    give_memories,
+    start_seat_streams,
+)
 from hatsim.engine.steps import steps_of
 
 OUTCOME = record(winners="i8", moves="i4", capped="?", scores=("i4", MAX_SEATS))
@@ -23,11 +31,14 @@ def tournament_loop(rules: ModuleType) -> Callable[..., int]:
     def play_games(
         states: Array,
         views: Array,
-        legal: Array,
+        mask: Array,
         seed: Key,
         first_game: int,
+        games_per_deal: int,
         rotations: int,
         line_ups: Array,
+        blanks: Array,
+        action_counts: Array,
         addresses: Array,
         initial_states: Array,
         bot_states: Array,
@@ -39,8 +50,9 @@ def tournament_loop(rules: ModuleType) -> Callable[..., int]:
         """Returns how many games it played: fewer than asked if a bot moved illegally."""
         state, view, decision, public = states[0], views[0], decisions[0], states[0].public
         for game in range(len(line_ups)):
-            deal, rotation = divmod(first_game + game, rotations)
+            deal, rotation = (first_game + game) // games_per_deal, (first_game + game) % rotations
             key, outcome = derive(seed, deal), outcomes[game]
+            legal = mask[: give_memories(state, line_ups[game], blanks, action_counts)]
             begin(state, key)
             start_seat_streams(streams, key, rotation)
             for seat in range(public.players):
@@ -65,8 +77,9 @@ def tournament_loop(rules: ModuleType) -> Callable[..., int]:
         return len(line_ups)
 
     table = (array_of(rules.STATE), array_of(rules.VIEW), array_of(np.int8))
-    schedule = (numba.uint64, numba.int64, numba.int64, array_of(np.int64, 2))
+    schedule = (numba.uint64, numba.int64, numba.int64, numba.int64, array_of(np.int64, 2))
     bot_states = array_of(np.uint8, 2)
     bots = (array_of(np.int64), bot_states, bot_states, array_of(SEAT_STREAM), array_of(DECISION))
+    memories = (array_of(rules.STATE), array_of(np.int64))
     results = (array_of(OUTCOME), array_of(rules.COUNTERS))
-    return entry_point(play_games, *table, *schedule, *bots, *results, rules=rules, is_long=True)
+    return entry_point(play_games, *table, *schedule, *memories, *bots, *results, rules=rules, is_long=True)

@@ -10,7 +10,8 @@ from hatsim.engine.definition import RANDOM_BOT
 from hatsim.engine.setup import Setup
 from hatsim.engine.single_agent_loop import AGENT_TABLE, SEATING, bot_seater
 from hatsim.engine.state import NONE
-from hatsim.util.errors import InputError
+from hatsim.memory.choice import MemoryBySeat
+from hatsim.util.errors import InputError, quoted
 from hatsim.util.parameters import whole_number
 
 
@@ -50,6 +51,12 @@ class Opponents:
             prepare(bot, label, setup)
         self.labels = [*labels, "learner"]
         memories = [view_memory_of(bot, setup.definition) for bot in self.bots]
+        for bot, label, memory in zip(self.bots, labels, memories, strict=True):
+            if isinstance(setup.memory, MemoryBySeat) and getattr(bot, "view_memory", None):
+                raise InputError(
+                    f"the bot {quoted(label)} needs the memory {memory.label} wherever it sits, but a list "
+                    "fixes each seat's. Give the learner's model alone, and each bot brings its own"
+                )
         self.setups = SetupsByLineUp(setup, [*memories, setup.memory])
 
     def line_up(self, seed: int, number: int) -> list[int]:

@@ -9,7 +9,7 @@ from gymnasium.spaces import Box
 from hatsim.bots.compiled import runs_compiled, states_and_addresses
 from hatsim.compiled.jit import Array, duplicate
 from hatsim.core.session import Session
-from hatsim.engine.single_agent_loop import AGENT_TABLE, LEARNER, LEAVE, MOVE, RESTART, single_agent_loop
+from hatsim.engine.single_agent_loop import AGENT_TABLE, LEAVE, MOVE, RESTART, single_agent_loop
 from hatsim.engine.state import DECISION, NONE
 from hatsim.envs.adapters import table_of
 from hatsim.envs.batch import MAX_TABLES, action_array
@@ -40,12 +40,7 @@ class SeatTables:
             shared = (opponents, opponents.bots, model.observation_space, model.action_space)
             self.envs = [copy.deepcopy(model, {id(part): part for part in shared}) for _ in range(self.count)]
             return
-        line_ups = np.where(np.eye(setup.players), LEARNER, 0).tolist()
-        self._blank_states = np.ndarray(
-            setup.players,
-            setup.rules.STATE,
-            np.concatenate([opponents.setups.of(seats).new_states(1).view(np.uint8) for seats in line_ups]),
-        )
+        self._blanks, self._action_counts = opponents.setups.blanks()
         self._states = setup.new_states(self.count)
         initial_states, _ = states_and_addresses(opponents.bots, setup)
         self._bot_states = np.zeros((self.count, setup.players, initial_states.shape[1]), np.uint8)
@@ -115,8 +110,9 @@ class SeatTables:
         failed = single_agent_loop(setup.rules, setup.encoding.encoding)(
             *(self._states, self.agents, self.masks, self.observations, orders.astype(np.int64), actions),
             *(settings.pays_points, settings.on_illegal == "forfeit", self.opponents.seatings),
-            *(self._blank_states, addresses, initial_states, self._bot_states),
+            *(self._blanks, self._action_counts, addresses, initial_states, self._bot_states),
             *(setup.new_view(), setup.layout.offsets, np.zeros(1, DECISION)),
+            np.zeros(self._action_counts.max(), np.int8),
         )
         if failed != NONE:
             self._is_running = False

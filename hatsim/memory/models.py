@@ -12,9 +12,14 @@ from hatsim.compiled.streams import Key, as_fraction, chance, derive, next_word,
 from hatsim.memory.state import (
     DECAY,
     DROP,
+    EVICT,
+    EVICT_BY_RULE,
+    EVICT_OLDEST,
+    EVICT_RANDOM,
     HEAR,
     HEARD_SURENESS,
     INTERFERENCE,
+    LEFTWARDS,
     MAX_CARDS,
     MOVE,
     NOTHING,
@@ -53,11 +58,11 @@ def _call_python(memory: Record, call: int, card: int, item: int) -> None:
 
 
 @kernel
-def reset_memory(memory: Record, key: Key, places: int) -> None:
+def reset_memory(memory: Record, key: Key, seat: int, places: int) -> None:
     """Forgets everything, before a new deal at a table of `places` seats."""
     memory.stream.counter = key
     memory.noise_key = next_word(memory.stream)
-    memory.places = places
+    memory.seat, memory.places = seat, places
     memory.now = memory.stored = memory.recall.cards = memory.recall.heard = 0
     if memory.model.kind == PYTHON:
         _call_python(memory, RESET, NOTHING, NOTHING)
@@ -149,23 +154,55 @@ def copy_recall(target: Record, source: Record) -> None:
 
 @kernel
 def _store(memory: Record, card: int, item: int, heard: bool) -> None:
-    model = memory.model
-    if model.kind == SLOTS and not has(memory.stored, card) and count_bits(memory.stored) >= model.capacity:
-        if model.capacity == 0:
-            return
-        evicted = _oldest(memory) if model.evicts_oldest else pick_bit(memory.stream, memory.stored)
-        memory.stored &= ~(1 << evicted)
-    memory.stored |= 1 << card
     trace = memory.traces[card]
     trace.item, trace.heard, trace.rehearsals = item, heard, 1
     trace.first = trace.last = memory.now
+    held, model = memory.stored, memory.model
+    memory.stored |= 1 << card
+    if model.kind == SLOTS and count_bits(memory.stored) > model.capacity:
+        memory.stored &= ~(1 << (_evicted(memory, held, card) if held else card))
+
+
+@inlined
+def _evicted(memory: Record, held: int, new: int) -> int:
+    """The card to forget: one of those `held` before or, with attention, perhaps the `new` one."""
+    rule = memory.model.evict
+    if rule == EVICT_RANDOM:
+        return pick_bit(memory.stream, held)
+    if rule == EVICT_OLDEST:
+        return _oldest(memory, held)
+    if rule == EVICT_BY_RULE:
+        _call_python(memory, EVICT, new, NOTHING)
+        return int(memory.request.card)
+    return _farthest(memory, held, new)
+
+
+@inlined
+def _distance(memory: Record, card: int) -> int:
+    """How many more times the card must be passed on before it lies at this memory's seat."""
+    trace = memory.traces[card]
+    steps: int = memory.seat - trace.place if trace.group == LEFTWARDS else trace.place - memory.seat
+    return steps + memory.places if steps < 0 else steps
 
 
 @kernel
-def _oldest(memory: Record) -> int:
-    oldest: int = lowest_bit(memory.stored)
+def _farthest(memory: Record, held: int, new: int) -> int:
+    """Of cards equally far, it forgets hearsay first, and then the one longest unconfirmed."""
+    farthest, most = new, (_distance(memory, new), memory.traces[new].heard, -1)
+    while held:
+        card = lowest_bit(held)
+        held &= held - 1
+        trace = memory.traces[card]
+        if (_distance(memory, card), trace.heard, memory.now - trace.last) > most:
+            farthest, most = card, (_distance(memory, card), trace.heard, memory.now - trace.last)
+    return farthest
+
+
+@kernel
+def _oldest(memory: Record, held: int) -> int:
+    oldest: int = lowest_bit(held)
     for card in range(oldest + 1, MAX_CARDS):
-        if has(memory.stored, card) and memory.traces[card].last < memory.traces[oldest].last:
+        if has(held, card) and memory.traces[card].last < memory.traces[oldest].last:
             oldest = card
     return oldest
 

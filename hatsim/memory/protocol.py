@@ -1,7 +1,8 @@
-"""The base class of a user's own memory model."""
+"""What a user's own memory model or eviction rule is made of."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -14,6 +15,23 @@ class Recall(NamedTuple):
     heard: bool = False
 
 
+class HeldCard(NamedTuple):
+    """What an eviction rule is told of a card. It is never told what the card shows."""
+
+    id: int
+    place: int
+    """The seat where it lies."""
+    arrow: str
+    """The way that it travels: "left", towards higher seats, or "right"."""
+    age: int
+    """Ticks since it was last seen, or heard named as it is recalled."""
+    heard: bool
+
+
+EvictionRule: TypeAlias = Callable[[list[HeldCard], int, int, np.random.Generator], HeldCard]
+"""`rule(cards, seat, players, rng)` returns the card to forget. The last of `cards` is the new one."""
+
+
 class Memory(ABC):
     """One seat's memory of the cards that are out of sight. Each seat gets its own copy.
 
@@ -22,6 +40,12 @@ class Memory(ABC):
 
     limited = True
     """Whether the seat's events hide what this model might forget."""
+
+    sealed = False
+    """Whether the seat's views rename all objects for each decision."""
+    seat: int
+    players: int
+    """This and `seat` are set before each `reset`, unless the model has attributes of its own so named."""
 
     @abstractmethod
     def reset(self, rng: np.random.Generator) -> None:

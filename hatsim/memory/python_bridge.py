@@ -1,33 +1,30 @@
-"""Lets compiled code call a Python memory model, so that one works wherever a built-in does."""
+"""Lets compiled code call a Python memory model or eviction rule, wherever a built-in one works."""
 
 import copy
 import ctypes
 import itertools
 import threading
 import weakref
+from abc import ABC, abstractmethod
 from typing import Any
 
 import numpy as np
 
 from hatsim.compiled.jit import Array
 from hatsim.memory import state as calls
-from hatsim.memory.protocol import Memory, Recall
+from hatsim.memory.protocol import EvictionRule, HeldCard, Memory, Recall
 from hatsim.util.errors import HatsimError, InputError, quoted
 from hatsim.util.parameters import as_integer
 
-_by_handle: weakref.WeakValueDictionary[int, "PythonMemory"] = weakref.WeakValueDictionary()
+_by_handle: weakref.WeakValueDictionary[int, "Bridge"] = weakref.WeakValueDictionary()
 _handles = itertools.count(1)
 _failure = threading.local()
 
 
-class PythonMemory:
-    """One seat's copy of a Python model. Its owner calls `attach` again after a copy or a pickle."""
+class Bridge(ABC):
+    """One seat's copy of a model's Python part. Its owner calls `attach` again after a copy or a pickle."""
 
-    def __init__(self, prototype: Memory) -> None:
-        self._model = copy.deepcopy(prototype)
-        self._items: set[int] = set()
-        self._hidden: set[int] = set()
-        self.has_failed = False
+    has_failed = False
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_record"}
@@ -38,6 +35,42 @@ class PythonMemory:
         handle = next(_handles)
         _by_handle[handle] = self
         memory["request"]["callback"], memory["request"]["handle"] = _CALLBACK_ADDRESS, handle
+
+    @abstractmethod
+    def serve(self) -> None:
+        """Answers the call in the record's `request`."""
+
+
+class EvictionBridge(Bridge):
+    def __init__(self, rule: EvictionRule) -> None:
+        self._rule = copy.deepcopy(rule)
+
+    def serve(self) -> None:
+        memory = self._record
+        new, stored = int(memory["request"]["card"]), int(memory["stored"])
+        held = [card for card in range(calls.MAX_CARDS) if stored >> card & 1 and card != new]
+        cards = list(map(self._describe, [*held, new]))
+        # Seeded by the deal and the moment, so that the rule needs no state to be reproducible.
+        rng = np.random.default_rng([int(memory["noise_key"]), int(memory["now"]), stored])
+        chosen = self._rule(list(cards), int(memory["seat"]), int(memory["places"]), rng)
+        if not isinstance(chosen, HeldCard) or chosen not in cards:
+            raise InputError(f"the eviction rule returned {quoted(chosen)}; it must return one of its cards")
+        memory["request"]["card"] = chosen.id
+
+    def _describe(self, card: int) -> HeldCard:
+        trace = self._record["traces"][card]
+        arrow = "left" if trace["group"] == calls.LEFTWARDS else "right"
+        age = int(self._record["now"] - trace["last"])
+        return HeldCard(card, int(trace["place"]), arrow, age, bool(trace["heard"]))
+
+
+class ModelBridge(Bridge):
+    def __init__(self, prototype: Memory) -> None:
+        self._model = copy.deepcopy(prototype)
+        self._items: set[int] = set()
+        self._hidden: set[int] = set()
+        fields = {"seat": "seat", "players": "places"}
+        self._told = {name: field for name, field in fields.items() if not hasattr(prototype, name)}
 
     def serve(self) -> None:
         model, request = self._model, self._record["request"]
@@ -52,6 +85,8 @@ class PythonMemory:
         elif call == calls.RESET:
             self._hidden.clear()
             self._items.clear()
+            for name, field in self._told.items():
+                setattr(model, name, int(self._record[field]))
             model.reset(np.random.default_rng(int(self._record["noise_key"])))
         elif call == calls.DROP:
             self._hidden.discard(card)

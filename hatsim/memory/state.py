@@ -13,13 +13,18 @@ NOTHING = -1
 NO_MODEL, PERFECT, SLOTS, DECAY, INTERFERENCE, PYTHON = range(6)
 """The kinds of model. PYTHON is a user's Python object."""
 
+EVICT_RANDOM, EVICT_OLDEST, EVICT_FARTHEST, EVICT_BY_RULE = range(4)
+LEFTWARDS = 0
+"""Where cards travel, a card's group is its direction: this towards higher seats, and 1 the other way."""
+
 HEARD_SURENESS = 0.5
 """A seat's confidence in a card that it only heard named; 1 for one that it saw."""
 
 MODEL = record(
     kind="i1",
     limited="?",
-    evicts_oldest="?",
+    sealed="?",
+    evict="i1",
     capacity="i2",
     trust="f8",
     decay="f8",
@@ -42,7 +47,7 @@ TRACE = record(
 )
 
 # One call to a Python memory model.
-RESET, SEE, HEAR, MOVE, DROP, TICK, REFRESH = range(7)
+RESET, SEE, HEAR, MOVE, DROP, TICK, REFRESH, EVICT = range(8)
 REQUEST = record(callback="i8", handle="i8", call="i1", card="i1", item="i1")
 
 MEMORY = record(
@@ -51,7 +56,8 @@ MEMORY = record(
     stream=STREAM,
     noise_key="u8",
     now="i4",
-    places="i4",
+    seat="i2",
+    places="i2",
     stored="i8",
     recall=RECALL,
     traces=(TRACE, MAX_CARDS),

@@ -68,7 +68,7 @@ def _of_tournament(results: RunData) -> Iterator[DataTable]:
             ["Bot", "Rating"],
             [[label, EstimateCell.of(ratings[label], RATING)] for label in by_rating],
         )
-    if len(labels) > 1 and (meetings := summary.get("head_to_head")):
+    if "head_to_head" in results.plot_names and (meetings := summary.get("head_to_head")):
         yield DataTable(
             "head_to_head",
             "Head to head",

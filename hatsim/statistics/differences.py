@@ -54,7 +54,7 @@ class CrossMoments:
     def all_pairs(self, labels: Sequence[str], is_share: bool) -> list[dict[str, Any]]:
         pairs = {
             (labels[first], labels[second]): found
-            for first, second in combinations(range(self._ratios), 2)
+            for first, second in combinations(range(len(labels)), 2)
             if (found := self.difference(first, second))
         }
         estimates = corrected(list(pairs.values()), is_share)

@@ -16,6 +16,7 @@ from hatsim.util.errors import InputError, quoted, unknown
 from hatsim.util.specs import Spec, parse_spec, parse_value
 
 MAX_CELLS = 1000
+AGAINST = "against"
 _COLUMNS = ("axis", "bot", "figure", "value", "low", "high", "p")
 
 
@@ -51,6 +52,13 @@ def _schedule(study: Study, settings: dict[str, Any]) -> Schedule:
     options, given = dict(study.options), definition.default_bots if study.bots is None else study.bots
     is_named = isinstance(given, dict)
     entries = dict(given) if isinstance(given, dict) else {spec: Entry(spec) for spec in given}
+    if study.against is not None or AGAINST in settings:  # the grid varies it as it does a named bot
+        if AGAINST in entries:
+            raise InputError(f"a bot cannot be called {AGAINST} in a study that has an opponent")
+        opponent = {AGAINST: Entry(study.against or "")}
+    else:
+        opponent = {}
+    entries |= opponent
     chosen = {axis: spec for axis, spec in settings.items() if axis in entries}
     entries |= {label: replace(entries[label], spec=str(spec)) for label, spec in chosen.items()}
     pinned = {name: options.pop(name) for name in list(options) if "." in name}
@@ -69,11 +77,21 @@ def _schedule(study: Study, settings: dict[str, Any]) -> Schedule:
     specs = {
         label: _with_files_beside(study.home, definition.name, entry.spec) for label, entry in entries.items()
     }
+    against = specs.pop(AGAINST) if opponent else None
+    entries = {label: entries[label] for label in specs}
     are_as_given = not is_named and all(label == spec for label, spec in specs.items())
     schedule = plan(
-        definition, list(given) if are_as_given else specs, study.games, study.seed, options, study.teams
+        definition,
+        list(given) if are_as_given else specs,
+        study.games,
+        study.seed,
+        options,
+        study.teams,
+        against,
     )
-    if are_as_given or study.teams is not None:
+    if opponent and any(entry.copies != 1 for entry in entries.values()):
+        raise InputError("copies and against do not go together: each bot plays alone")
+    if are_as_given or study.teams is not None or opponent:
         if any(entry.copies != 1 for entry in entries.values()):
             raise InputError("copies and teams do not go together; list a team again to seat it more often")
         return schedule

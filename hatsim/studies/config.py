@@ -18,7 +18,7 @@ MAX_FILE_BYTES = 2**20
 MAX_DEPTH = 8
 REST = "rest"
 _PLAIN_KEYS = ("games", "precision", "seed", "workers")
-_KEYS = ("format", "title", "game", "players", *_PLAIN_KEYS, "options", "bots", "teams", "grid")
+_KEYS = ("format", "title", "game", "players", *_PLAIN_KEYS, "options", "bots", "against", "teams", "grid")
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Study:
     workers: int = 1
     options: dict[str, Any] = field(default_factory=dict)
     bots: dict[str, Entry] | list[str] | None = None
+    against: str | None = None
     teams: Any = None
     grid: dict[str, list[Any]] = field(default_factory=dict)
     text: str | None = None
@@ -87,7 +88,7 @@ def parse_study(given: object) -> dict[str, Any]:
     for key, value in fields.items():
         if isinstance(value, str):
             raise InputError(f"{key} must be a number with no quotes, not {quoted(value)}")
-    for key in ("title", "game"):
+    for key in ("title", "game", "against"):
         if key in table:
             fields[key] = _text(table[key], key)
     options = _table(table.get("options", {}), "options")

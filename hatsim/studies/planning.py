@@ -73,6 +73,9 @@ class Planned:
             yield f"{name_of(settings) or 'One tournament'}: {size}, {path}"
             yield f"  options: {name_of(options)[:300]}"
             for number, (label, spec) in enumerate(zip(roster.labels, roster.descriptions, strict=True)):
+                if number == roster.opponent:
+                    yield f"  each alone among copies of {spec}"
+                    continue
                 entries = sum(number in entrant for entrant in roster.entrants)
                 repeats = "" if entries == 1 else f", entered {entries} times"
                 yield f"  {label}: {spec}{repeats}"

@@ -13,6 +13,7 @@ from hatsim.statistics.differences import CrossMoments
 from hatsim.statistics.intervals import Estimate, Moments, estimate, moments_of
 from hatsim.statistics.pairwise import PairwiseResults, cycles, head_to_head
 from hatsim.statistics.ratings import ratings
+from hatsim.tournaments.caveats import warnings_about
 
 WIN_UNIT = 27720
 """Every number of seats divides it, so a share of a win is a whole number of these."""
@@ -30,16 +31,20 @@ class _Ratios:
     def __init__(self, groups: int, ratios: Sequence[Ratio]) -> None:
         self._groups, self._ratios = groups, ratios
         self.moments = np.zeros((groups, len(ratios), len(Moments._fields)), object)
+        self.is_known = np.tile([not ratio.needs for ratio in ratios], (groups, 1))
 
     def merge(self, other: "_Ratios") -> None:
         self.moments += other.moments
+        self.is_known |= other.is_known
 
     def add(self, deal: Array, group: Array, columns: dict[str, Array]) -> None:
         """`deal` counts from 0 in each chunk."""
         present, group = np.unique(group, return_inverse=True) if self._groups > 64 else (slice(None), group)
         width = self._groups if isinstance(present, slice) else len(present)
         cell, cells = deal * width + group, (int(deal.max()) + 1) * width
-        names = {name for ratio in self._ratios for name in (*ratio.numerator, *ratio.denominator)}
+        names = {
+            name for ratio in self._ratios for name in (*ratio.numerator, *ratio.denominator, *ratio.needs)
+        }
         sums = {
             name: np.bincount(cell, columns[name], cells).astype(np.int64).reshape(-1, width)
             for name in names
@@ -49,19 +54,30 @@ class _Ratios:
                 np.add.reduce([sums[name] for name in part]) for part in (ratio.numerator, ratio.denominator)
             )
             self.moments[present, index] += moments_of(y, x)
+            for name in ratio.needs:
+                self.is_known[present, index] |= sums[name].any(axis=0)
 
     def estimates(self, group: int) -> list[Estimate | None]:
-        pairs = zip(self.moments[group], self._ratios, strict=True)
-        return [estimate(Moments(*moments), ratio.is_share) for moments, ratio in pairs]
+        pairs = zip(self.moments[group], self._ratios, self.is_known[group], strict=True)
+        return [
+            estimate(Moments(*sums), ratio.is_share) if is_known else None for sums, ratio, is_known in pairs
+        ]
 
 
 class Accumulator:
     """Takes rows in chunks of whole deals, in any order."""
 
     def __init__(
-        self, statistics: Statistics, labels: Sequence[str], players: int, sides: int | None = None
+        self,
+        statistics: Statistics,
+        labels: Sequence[str],
+        players: int,
+        sides: int | None = None,
+        opponent: int | None = None,
     ) -> None:
+        """`opponent`, the last of `labels`, only fills the entrants' tables, and gets no estimates."""
         self._statistics, self._labels, self._players = statistics, labels, players
+        self._entrants, self._sides = labels[:opponent], sides or players
         self._metrics = COMMON_METRICS | dict(statistics.metrics)
         self._by_bot = _Ratios(len(labels), list(self._metrics.values()))
         self._by_seat = _Ratios(players, [COMMON_METRICS["win_rate"]])
@@ -73,7 +89,7 @@ class Accumulator:
         self._pairwise = PairwiseResults(len(labels), sides or players)
         self.seats_played = np.zeros(len(labels), np.int64)
         self.lengths: Counter[int] = Counter()
-        self.games = self.deals = self.capped = 0
+        self.games = self.deals = self.capped = self.tied = 0
 
     def add(self, rows: pl.DataFrame) -> None:
         if rows.is_empty():
@@ -108,6 +124,9 @@ class Accumulator:
         self.games += len(rows) // players
         self.deals += int(deal[-1]) + 1
         self.capped += int(columns["capped"][::players].sum())
+        # A tie among the copies of a fixed opponent says nothing about the entrant.
+        is_shared = (columns["win"] > 0) & (columns["win"] < WIN_UNIT) & (bot < len(self._entrants))
+        self.tied += int(is_shared.reshape(-1, players).any(axis=1).sum())
 
     def _compare(self, deal: Array, bot: Array, columns: dict[str, Array]) -> None:
         count, players = len(self._labels), self._players
@@ -127,7 +146,7 @@ class Accumulator:
         self.seats_played += other.seats_played
         self.lengths.update(other.lengths)
         self.games, self.deals = self.games + other.games, self.deals + other.deals
-        self.capped += other.capped
+        self.capped, self.tied = self.capped + other.capped, self.tied + other.tied
 
     def parts(self) -> list[Any]:
         return [
@@ -139,24 +158,18 @@ class Accumulator:
             *self._paired.values(),
         ]
 
-    def _warnings(self) -> list[str]:
-        return [
-            f"The results are cyclic, so one ranking misleads: "
-            f"{', '.join(self._labels[bot] for bot in cycle)} beat each other in a circle."
-            for cycle in cycles(self._pairwise)
-        ]
-
     def summary(self) -> dict[str, Any]:
-        labels = self._labels
-        return {
+        labels, rated = self._entrants, ratings(self._pairwise, self._labels)
+        summary = {
             "games": self.games,
             "deals": self.deals,
             "capped": self.capped,
+            "tied": self.tied,
             "bots": {
                 label: dict(zip(self._metrics, self._by_bot.estimates(number), strict=True))
                 for number, label in enumerate(labels)
             },
-            "seats_played": dict(zip(labels, self.seats_played.tolist(), strict=True)),
+            "seats_played": dict(zip(self._labels, self.seats_played.tolist(), strict=True)),
             "win_rate_by_seat": [self._by_seat.estimates(seat)[0] for seat in range(self._players)],
             "game_length": self._overall.estimates(0)[0],
             "games_by_length": {str(length): count for length, count in sorted(self.lengths.items())},
@@ -164,17 +177,18 @@ class Accumulator:
                 name: moments.all_pairs(labels, COMMON_METRICS[name].is_share)
                 for name, moments in self._paired.items()
             },
-            "head_to_head": head_to_head(self._pairwise, labels),
-            "ratings": ratings(self._pairwise, labels),
-            "warnings": self._warnings(),
+            "head_to_head": head_to_head(self._pairwise, self._labels),
+            "ratings": {label: rated[label] for label in labels},
             "pairings": {
                 name: {
                     label: {
-                        other: pairs.estimates(row * len(labels) + column)[0]
-                        for column, other in enumerate(labels)
+                        other: pairs.estimates(row * len(self._labels) + column)[0]
+                        for column, other in enumerate(self._labels)
                     }
-                    for row, label in enumerate(labels)
+                    for row, label in enumerate(self._labels)
                 }
                 for name, pairs in self._pairs.items()
             },
         }
+        circles = [[self._labels[bot] for bot in cycle] for cycle in cycles(self._pairwise)]
+        return summary | {"warnings": list(warnings_about(summary, circles, self._sides, self._statistics))}

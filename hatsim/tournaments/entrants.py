@@ -30,6 +30,8 @@ class Roster:
     """The labels of the bots that were given as an instance or a class."""
     entrants: tuple[tuple[int, ...], ...]
     """By number in `bots`. An entrant's members take the seats of a side in turn."""
+    opponent: int | None = None
+    """The bot, last in `bots` and in no entrant, whose copies take all sides but the entrant's."""
 
 
 def gather(game: Any, bots: Iterable[Any] | Mapping[str, Any]) -> Roster:
@@ -93,6 +95,25 @@ def in_teams(roster: Roster, partners: object, team_size: int) -> Roster:
             if label not in roster.labels:
                 raise InputError(unknown("bot label", label, roster.labels))
     return replace(roster, entrants=tuple(tuple(map(roster.labels.index, team)) for team in partners))
+
+
+def against(game: Any, roster: Roster, opponent: Any) -> Roster:
+    """The same entrants, each to play alone among copies of one more bot."""
+    if isinstance(opponent, list | tuple | Mapping):
+        raise InputError(f"against takes one bot, not {quoted(opponent)}")
+    own = gather(game, [opponent])
+    label = own.labels[0]
+    if label in roster.labels:  # an entrant's estimates must come from its own seats alone
+        label = _unique_label(f"{label} (opponent)", list(roster.labels))
+    return Roster(
+        (*roster.labels, label),
+        roster.bots + own.bots,
+        roster.descriptions + own.descriptions,
+        roster.fingerprints + own.fingerprints,
+        (*roster.instances, label) if own.instances else roster.instances,
+        roster.entrants,
+        opponent=len(roster.bots),
+    )
 
 
 def _without(text: str, names: Iterable[str]) -> str:

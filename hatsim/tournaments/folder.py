@@ -16,6 +16,7 @@ from typing import Any
 
 import polars as pl
 
+from hatsim.core.registry import find_game, game_names
 from hatsim.util.errors import InputError, quoted
 from hatsim.util.files import atomically, is_in_use, owning, write_json
 
@@ -81,10 +82,20 @@ def check_same_run(folder: Path, description: Mapping[str, Any]) -> None:
         stored = read_json(folder / RUN, description["format"])
     except InputError as error:
         raise InputError(f"{folder} holds something else ({error}); choose another folder") from None
-    if difference := _difference(stored, json.loads(json.dumps(description)), ""):
+    if difference := _difference(_upgraded(stored), json.loads(json.dumps(description)), ""):
         raise InputError(
             f"{folder} holds another study, which is never overwritten: {difference}; choose another folder"
         )
+
+
+def _upgraded(stored: dict[str, Any]) -> dict[str, Any]:
+    """A stored description with the keys and options that were added since, at their defaults."""
+    if isinstance(runs := stored.get("runs"), dict):
+        return stored | {"runs": {cell: _upgraded(dict(run)) for cell, run in runs.items()}}
+    if stored.get("game") not in game_names() or not isinstance(stored.get("options"), dict):
+        return stored
+    defaults = find_game(stored["game"]).options.later_defaults()
+    return {"against": None} | stored | {"options": defaults | stored["options"]}
 
 
 def _difference(stored: Any, wanted: Any, name: str) -> str | None:
@@ -135,12 +146,20 @@ def read_chunk(path: Path) -> pl.DataFrame | None:
     return pl.read_parquet(parquet) if path.name == _chunk_name(_first_deal(path), parquet) else None
 
 
-def recover(folder: Path, sizes: Mapping[int, int], take: Callable[[pl.DataFrame], None]) -> set[int]:
+def recover(
+    folder: Path, sizes: Mapping[int, int], columns: list[str], take: Callable[[pl.DataFrame], None]
+) -> set[int]:
     """Passes complete chunks to `take` and deletes the rest. Chunks are identified by their first deal."""
     found = set()
     for path in chunk_files(folder):
         rows, first = read_chunk(path), _first_deal(path)
-        if rows is not None and len(rows) == sizes.get(first) and first not in found:
+        # Rows from before a column was added are played again, to the same games.
+        if (
+            rows is not None
+            and rows.columns == columns
+            and len(rows) == sizes.get(first)
+            and first not in found
+        ):
             found.add(first)
             take(rows)
         else:

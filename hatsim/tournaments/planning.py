@@ -9,7 +9,7 @@ from hatsim.bots.seats import prepare
 from hatsim.core.registry import find_game
 from hatsim.core.settings import make_setup
 from hatsim.statistics.intervals import TAIL
-from hatsim.tournaments.entrants import gather, in_teams
+from hatsim.tournaments.entrants import against, gather, in_teams
 from hatsim.tournaments.play import new_accumulator
 from hatsim.tournaments.progress import progress_bar
 from hatsim.tournaments.schedule import Schedule
@@ -30,6 +30,7 @@ def plan(
     seed: int,
     options: dict[str, Any],
     partners: object = None,
+    opponent: Any = None,
 ) -> Schedule:
     """Checks everything that can be checked before play."""
     definition = find_game(game)
@@ -42,6 +43,8 @@ def plan(
     roster = gather(definition, definition.default_bots if bots is None else bots)
     if partners is not None:
         roster = in_teams(roster, partners, -(-setup.players // setup.options.sides))
+    if opponent is not None:
+        roster = against(definition, roster, opponent)
     for bot, label in zip(roster.bots, roster.labels, strict=True):
         prepare(bot, label, setup)
     return Schedule(setup, roster, seed_key(seed), deals)
@@ -61,7 +64,11 @@ def sized(
     The pilot has other deals than the run, so that the run's length does not depend on its own results.
     """
     pilots = [
-        replace(one, seed=one.seed ^ 2**63, deals=max(PILOT_DEALS, 30 * len(one.roster.entrants)))
+        replace(
+            one,
+            seed=one.seed ^ 2**63,
+            deals=max(PILOT_DEALS, 30 * len(one.roster.entrants) // one.tables_per_deal),
+        )
         for one in schedules
     ]
     deals = 2
@@ -80,6 +87,6 @@ def sized(
             # Near 0 or 1 an interval narrows as 1 / deals, not as 1 / sqrt(deals).
             needed = max(pilot.deals * (widest / precision) ** 2, -math.log(TAIL) / precision)
             deals = max(deals, math.ceil(PILOT_MARGIN * needed))
-    if deals * max(one.rotations for one in schedules) > MAX_GAMES:
+    if deals * max(one.games_per_deal for one in schedules) > MAX_GAMES:
         raise InputError(f"precision={precision} would take more than the limit of {MAX_GAMES:,} games")
     return [replace(one, deals=deals) for one in schedules]

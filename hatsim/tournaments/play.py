@@ -12,7 +12,7 @@ from hatsim.engine.state import DECISION
 from hatsim.engine.tournament_loop import OUTCOME, tournament_loop
 from hatsim.tournaments.accumulator import Accumulator
 from hatsim.tournaments.folder import as_parquet
-from hatsim.tournaments.python_loop import play_in_python
+from hatsim.tournaments.python_loop import play_in_python, setups_of
 from hatsim.tournaments.rows import rows_of
 from hatsim.tournaments.schedule import Schedule
 from hatsim.util.errors import BotError
@@ -38,13 +38,12 @@ def is_compiled(schedule: Schedule) -> bool:
 
 def new_accumulator(schedule: Schedule) -> Accumulator:
     setup = schedule.setup
-    return Accumulator(
-        setup.definition.statistics(setup.options), schedule.roster.labels, setup.players, setup.options.sides
-    )
+    statistics, roster = setup.definition.statistics(setup.options), schedule.roster
+    return Accumulator(statistics, roster.labels, setup.players, setup.options.sides, roster.opponent)
 
 
 def play_chunk(schedule: Schedule, deals: range) -> ChunkResult:
-    line_ups, first_game = schedule.line_ups(deals), deals.start * schedule.rotations
+    line_ups, first_game = schedule.line_ups(deals), deals.start * schedule.games_per_deal
     outcomes = np.zeros(len(line_ups), OUTCOME)
     counter_rows = np.zeros(len(line_ups), schedule.setup.rules.COUNTERS)
     done = (
@@ -58,7 +57,7 @@ def play_chunk(schedule: Schedule, deals: range) -> ChunkResult:
         )
         done += finished
     games, accumulator = np.arange(first_game, first_game + done), new_accumulator(schedule)
-    game_ids = np.stack([games, *np.divmod(games, schedule.rotations)])
+    game_ids = np.stack([games, games // schedule.games_per_deal, games % schedule.rotations])
     rows = rows_of(
         schedule.setup,
         schedule.roster.labels,
@@ -67,7 +66,7 @@ def play_chunk(schedule: Schedule, deals: range) -> ChunkResult:
         outcomes[:done],
         counter_rows[:done],
     )
-    accumulator.add(rows.head((done - done % schedule.rotations) * schedule.setup.players))
+    accumulator.add(rows.head((done - done % schedule.games_per_deal) * schedule.setup.players))
     return ChunkResult(deals, done, as_parquet(rows), accumulator, failure)
 
 
@@ -76,9 +75,12 @@ def _play_compiled(
 ) -> int:
     setup, rules = schedule.setup, schedule.setup.rules
     initial_states, addresses = states_and_addresses(schedule.roster.bots, setup)
-    table = (setup.new_states(1), setup.new_view(), np.zeros(setup.action_count, np.int8))
+    blanks, action_counts = setups_of(schedule).blanks()
+    table = (setup.new_states(1), setup.new_view(), np.zeros(action_counts.max(), np.int8))
     bot_states = np.zeros((setup.players, initial_states.shape[1]), np.uint8)
     bots = (
+        blanks,
+        action_counts,
         addresses,
         initial_states,
         bot_states,
@@ -88,7 +90,13 @@ def _play_compiled(
     done, count = 0, 8
     while done < len(line_ups):  # in short calls, as Ctrl-C is only noticed between them
         part, start = slice(done, done + count), time.monotonic()
-        games = (schedule.seed, first_game + done, schedule.rotations, line_ups[part])
+        games = (
+            schedule.seed,
+            first_game + done,
+            schedule.games_per_deal,
+            schedule.rotations,
+            line_ups[part],
+        )
         played = tournament_loop(rules)(*table, *games, *bots, outcomes[part], counter_rows[part])
         done += played
         if played < len(line_ups[part]):

@@ -32,7 +32,7 @@ class GameRunner:
 
     def begin(self, number: int, line_up: list[int], counter_rows: Array) -> None:
         """Starts game `number` of the schedule, counting into `counter_rows`, an array of one record."""
-        deal, rotation = divmod(number, self._schedule.rotations)
+        deal, rotation = number // self._schedule.games_per_deal, number % self._schedule.rotations
         setup = self._setups.of(line_up)
         if id(setup) not in self._sessions:
             self._sessions[id(setup)] = Session(setup, self._schedule.seed)

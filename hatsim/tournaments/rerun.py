@@ -39,15 +39,17 @@ def schedule_of(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Schedule
                 f"the code, files or values of the bot {quoted(label)} have changed since the run"
             )
     entrants = tuple(tuple(map(roster.labels.index, team)) for team in summary["entrants"])
-    return replace(schedule, roster=replace(roster, entrants=entrants))
+    opponent = None if summary.get("against") is None else roster.labels.index(summary["against"])
+    schedule = replace(schedule, roster=replace(roster, entrants=entrants, opponent=opponent))
+    return replace(schedule, deals=summary["planned_games"] // schedule.games_per_deal)
 
 
 def records_of(schedule: Schedule, games: Iterable[int]) -> Iterator[dict[str, Any]]:
     runner, counter_rows = GameRunner(schedule, is_alone=True), np.zeros(1, schedule.setup.rules.COUNTERS)
     for game in games:
         number = whole_number("game", game, 0, schedule.games - 1)
-        deal, rotation = divmod(number, schedule.rotations)
-        line_up = schedule.line_ups(range(deal, deal + 1))[rotation].tolist()
+        deal, within = divmod(number, schedule.games_per_deal)
+        line_up = schedule.line_ups(range(deal, deal + 1))[within].tolist()
         runner.begin(number, line_up, counter_rows)
         runner.play_on()
         yield runner.session.to_record() | {"players": [schedule.roster.labels[bot] for bot in line_up]}

@@ -9,7 +9,7 @@ import polars as pl
 
 from hatsim.core.registry import find_game
 from hatsim.engine.definition import GameDefinition
-from hatsim.engine.metrics import Ratio, Statistics
+from hatsim.engine.metrics import Matrix, Ratio, Statistics
 from hatsim.engine.options import GameOptions
 from hatsim.tournaments import folder as store
 from hatsim.tournaments.accumulator import COMMON_METRICS
@@ -114,8 +114,13 @@ class RunData:
 
     @property
     def plot_names(self) -> list[str]:
-        compared = ["head_to_head", "ratings"] if len(self.summary["bots"]) > 1 else []
-        return ["win_rates", "seats", "game_length", *compared, *self.declared.statistics.plots]
+        # Against a fixed opponent the entrants never meet, so there is nothing to plot by pair.
+        have_met, declared = self.summary.get("against") is None, self.declared.statistics.plots
+        compared = (
+            (["head_to_head"] if have_met else []) + ["ratings"] if len(self.summary["bots"]) > 1 else []
+        )
+        own = [name for name, plot in declared.items() if have_met or not isinstance(plot, Matrix)]
+        return ["win_rates", "seats", "game_length", *compared, *own]
 
 
 def read_summary(folder: Path) -> dict[str, Any]:

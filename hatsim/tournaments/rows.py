@@ -7,6 +7,12 @@ import polars as pl
 
 from hatsim.compiled.jit import Array
 from hatsim.engine.setup import Setup
+from hatsim.engine.tournament_loop import OUTCOME
+
+
+def columns_of(setup: Setup) -> list[str]:
+    no_games = np.zeros((3, 0), np.int64), np.zeros((0, setup.players), np.int64)
+    return rows_of(setup, [], *no_games, np.zeros(0, OUTCOME), np.zeros(0, setup.rules.COUNTERS)).columns
 
 
 def rows_of(

@@ -4,11 +4,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from hatsim.bots.notes import notes_warning
 from hatsim.tournaments import folder as store
 from hatsim.tournaments.identity import versions
 from hatsim.tournaments.play import is_compiled, new_accumulator
 from hatsim.tournaments.progress import Advance
 from hatsim.tournaments.results import RunData
+from hatsim.tournaments.rows import columns_of
 from hatsim.tournaments.schedule import Schedule
 from hatsim.tournaments.workers import Workers
 from hatsim.util.errors import BotError, HatsimError, InputError
@@ -28,6 +30,7 @@ def describe(schedule: Schedule, title: str | None = None, config: str | None = 
         "planned_games": schedule.games,
         "specs": dict(zip(roster.labels, roster.descriptions, strict=True)),
         "entrants": [[roster.labels[number] for number in entrant] for entrant in roster.entrants],
+        "against": None if roster.opponent is None else roster.labels[roster.opponent],
         "fingerprints": dict(zip(roster.labels, roster.fingerprints, strict=True)),
         "instances": list(roster.instances),
         "release": versions()["hatsim"],
@@ -43,8 +46,8 @@ def play_into(
 ) -> RunData:
     """Plays the chunks that a claimed folder lacks, and writes the summary."""
     players, accumulator, chunks = schedule.setup.players, new_accumulator(schedule), schedule.chunks()
-    sizes = {deals.start: len(deals) * schedule.rotations * players for deals in chunks}
-    kept = store.recover(folder, sizes, accumulator.add)
+    sizes = {deals.start: len(deals) * schedule.games_per_deal * players for deals in chunks}
+    kept = store.recover(folder, sizes, columns_of(schedule.setup), accumulator.add)
     if kept:
         print(
             f"hatsim: {folder} already holds {accumulator.games:,} of these games, which are kept.",
@@ -67,7 +70,12 @@ def play_into(
     for label, bot in zip(schedule.roster.labels, schedule.roster.bots, strict=True):
         if callable(remark := getattr(bot, "remark", None)):
             print(printable(f"hatsim: {label}, {remark()}"), file=sys.stderr)
-    summary = description | {"complete": not failures} | accumulator.summary()
+    summary: dict[str, Any] = description | {"complete": not failures} | accumulator.summary()
+    if not failures:
+        bots = zip(schedule.roster.bots, schedule.roster.labels, strict=True)
+        summary["warnings"] += filter(
+            None, (notes_warning(bot, label, schedule.setup) for bot, label in bots)
+        )
     write_json(folder / store.SUMMARY, summary)
     results = RunData(summary, folder, schedule)
     (folder / store.FAILURE).unlink(missing_ok=True)

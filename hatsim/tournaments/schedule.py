@@ -60,22 +60,36 @@ class Schedule:
         return self.rotations_of(self.setup)
 
     @property
+    def tables_per_deal(self) -> int:
+        """Against a fixed opponent, every entrant plays every deal at a table of its own."""
+        return 1 if self.roster.opponent is None else len(self.roster.entrants)
+
+    @property
+    def games_per_deal(self) -> int:
+        return self.tables_per_deal * self.rotations
+
+    @property
     def games(self) -> int:
-        return self.deals * self.rotations
+        return self.deals * self.games_per_deal
 
     def chunks(self) -> list[range]:
         """The deals in units of work. They do not depend on the number of workers."""
-        at_once = -(-max(map(tables_wanted, self.roster.bots)) // self.rotations)
-        size = min(MAX_CHUNK_DEALS, max(at_once, -(-self.deals // MIN_CHUNKS)))
+        at_once = -(-max(map(tables_wanted, self.roster.bots)) // self.games_per_deal)
+        size = min(
+            max(1, MAX_CHUNK_DEALS // self.tables_per_deal), max(at_once, -(-self.deals // MIN_CHUNKS))
+        )
         return [range(start, min(start + size, self.deals)) for start in range(0, self.deals, size)]
 
     def line_ups(self, deals: range) -> Array:
         """The number of the bot in each seat, for each game of these deals."""
         entrants, players, sides = self.roster.entrants, self.setup.players, self.setup.options.sides
-        seatings = np.empty((len(deals), sides), np.int64)
-        _seating_drawer()(
-            self.seed, deals.start, np.empty(len(entrants), np.int64), np.zeros(1, STREAM), seatings
-        )
+        if self.roster.opponent is None:
+            seatings, order = np.empty((len(deals), sides), np.int64), np.empty(len(entrants), np.int64)
+            _seating_drawer()(self.seed, deals.start, order, np.zeros(1, STREAM), seatings)
+        else:
+            seatings = np.full((len(deals) * len(entrants), sides), len(entrants))
+            seatings[:, 0] = np.tile(np.arange(len(entrants)), len(deals))
+            entrants = (*entrants, (self.roster.opponent,))
         member, side = np.divmod(np.arange(self.rotations)[:, None] + np.arange(players), sides)
         members = np.array([np.resize(entrant, 2 * players) for entrant in entrants], np.int64)
         return np.ascontiguousarray(members[seatings[:, side], member].reshape(-1, players))

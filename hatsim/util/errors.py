@@ -1,6 +1,7 @@
 """The errors that hatsim raises on purpose, and the wording they share."""
 
 import difflib
+import warnings
 from collections.abc import Iterable
 from typing import Any
 
@@ -34,6 +35,14 @@ class BotError(HatsimError):
 
 class CheckError(HatsimError, AssertionError):
     """A fault that `check_game` or `check_bot` found."""
+
+
+class HatsimWarning(UserWarning):
+    """A doubt about the input or the result, which does not stop the work."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, HatsimWarning, stacklevel=3)
 
 
 def quoted(value: object, limit: int = 60) -> str:

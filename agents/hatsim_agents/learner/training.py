@@ -2,6 +2,7 @@
 
 import sys
 import time
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -60,6 +61,20 @@ class Training:
         self._setup = setup = self._tables.setup
         if setup.memory.is_python:
             raise InputError("train takes the built-in memory models only, as a checkpoint holds no code")
+        if len(set(map(id, setup.seat_memories))) > 1:
+            raise InputError("train takes one memory model, as a checkpoint names the one that it plays with")
+        if config.ppo.recurrent and setup.memory.is_limited and not setup.memory.is_sealed:
+            remedy = (
+                "Add sealed=true to the model"
+                if setup.definition.memory_features
+                else "Train a feed-forward one"
+            )
+            warnings.warn(
+                f"a recurrent policy can remember what the model {setup.memory.label} forgets, so that limit "
+                f"does not bind. {remedy}, or use --memory none to study the network's own memory",
+                hatsim.HatsimWarning,
+                stacklevel=2,
+            )
         if config.ppo.scorer:
             wiring_of(setup)
         AgainstBots(config.game, 1, config.judges, **config.settings)  # refuses a judge that cannot play here
@@ -165,7 +180,7 @@ class Training:
         ]
         self.progress["evaluations"].append({"steps": steps, "against": figures})
         write_json(self._folder / f"{CURVE_FILE}.json", {"format": "hatsim-curve/1", **self.progress})
-        points, score_name = [*earlier, self.progress["evaluations"][-1]], self._setup.definition.score_name
+        points, score_name = [*earlier, self.progress["evaluations"][-1]], self._setup.score_name
         save_curve(self._folder / f"{CURVE_FILE}.png", points, 1 / options.sides, score_name)
         rates = (
             "{value:.1%} ({low:.1%} to {high:.1%}) against ".format(**own["win_rate"]) + judge

@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from hatsim.games.not_a_hat.evidence import belief_about_gift
 from hatsim.games.not_a_hat.rules import claim_action
 from hatsim.games.not_a_hat.state import ACCEPT, CAUTIOUS, CONFIDENT, REFUSE
 from hatsim.sdk import (
@@ -21,7 +22,6 @@ from hatsim.sdk import (
 from hatsim_agents.not_a_hat.tracking import (
     CONTRADICTED,
     UNKNOWN,
-    belief_about_gift,
     catch_up,
     invent_name,
     weigh_claim,

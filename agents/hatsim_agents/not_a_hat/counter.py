@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from hatsim.games.not_a_hat.evidence import belief_about_gift
 from hatsim.games.not_a_hat.state import ACCEPT, ACCEPTED, CLAIMED, MAX_PLAYERS, REFUSE, REFUSED
 from hatsim.sdk import (
     MEMORY_FIELDS,
@@ -22,7 +23,6 @@ from hatsim_agents.not_a_hat.bluffer import make_claim
 from hatsim_agents.not_a_hat.tracking import (
     CONTRADICTED,
     UNKNOWN,
-    belief_about_gift,
     recollect,
     take_in,
     weigh_claim,

@@ -1,9 +1,10 @@
 """The bot that never forgets."""
 
+from hatsim.games.not_a_hat.evidence import belief_about_gift
 from hatsim.games.not_a_hat.state import ACCEPT, REFUSE
 from hatsim.sdk import MEMORY_FIELDS, NONE, Array, CompiledBot, Record, kernel, record
 from hatsim_agents.not_a_hat.bluffer import make_claim
-from hatsim_agents.not_a_hat.tracking import CONTRADICTED, belief_about_gift, catch_up, weigh_claim
+from hatsim_agents.not_a_hat.tracking import CONTRADICTED, catch_up, weigh_claim
 
 
 @kernel

@@ -1,7 +1,7 @@
 """What the bots of That's Not a Hat share: keeping a memory up to date, and using it."""
 
+from hatsim.games.not_a_hat.evidence import belief_about_gift, card_recalled_as, is_in_sight
 from hatsim.games.not_a_hat.perception import perceive
-from hatsim.games.not_a_hat.positions import is_penalty_card, position_count
 from hatsim.games.not_a_hat.state import DEALT
 from hatsim.sdk import (
     NONE,
@@ -11,7 +11,6 @@ from hatsim.sdk import (
     first_unread,
     inlined,
     kernel,
-    lowest_bit,
     next_word,
     pick_bit,
     recalled,
@@ -19,13 +18,15 @@ from hatsim.sdk import (
     reset_memory,
 )
 
+MAX_TRIES = 64
+"""Enough to find the last unseen object of a small deck, all but always."""
 UNKNOWN, FITS, CONTRADICTED = range(3)
 
 
 @inlined
 def take_in(view: Record, memory: Record, event: Record, decision: Record) -> None:
     if event.kind == DEALT:
-        reset_memory(memory, next_word(decision.stream), view.public.players)
+        reset_memory(memory, next_word(decision.stream), view.seat, view.public.players)
     elif not view.limited:
         perceive(memory, view.seat, event)
 
@@ -46,21 +47,6 @@ def catch_up(view: Record, bot_state: Record, decision: Record) -> None:
 
 
 @kernel
-def is_in_sight(public: Record, item: int) -> bool:
-    for card in range(position_count(public)):
-        if public.face[card] == item:
-            return True
-    return item == public.shop_top or is_penalty_card(public, item)
-
-
-@kernel
-def belief_about_gift(public: Record, recall: Record) -> int:
-    """The item recalled for the gift; NONE if it is forgotten or visible elsewhere."""
-    item = recalled(recall, public.gift)
-    return NONE if item == NONE or is_in_sight(public, item) else item
-
-
-@kernel
 def weigh_claim(public: Record, recall: Record) -> int:
     """Whether the pending claim fits or contradicts what the seat sees and recalls."""
     if is_in_sight(public, public.claim):
@@ -68,12 +54,17 @@ def weigh_claim(public: Record, recall: Record) -> int:
     believed = belief_about_gift(public, recall)
     if believed != NONE:
         return FITS if believed == public.claim else CONTRADICTED
-    cards = recall.cards
-    while cards:
-        if recall.item[lowest_bit(cards)] == public.claim:  # known to be elsewhere
-            return CONTRADICTED
-        cards &= cards - 1
-    return UNKNOWN
+    return UNKNOWN if card_recalled_as(recall, public.claim) == NONE else CONTRADICTED
+
+
+@kernel
+def unseen_name(public: Record, recall: Record, stream: Record) -> int:
+    """A random object that the seat neither sees nor recalls anywhere; failing that, a plausible one."""
+    for _ in range(MAX_TRIES):
+        item = below(stream, public.options.items)
+        if not is_in_sight(public, item) and card_recalled_as(recall, item) == NONE:
+            return item
+    return invent_name(public, recall, stream, recalled(recall, public.gift))
 
 
 @kernel

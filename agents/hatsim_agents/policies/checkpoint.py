@@ -52,7 +52,9 @@ def check_fit(about: Mapping[str, Any], setup: Setup, parts: tuple[str, ...] = t
         theirs, ours = about[part], here[part]
         if not isinstance(ours, dict):
             theirs, ours = {part: theirs}, {part: ours}
-        for name in theirs | ours if part == "layout" else theirs:  # an option added since has its default
+        if part == "options":  # one that was added since had its default
+            theirs = setup.options.later_defaults() | theirs
+        for name in theirs | ours if part == "layout" else theirs:
             if theirs.get(name) != ours.get(name):
                 what = f"the observation slice {name} at " if part == "layout" else f"{name}="
                 raise InputError(

@@ -10,7 +10,7 @@ from hatsim.games.hat_game import state as codes
 from hatsim.games.hat_game.options import Options
 from hatsim.games.hat_game.turns import team_of
 from hatsim.games.hat_game.vocabulary import vocabulary_of
-from hatsim.memory.catalogue import MemoryChoice
+from hatsim.memory.choice import MemoryChoice
 from hatsim.memory.state import MAX_CARDS
 
 OFFSETS = offsets_record(

@@ -33,7 +33,7 @@ from hatsim.games.hats.cards import (
 )
 from hatsim.games.hats.options import Options
 from hatsim.games.hats.scoring import COOKIE_POINTS, cookie_holder, open_points, type_points
-from hatsim.memory.catalogue import MemoryChoice
+from hatsim.memory.choice import MemoryChoice
 
 OFFSETS = offsets_record(
     *("to_move", "owner", "phase", "main_done", "optional_done", "signal", "turn", "pile_size"),

@@ -1,21 +1,37 @@
 """The `GameDefinition` of That's Not a Hat."""
 
-from hatsim.engine.definition import GameDefinition
+from hatsim.engine.definition import Demo, GameDefinition
 from hatsim.engine.training import TrainingDefaults
 from hatsim.games.not_a_hat import (
-    counters,
     encoding,
     highlights,
     kernels,
     knowledge,
+    metrics,
     notation,
     options,
     state,
     view,
 )
+from hatsim.memory.choice import ATTENTION, SEALING
 
 TRAINING = TrainingDefaults(
     settings={"memory": "slots(capacity=3)"}, hyperparameters={"hidden": [64, 64], "learning_rate": 0.003}
+)
+
+DEMO = Demo(
+    title="What memory and judgement are worth in That's Not a Hat",
+    bots={
+        "random": "recalls nothing, and says anything",
+        "bluffer": "recalls 3 of the 5 cards in play, and invents names that give it away (par is 25%)",
+        "strategist": "recalls 3 too, and refuses on the odds; that pays more against stronger bots",
+        "careful": "recalls 3 too, never lies, and guesses names that nobody can rule out",
+        "attentive(capacity=2)": "recalls only 2, but the 2 that will reach it soonest",
+        "attentive": "recalls the nearest 3, which is almost as good as recalling all",
+        "perfect": "recalls every card",
+    },
+    against="bluffer",
+    games=10_000,
 )
 
 DEFINITION = GameDefinition(
@@ -33,11 +49,13 @@ DEFINITION = GameDefinition(
     full_state=encoding.full_state,
     scene=view.draw_scene,
     randomize_hidden=knowledge.randomize_hidden,
-    statistics=counters.statistics,
+    statistics=metrics.statistics,
     highlights=highlights.HIGHLIGHTS,
     training=TRAINING,
     default_bots=("random", "perfect", "bluffer", "counter"),
     default_opponent="bluffer",
+    demo=DEMO,
+    memory_features=(SEALING, ATTENTION),
     score_name="Penalties",
     tests_memory=True,
 )

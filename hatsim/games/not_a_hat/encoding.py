@@ -1,5 +1,7 @@
 """Encodes a view into a zeroed tensor. `docs/not_a_hat.md` explains each slice."""
 
+from typing import Any
+
 from hatsim.compiled.intrinsics import write_all
 from hatsim.compiled.jit import Array, Record, inlined, kernel
 from hatsim.engine.layout import (
@@ -17,14 +19,14 @@ from hatsim.engine.state import NONE, PLAYING, relative
 from hatsim.games.not_a_hat.options import Encoding, Options
 from hatsim.games.not_a_hat.positions import card_at, is_penalty_card, known_item, position_count
 from hatsim.games.not_a_hat.state import EVENT_KINDS
-from hatsim.memory.catalogue import MemoryChoice
+from hatsim.memory.choice import MemoryChoice
 from hatsim.memory.models import has
 
 OFFSETS = offsets_record(
     *("to_move", "giver", "starter", "claim", "tone", "shop_top", "shop_size", "round", "passes"),
     *("penalties", "total_penalties", "penalty_cards", "face", "face_down", "arrow"),
     *("recalled", "is_recalled", "sureness", "heard", "claim_matches", "claim_facts"),
-    *("missed_events", "events", "event_objects"),
+    *("missed_events", "events", "event_objects", "settled"),
 )
 
 ID_COLUMNS = 4
@@ -33,6 +35,8 @@ ID_COLUMNS = 4
 IS_IN_SIGHT, IS_RECALLED_ELSEWHERE, GIFT_DIFFERS = range(3)
 FACTS = 3
 HISTORY_WITH_MEMORY = 4
+MAX_SETTLED = 1000
+"""Where an observation's count of settled stakes stops, either way."""
 
 
 def default_history(options: Options) -> int:
@@ -43,11 +47,16 @@ def default_history(options: Options) -> int:
 def slices(options: Options, encoding: Encoding, memory: MemoryChoice) -> list[Slice]:
     history = encoding.history
     if history is None:
-        history = HISTORY_WITH_MEMORY if memory.is_on else default_history(options)
+        history = HISTORY_WITH_MEMORY if memory.serves_all else default_history(options)
     if encoding.encoding == "ids":
         return _id_slices(options, history, memory)
-    objects = not memory.is_on if encoding.objects is None else encoding.objects
+    objects = not memory.serves_all if encoding.objects is None else encoding.objects
     return _feature_slices(options, history, memory, options.items if objects else 0)
+
+
+def _settled_shape(options: Options) -> tuple[int]:
+    """In a single round nothing is settled while there is still a move to make."""
+    return (options.players if options.stakes and options.deals > 1 else 0,)
 
 
 def _id_slices(options: Options, history: int, memory: MemoryChoice) -> list[Slice]:
@@ -74,6 +83,7 @@ def _id_slices(options: Options, history: int, memory: MemoryChoice) -> list[Sli
         Slice("heard", recalled),
         Slice("missed_events", high=MAX_MISSED),
         Slice("events", (history, ID_COLUMNS), max(items, players, EVENT_KINDS)),
+        Slice("settled", _settled_shape(options), 2 * MAX_SETTLED),
     ]
 
 
@@ -106,6 +116,7 @@ def _feature_slices(options: Options, history: int, memory: MemoryChoice, object
         Slice("missed_events"),
         Slice("events", (history, EVENT_KINDS + players + 2)),
         Slice("event_objects", (history, 0 if memory.is_limited else objects)),
+        Slice("settled", _settled_shape(options)),
     ]
 
 
@@ -138,6 +149,9 @@ def encode_ids(view: Record, offsets: Record, out: Array) -> None:
         _write_card(public, public.gift, out, faces + positions - 1, positions)
     if view.recall.cards and offsets.recalled.at != NONE:
         _write_recall(view, offsets, out)
+    for seat in range(players if offsets.settled.at != NONE else 0):
+        settled = min(max(public.settled[seat], -MAX_SETTLED), MAX_SETTLED)
+        out[offsets.settled.at + relative(view, seat)] = MAX_SETTLED + settled
     first, missed = shown_events(view, offsets)
     at = write_all(out, offsets.missed_events.at, (missed,))
     for index in range(first, view.event_count):
@@ -166,6 +180,12 @@ def _write_recall(view: Record, offsets: Record, out: Array) -> None:
             out[offsets.heard.at + position] = has(recall.heard, card)
 
 
+@inlined
+def _squashed(points: Any) -> Any:
+    """Any number of points as a value between 0 and 1, where 0.5 is none."""
+    return 0.5 + 0.5 * points / (abs(points) + 10)
+
+
 @kernel
 def encode_features(view: Record, offsets: Record, out: Array) -> None:
     public, options = view.public, view.public.options
@@ -182,6 +202,8 @@ def encode_features(view: Record, offsets: Record, out: Array) -> None:
     for seat in range(public.players):
         row = relative(view, seat)
         put(out, offsets.total_penalties, row, public.totals[seat] / (options.penalties * options.rounds))
+        if offsets.settled.at != NONE:
+            out[offsets.settled.at + row] = _squashed(public.settled[seat])
         for index in range(public.taken[seat]):
             mark(out, offsets.penalties, row, index)
             mark(out, offsets.penalty_cards, row, public.penalty_items[seat * options.penalties + index])
@@ -237,6 +259,7 @@ def full_state(state: Record, options: Options) -> dict[str, Array]:
     present = one_hot(cards, options.positions).sum(axis=1, keepdims=True)
     penalty_items = public["penalty_items"][: players * options.penalties].reshape(players, -1)
     is_true = public["claim"] != NONE and public["claim"] == state["item"][public["gift"]]
+    stakes = {"settled": public["settled"], "unsettled": state["unsettled"]} if options.stakes else {}
     return {
         "to_move": one_hot(public["to_move"] if public["status"] == PLAYING else NONE, players),
         "giver": one_hot(public["giver"], players),
@@ -255,4 +278,4 @@ def full_state(state: Record, options: Options) -> dict[str, Array]:
         "object": one_hot(state["item"][cards], items) * present,
         "arrow": one_hot(state["arrow"][cards], 2) * present,
         "face_down": (public["face"][cards] == NONE) * present[:, 0],
-    }
+    } | {name: _squashed(points[:players]) for name, points in stakes.items()}

@@ -1,7 +1,8 @@
 """The game's kernels, under the names that the engine calls."""
 
-from hatsim.games.not_a_hat.counters import COUNTERS, count_end, count_move
+from hatsim.games.not_a_hat.counters import COUNTERS, count_move
 from hatsim.games.not_a_hat.encoding import OFFSETS, encode_features, encode_ids
 from hatsim.games.not_a_hat.knowledge import observe, resample
 from hatsim.games.not_a_hat.rules import deal, legal, points, score, start, step, winners
+from hatsim.games.not_a_hat.sealing import true_item
 from hatsim.games.not_a_hat.state import STATE, VIEW

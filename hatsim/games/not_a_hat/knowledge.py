@@ -4,9 +4,10 @@ import numpy as np
 
 from hatsim.compiled.jit import Record, inlined, kernel
 from hatsim.compiled.streams import below, chance
-from hatsim.engine.state import NONE, observe_shared, restore_shared
+from hatsim.engine.state import NONE, is_sealed, observe_shared, restore_shared
 from hatsim.games.not_a_hat import shop
 from hatsim.games.not_a_hat.positions import card_at, position_count
+from hatsim.games.not_a_hat.sealing import seal_view
 from hatsim.games.not_a_hat.state import DEALT, DREW, MAX_IN_PLAY, MIXED, REFUSED, TURNED
 from hatsim.memory.models import copy_recall, has, hear, see
 from hatsim.memory.state import NO_MODEL
@@ -18,6 +19,8 @@ def observe(state: Record, seat: int, view: Record) -> None:
     if view.limited:  # items named in events would bypass the memory limit
         for index in range(view.event_count):
             view.events[index].item = NONE
+        if is_sealed(state, seat):
+            seal_view(state, view)
 
 
 @kernel
@@ -104,6 +107,8 @@ def randomize_hidden(state: Record, seat: int, rng: np.random.Generator) -> None
     hidden = rng.permutation([*state["item"][face_down], *state["unseen"][: state["unseen_count"]]])
     state["item"][face_down] = hidden[: len(face_down)]
     state["unseen"][: state["unseen_count"]] = hidden[len(face_down) :]
+    if public["options"]["stakes"]:
+        state["unsettled"] += rng.integers(-2, 3, len(state["unsettled"]))
     if public["options"]["arrows"] == MIXED:
         state["arrow"][face_up] = rng.integers(2, size=len(face_up))
         state["top_arrow"] = rng.integers(2)

@@ -7,9 +7,9 @@ from hatsim.compiled.jit import Array, Record
 from hatsim.engine.notation import Notation
 from hatsim.engine.state import NONE
 from hatsim.games.not_a_hat import state as codes
-from hatsim.games.not_a_hat.counters import DIRECTIONS, TONES
 from hatsim.games.not_a_hat.objects import OBJECTS
 from hatsim.games.not_a_hat.options import Options
+from hatsim.games.not_a_hat.state import DIRECTIONS, TONES
 from hatsim.util.errors import IllegalMoveError, RecordError, quoted, unknown
 from hatsim.util.text import tidy
 
@@ -91,6 +91,18 @@ class HatNotation(Notation):
 
     def belief_name(self, item: int) -> str:
         return self.names[item]
+
+    def belief_number(self, name: str) -> int | None:
+        return self._items.get(tidy(name))
+
+    def score_sheet(self, state: Record, seats: Sequence[str]) -> list[list[str]]:
+        if not self.options.stakes:
+            return []
+        parts = zip(
+            seats, state["public"]["totals"].tolist(), state["public"]["settled"].tolist(), strict=False
+        )
+        rows = [[seat, str(cards), f"{stakes:+}", str(cards + stakes)] for seat, cards, stakes in parts]
+        return [["", "Penalties", "Stakes", "Score"], *rows]
 
     def action_name(self, action: int) -> str:
         return self._moves[action]

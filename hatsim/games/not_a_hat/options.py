@@ -9,6 +9,7 @@ from hatsim.engine.options import EncodingOptions, GameOptions
 
 class Options(GameOptions):
     caps = ("max_passes",)
+    later = ("stakes",)
 
     players: int = Field(4, ge=2, le=8)
     first: int = Field(0, ge=0, le=7, description="the seat that starts")
@@ -19,6 +20,9 @@ class Options(GameOptions):
     penalties: int = Field(3, ge=1, le=53, description="penalty cards that end a round")
     items: int = Field(110, ge=4, le=110, description="objects in the deck")
     max_passes: int = Field(1000, ge=1, le=30_000, description="passes in a round that cut off the game")
+    stakes: int = Field(
+        0, ge=0, le=5, description="points that an accepted false claim moves to the receiver"
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -39,6 +43,10 @@ class Options(GameOptions):
                 f"{self.deck_size}. Raise items (up to 110) or lower penalties"
             )
         return self
+
+    @property
+    def score_name(self) -> str | None:
+        return "Scores" if self.stakes else None
 
     @property
     def deals(self) -> int:

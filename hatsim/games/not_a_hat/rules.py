@@ -2,10 +2,21 @@
 
 from hatsim.compiled.intrinsics import fill_bytes
 from hatsim.compiled.jit import Array, Record, inlined, kernel
-from hatsim.engine.state import CAPPED, DEALING, FINISHED, NONE, begin_deal, mark_decision, next_event
+from hatsim.engine.state import (
+    CAPPED,
+    DEALING,
+    FINISHED,
+    NONE,
+    PLAYING,
+    begin_deal,
+    is_sealed,
+    mark_decision,
+    next_event,
+)
 from hatsim.games.not_a_hat import shop
 from hatsim.games.not_a_hat.perception import perceive
 from hatsim.games.not_a_hat.positions import card_at, known_item, position_count
+from hatsim.games.not_a_hat.sealing import true_item
 from hatsim.games.not_a_hat.state import (
     ACCEPT,
     ACCEPTED,
@@ -27,6 +38,9 @@ from hatsim.memory.state import NO_MODEL
 def start(state: Record) -> None:
     state.public.round = 0
     fill_bytes(state.public.totals, 0)
+    if state.public.options.stakes:
+        fill_bytes(state.public.settled, 0)
+        fill_bytes(state.unsettled, 0)
 
 
 @kernel
@@ -87,6 +101,8 @@ def step(state: Record, action: int) -> int:
             _end_round(public)
         elif public.passes >= public.options.max_passes:
             public.status = CAPPED
+        if public.options.stakes and public.status != PLAYING:
+            _settle_stakes(state)
     if public.memory_on:
         _remember(state, since)
     return action
@@ -105,20 +121,26 @@ def claim_of(state: Record, action: int) -> tuple[int, int]:
     if item >= public.options.items:
         card = card_at(public, public.to_move, item - public.options.items)
         item = known_item(public, state.memories[public.to_move].recall, card)
+    elif is_sealed(state, public.to_move):
+        item = true_item(state, item)
     return item, tone
 
 
 @inlined
-def receiver_of(public: Record) -> int:
-    """The neighbour that the gift's arrow points at."""
-    seat: int = public.giver + (1 if public.arrow[public.gift] == LEFT else public.players - 1)
-    return seat - public.players if seat >= public.players else seat
+def neighbour(public: Record, seat: int, arrow: int) -> int:
+    """The seat that an arrow points at."""
+    seat += 1 if arrow == LEFT else public.players - 1
+    return int(seat - public.players if seat >= public.players else seat)
 
 
 @inlined
 def _claim(state: Record, item: int, tone: int) -> None:
     public = state.public
-    public.claim, public.tone, public.to_move = item, tone, receiver_of(public)
+    public.claim, public.tone, public.to_move = (
+        item,
+        tone,
+        neighbour(public, public.giver, public.arrow[public.gift]),
+    )
     _announce(state, CLAIMED, public.giver, public.to_move, public.gift, item, tone)
 
 
@@ -126,6 +148,9 @@ def _claim(state: Record, item: int, tone: int) -> None:
 def _accept(state: Record) -> None:
     public = state.public
     _announce(state, ACCEPTED, public.to_move, public.giver, public.gift, public.claim, NONE)
+    if public.options.stakes and public.claim != state.item[public.gift]:
+        state.unsettled[public.giver] -= public.options.stakes
+        state.unsettled[public.to_move] += public.options.stakes
     public.giver = public.to_move
     _keep_gift_and_give_oldest(state)
 
@@ -143,6 +168,13 @@ def _refuse(state: Record) -> None:
     public.gift, public.arrow[card] = NONE, NONE
     if public.taken[loser] < public.options.penalties:
         _draw_gift(state, loser, card)
+
+
+@kernel
+def _settle_stakes(state: Record) -> None:
+    for seat in range(state.public.players):
+        state.public.settled[seat] += state.unsettled[seat]
+        state.unsettled[seat] = 0
 
 
 @inlined
@@ -203,7 +235,7 @@ def _remember(state: Record, since: int) -> None:
 
 @inlined
 def score(state: Record, seat: int) -> int:
-    return int(state.public.totals[seat])
+    return int(state.public.totals[seat] + state.public.settled[seat])
 
 
 @inlined

@@ -5,9 +5,10 @@ A new gift from the shop takes the number of the card that was just refused.
 """
 
 from hatsim.compiled.jit import Record, record
+from hatsim.compiled.streams import STREAM
 from hatsim.engine.state import BOOKKEEPING, HEADER, VIEWER
 from hatsim.games.not_a_hat.options import Options
-from hatsim.memory.state import MEMORY
+from hatsim.memory.state import MEMORY, RECALL
 
 MAX_PLAYERS = 8
 MAX_HAND = 2
@@ -18,7 +19,9 @@ LOG_SIZE = 512
 LEFT, RIGHT = range(2)
 """Arrows: black points left, white right."""
 MIXED = 2
+DIRECTIONS = ("left", "right")
 CONFIDENT, CAUTIOUS = range(2)
+TONES = ("confident", "cautious")
 
 # Actions. Claims come in pairs, confident then cautious: first by item, then by position.
 ACCEPT, REFUSE, FIRST_CLAIM = 1, 2, 3
@@ -44,6 +47,7 @@ OPTIONS = record(
     penalties="i1",
     items="i1",
     deck_size="i1",
+    stakes="i1",
     max_passes="i2",
 )
 
@@ -64,8 +68,13 @@ PUBLIC = record(
     arrow=("i1", MAX_IN_PLAY),  # by card; NONE while it is face up
     totals=("i2", MAX_PLAYERS),  # penalties over all rounds
     taken=("i1", MAX_PLAYERS),  # penalties in this round
+    settled=("i4", MAX_PLAYERS),  # the stakes of the rounds that are over
     penalty_items=("i1", MAX_ITEMS),  # `options.penalties` places for each seat in turn
 )
+
+# A permutation of the items while it is drawn. Both arrays count from 1; 0 is "none yet" in `aliases`, and
+# "the index itself" in `unused`, so that clearing the record starts a new one.
+SEAL = record(stream=STREAM, left="i8", aliases=("i1", MAX_ITEMS), unused=("i1", MAX_ITEMS))
 
 STATE = record(
     public=PUBLIC,
@@ -81,9 +90,13 @@ STATE = record(
     log=(EVENT, LOG_SIZE),
     script=("u1", MAX_ITEMS),
     memories=(MEMORY, MAX_PLAYERS),
+    unsettled=("i4", MAX_PLAYERS),  # this round's stakes, which no seat may know
+    unsealing=record(seal=SEAL, public=PUBLIC, recall=RECALL),  # scratch space
 )
 
-VIEW = record(public=PUBLIC, **VIEWER, events=(EVENT, LOG_SIZE))
+VIEW = record(
+    public=PUBLIC, **VIEWER, events=(EVENT, LOG_SIZE), seal=SEAL
+)  # `seal` is scratch, left as zeros
 
 
 def configure(state: Record, options: Options) -> None:

@@ -10,8 +10,8 @@ from hatsim.engine.view import View
 from hatsim.engine.view_text import ViewText
 from hatsim.games.not_a_hat import state as codes
 from hatsim.games.not_a_hat.briefing import briefing
-from hatsim.games.not_a_hat.counters import DIRECTIONS, TONES
 from hatsim.games.not_a_hat.notation import HatNotation
+from hatsim.games.not_a_hat.state import DIRECTIONS, TONES
 
 KINDS = ("deal", "draw", "turn", "claim", "accept", "refuse")
 
@@ -45,8 +45,7 @@ class Event(NamedTuple):
     was_true: bool | None = None
 
 
-def _card(view: Record, notation: HatNotation, card: int) -> Card:
-    public, recall = view["public"], view["recall"]
+def _card(public: Record, recall: Record, notation: HatNotation, card: int) -> Card:
     if public["face"][card] != NONE:
         return Card(card, notation.name(public["face"][card]), None)
     hidden = Card(card, None, DIRECTIONS[public["arrow"][card]])
@@ -71,6 +70,10 @@ class HatView(View):
         notation: HatNotation = self.raw.notation
         return notation
 
+    def _card(self, card: int) -> Card:
+        record = self.raw.record
+        return _card(record["public"], record["recall"], self._notation, card)
+
     @property
     def objects(self) -> tuple[str, ...]:
         """Every object that can be claimed."""
@@ -80,12 +83,12 @@ class HatView(View):
     def columns(self) -> list[list[Card]]:
         """By seat, oldest card first."""
         rows = self.raw.public["columns"][: self.players, : self._notation.options.hand].tolist()
-        return [[_card(self.raw.record, self._notation, card) for card in row] for row in rows]
+        return [[self._card(card) for card in row] for row in rows]
 
     @property
     def gift(self) -> Card | None:
         card = int(self.raw.public["gift"])
-        return None if card == NONE else _card(self.raw.record, self._notation, card)
+        return None if card == NONE else self._card(card)
 
     @property
     def giver(self) -> int:
@@ -112,8 +115,9 @@ class HatView(View):
 
     @property
     def scores(self) -> list[int]:
-        """Penalties by seat, over all rounds."""
-        totals: list[int] = self.raw.public["totals"][: self.players].tolist()
+        """By seat, the penalties of all rounds plus the stakes that are settled."""
+        public = self.raw.public
+        totals: list[int] = (public["totals"] + public["settled"])[: self.players].tolist()
         return totals
 
     @property
@@ -140,7 +144,7 @@ class HatText(ViewText):
     shorthand_verbs = ("point",)
 
     def rules(self) -> str:
-        return briefing(self.view.raw.setup.options)
+        return briefing(self.view.raw.setup.options, self.view.raw.record["sealed"])
 
     def choices(self) -> str:
         if self.view.claim is not None:
@@ -150,10 +154,11 @@ class HatText(ViewText):
 
 def draw_scene(seen: HatView, seats: Sequence[str], state: Record | None) -> scene.Scene:
     view, notation = seen.raw.record, seen.raw.notation
-    public, options = view["public"], notation.options
+    # The state has the true names, which a sealed view has not.
+    public, options = (view if state is None else state)["public"], notation.options
 
     def drawn(number: int) -> scene.Card:
-        card = _card(view, notation, number)
+        card = _card(public, view["recall"], notation, number)
         if card.face:
             return scene.Card(card.face)
         belief = f"{card.recalled}?" if card.recalled else ""
@@ -163,7 +168,7 @@ def draw_scene(seen: HatView, seats: Sequence[str], state: Record | None) -> sce
 
     def place(seat: int, penalties: list[str]) -> scene.Area:
         column = scene.Row("column", tuple(map(drawn, public["columns"][seat, : options.hand].tolist())))
-        total = f", {public['totals'][seat]} in all" if options.deals > 1 else ""
+        total = f", {seen.scores[seat]} in all" if options.deals > 1 or public["settled"].any() else ""
         you = " (you)" if state is None and seat == view["seat"] else ""
         rows = (column, scene.Row("penalties", tuple(map(scene.Card, penalties))))
         return scene.Area(

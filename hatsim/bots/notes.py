@@ -1,0 +1,76 @@
+"""Finding out whether a bot gets round its limited memory model by keeping notes.
+
+A twin of the bot lives through the same game with other earlier views: sealed ones where the game can seal,
+and otherwise none. If it ever decides differently on the same present view, the past had told the bot
+something that its model does not hold.
+"""
+
+import copy
+from typing import Any
+
+import numpy as np
+
+from hatsim.bots.protocol import Bot
+from hatsim.bots.seats import SAMPLE_SEED, view_memory_of
+from hatsim.core.session import Session
+from hatsim.engine.decision import Decision
+from hatsim.engine.setup import Setup
+from hatsim.engine.view import View
+from hatsim.memory.choice import SEALING
+
+DECISIONS, MAX_GAME_LENGTH = 120, 60
+"""How many of the bot's decisions are examined, in all and in one game."""
+
+
+def notes_warning(bot: Bot, label: str, setup: Setup) -> str | None:
+    memory = view_memory_of(bot, setup.definition)
+    if not memory.is_limited or memory.is_sealed:
+        return None
+    can_seal = SEALING in setup.definition.memory_features
+    try:
+        if not _uses_notes(bot, setup.with_seat_memories([memory] * setup.players), can_seal):
+            return None
+    except Exception as error:  # its faults are for the run itself, or check_bot, to report
+        return f"{label} could not be checked for notes: {type(error).__name__}: {error}"
+    remedy = (
+        "Add sealed=true to the model." if can_seal else f"{setup.definition.title} cannot seal a memory."
+    )
+    return f"The moves of {label} depend on its own notes, so {memory.label} does not limit it. {remedy}"
+
+
+def _uses_notes(bot: Bot, setup: Setup, can_seal: bool) -> bool:
+    session, differs = Session(setup, SAMPLE_SEED), False
+    for number in range(DECISIONS):
+        if session.is_over or len(session.actions) == MAX_GAME_LENGTH:
+            session.reset(None)
+            bots, twins = ([_fresh(bot) for _ in range(setup.players)] for _ in range(2))
+        seat = session.mover
+        again = _move(copy.deepcopy(bots[seat]), session.view(), number)
+        move = _move(bots[seat], session.view(), number)
+        if again != move:  # it has randomness of its own, so a difference would show nothing
+            return False
+        differs |= _move(copy.deepcopy(twins[seat]), session.view(), number) != move
+        if can_seal:
+            _move(twins[seat], _sealed_view(session), number)
+        session.play(move)
+    return differs
+
+
+def _fresh(bot: Any) -> Any:
+    own = copy.deepcopy(bot)
+    if hasattr(own, "reset"):
+        own.reset()
+    return own
+
+
+def _move(bot: Bot, view: View, seed: int) -> int | str:
+    move = bot.act(view, np.random.default_rng(seed))
+    return move.move if isinstance(move, Decision) else move
+
+
+def _sealed_view(session: Session) -> View:
+    bookkeeping = session.states["bookkeeping"]
+    bookkeeping["sealed"] = 1 << session.mover
+    view = session.view()
+    bookkeeping["sealed"] = 0
+    return view

@@ -1,0 +1,31 @@
+"""`hatsim demo`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hatsim.cli.arguments import show
+from hatsim.cli.tournament import RUNS
+
+
+def demo(
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="By default a new folder under runs/.")
+    ] = None,
+) -> None:
+    """Show what memory and judgement are worth: each bot plays alone among copies of one opponent."""
+    from hatsim.api.study import study
+    from hatsim.core.registry import DEFAULT_GAME, find_game
+    from hatsim.tournaments.folder import unused_folder
+
+    plan = find_game(DEFAULT_GAME).demo
+    assert plan is not None
+    folder = out or unused_folder(RUNS, "demo")
+    config = {"title": plan.title, "bots": list(plan.bots), "against": plan.against, "games": plan.games}
+    show(study(config, out=folder, progress=True, workers=min(4, os.cpu_count() or 1)))
+    width = max(map(len, plan.bots))
+    for spec, line in reversed(list(plan.bots.items())):
+        print(f"{spec:<{width}}  {line}")
+    print(f"\nOpen {folder / 'report.html'} for the plots and some games to replay.")

@@ -1,0 +1,33 @@
+"""What a seat can tell about the gift from what it sees and recalls."""
+
+from hatsim.compiled.intrinsics import lowest_bit
+from hatsim.compiled.jit import Record, kernel
+from hatsim.engine.state import NONE
+from hatsim.games.not_a_hat.positions import is_penalty_card, position_count
+from hatsim.memory.models import recalled
+
+
+@kernel
+def is_in_sight(public: Record, item: int) -> bool:
+    for card in range(position_count(public)):
+        if public.face[card] == item:
+            return True
+    return item == public.shop_top or is_penalty_card(public, item)
+
+
+@kernel
+def belief_about_gift(public: Record, recall: Record) -> int:
+    """The item recalled for the gift; NONE if it is forgotten or visible elsewhere."""
+    item = recalled(recall, public.gift)
+    return NONE if item == NONE or is_in_sight(public, item) else item
+
+
+@kernel
+def card_recalled_as(recall: Record, item: int) -> int:
+    """The first card that is recalled as this item, or NONE."""
+    cards = recall.cards
+    while cards:
+        if recall.item[lowest_bit(cards)] == item:
+            return int(lowest_bit(cards))
+        cards &= cards - 1
+    return NONE

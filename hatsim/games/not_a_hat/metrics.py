@@ -1,0 +1,95 @@
+"""The columns, metrics and plots that a tournament of That's Not a Hat makes of its counters."""
+
+from itertools import product
+
+from hatsim.compiled.jit import Array
+from hatsim.engine.metrics import Bars, Matrix, Pairing, Ratio, Statistics
+from hatsim.games.not_a_hat.claims import claim_rows
+from hatsim.games.not_a_hat.counters import CAUSES, COUNTS
+from hatsim.games.not_a_hat.options import Options
+from hatsim.games.not_a_hat.state import DIRECTIONS, TONES
+
+
+def _columns(seats: Array) -> dict[str, Array]:
+    columns = {f"claims_{name}": seats["claims"][..., tone] for tone, name in enumerate(TONES)}
+    for field in ("false_claims", "false_accepted"):
+        for (tone, tone_name), (intent, cause) in product(enumerate(TONES), enumerate(CAUSES)):
+            columns[f"{field}_{tone_name}_{cause}"] = seats[field][..., tone, intent]
+    for field in ("false_sent", "false_sent_accepted"):
+        columns |= {f"{field}_{name}": seats[field][..., arrow] for arrow, name in enumerate(DIRECTIONS)}
+    columns |= {name: seats[name] for name in COUNTS.names or () if not COUNTS[name].shape}
+    for field, (intent, cause) in product(
+        ("inferred_false", "inferred_accepted"), list(enumerate(CAUSES))[1:]
+    ):
+        columns[f"{field}_{cause}"] = seats[field][..., intent]
+    return columns
+
+
+def _bluff_metrics(suffix: str, tones: tuple[str, ...], causes: tuple[str, ...]) -> dict[str, Ratio]:
+    false = tuple(f"false_claims_{tone}_{cause}" for tone, cause in product(tones, causes))
+    accepted = tuple(f"false_accepted_{tone}_{cause}" for tone, cause in product(tones, causes))
+    return {
+        f"bluff_rate{suffix}": Ratio(false, tuple(f"claims_{tone}" for tone in tones)),
+        f"bluff_success{suffix}": Ratio(accepted, false),
+    }
+
+
+def _cause_metrics(cause: str) -> dict[str, Ratio]:
+    """Of the false claims with this cause, whether it was declared or inferred."""
+    false = (*(f"false_claims_{tone}_{cause}" for tone in TONES), f"inferred_false_{cause}")
+    accepted = (*(f"false_accepted_{tone}_{cause}" for tone in TONES), f"inferred_accepted_{cause}")
+    claims = tuple(f"claims_{tone}" for tone in TONES)
+    return {
+        f"bluff_rate_{cause}": Ratio(false, claims, needs=("claims_of_known_intent",)),
+        f"bluff_success_{cause}": Ratio(accepted, false),
+    }
+
+
+def statistics(options: Options) -> Statistics:
+    metrics = {
+        "mean_penalties": Ratio(("caught", "wrong_refusals"), is_share=False),
+        "penalties_caught": Ratio(("caught",), is_share=False),
+        "penalties_wrongly_refused": Ratio(("wrong_refusals",), is_share=False),
+        **_bluff_metrics("", TONES, CAUSES),
+        "call_precision": Ratio(("right_refusals",), ("right_refusals", "wrong_refusals")),
+        "call_recall": Ratio(("right_refusals",), ("false_received",)),
+        "false_name_survival": Ratio(("false_name_passes",), ("false_names",), is_share=False),
+    }
+    for tone in TONES:
+        metrics |= _bluff_metrics(f"_{tone}", (tone,), CAUSES)
+    metrics |= _bluff_metrics("_undeclared", TONES, CAUSES[:1])
+    for cause in CAUSES[1:]:
+        metrics |= _cause_metrics(cause)
+    to_neighbours = tuple(
+        (offset, Ratio((f"false_sent_accepted_{name}",), (f"false_sent_{name}",)))
+        for offset, name in zip((1, -1), DIRECTIONS, strict=True)
+    )
+    all_false = {"All false claims": "bluff_success"}
+    by_cause = all_false | {
+        "Guesses": "bluff_success_forced_guess",
+        "Deliberate lies": "bluff_success_deliberate_lie",
+    }
+    by_tone = all_false | {f"Said in a {tone} tone": f"bluff_success_{tone}" for tone in TONES}
+    axis = "False claims accepted / false claims"
+    return Statistics(
+        columns=_columns,
+        metrics=metrics,
+        pairings={"bluff_success": Pairing("Bluffer", "Caller", to_neighbours)},
+        plots={
+            "bluff_success": Bars("Bluff success", axis, by_cause),
+            "bluff_success_by_tone": Bars("Bluff success by tone", axis, by_tone),
+            "bluffer_against_caller": Matrix("Bluff success: bluffer against caller", "bluff_success"),
+        },
+        headline={
+            **({"Score": "mean_score"} if options.stakes else {"Penalties": "mean_penalties"}),
+            "Bluff rate": "bluff_rate",
+            "Bluff success": "bluff_success",
+            "Lie rate": "bluff_rate_deliberate_lie",
+            "Lie success": "bluff_success_deliberate_lie",
+            "Call precision": "call_precision",
+            "Call recall": "call_recall",
+        },
+        lower_is_better=True,
+        why_capped="these bots so seldom forget a card that nobody takes enough penalties before max_passes",
+        claims=claim_rows,
+    )

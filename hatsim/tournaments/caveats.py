@@ -1,0 +1,34 @@
+"""The warnings that say when a run's ranking would mislead, and why."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from hatsim.engine.metrics import Statistics
+
+WEAK = 0.25
+"""A bot that wins less than this share of par is named as the likely cause of ties."""
+
+
+def warnings_about(
+    summary: Mapping[str, Any], cycles: Sequence[Sequence[str]], sides: int, statistics: Statistics
+) -> Iterator[str]:
+    for cycle in cycles:
+        names = ", ".join(cycle)
+        yield f"The results are cyclic, so one ranking misleads: {names} beat each other in a circle."
+    games, capped, tied = summary["games"], summary["capped"], summary["tied"]
+    if 2 * capped > games:
+        why = statistics.why_capped
+        yield f"{capped / games:.0%} of the games were capped, and ranked as they stood: {why}."
+    elif 2 * tied > games:
+        why = _why_tied(summary, sides)
+        yield f"{tied / games:.0%} of the games were ties, which blurs the win rates. {why}"
+
+
+def _why_tied(summary: Mapping[str, Any], sides: int) -> str:
+    rates = {label: own["win_rate"]["value"] for label, own in summary["bots"].items() if own["win_rate"]}
+    weakest, moves = min(rates, key=rates.__getitem__), summary["game_length"]["value"]
+    have_met = len(summary["seats_played"]) == len(summary["bots"])  # or each played a fixed opponent
+    if rates[weakest] >= WEAK / sides or not have_met:
+        return f"A game of {moves:.0f} moves seldom separates these bots; try longer games."
+    cause = f"{weakest} wins only {rates[weakest]:.1%}, and games end after {moves:.0f} moves"
+    return f"{cause}, before the others differ. Leave it out, or compare the bots with --against SPEC."
