@@ -148,7 +148,8 @@ def _check_seat_alone(first: _FirstPlay, bot: Bot, rng: np.random.Generator) -> 
             if seat == first.movers[move]:
                 first.repeat(seats, session, Fault.SHARED_STATE, "the bot's seats share something")
             else:
-                session.play(made)
+                with session.true_names():
+                    session.play(made)
 
 
 def _check_copies(first: _FirstPlay, bot: Bot, rng: np.random.Generator) -> None:

@@ -62,7 +62,11 @@ def replay_steps(session: Session, record: ParsedRecord) -> Iterator[int]:
     if max(map(len, session.scripts), default=0) > (limit := session.states["script"].shape[1]):
         raise RecordError(f'"draws" lists more than the {limit} cards that a deal can use')
     session.carried = record.carried
-    session.states["bookkeeping"]["true_names"] = True  # as a record has them, whatever seats are sealed
+    with session.true_names():
+        yield from _play_moves(session, record)
+
+
+def _play_moves(session: Session, record: ParsedRecord) -> Iterator[int]:
     session.deal()
     _check_draws(session, "the deal")
     yield 0
@@ -79,10 +83,11 @@ def replay_steps(session: Session, record: ParsedRecord) -> Iterator[int]:
         if session.deals == deal:  # a record may stop as a round ends, with the next one not yet listed
             _check_draws(session, where)
         yield index + 1
-    if not session.is_over and (implied := notation.implied_action(session.views[0], None)) is not None:
+    if (
+        not session.is_over
+        and (implied := session.notation.implied_action(session.views[0], None)) is not None
+    ):
         session.play(implied)
-    session.states["bookkeeping"]["true_names"] = False
-    session.refresh()
 
 
 def _play_recorded(session: Session, move: str, intent: str) -> None:

@@ -5,6 +5,7 @@ This is what the library works with. Users get `Game`, which shows only a part o
 
 import copy
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
@@ -187,6 +188,14 @@ class Session:
                 self.annotations[len(self.actions) - 1] = note
         else:
             self._play_move(move, None)
+
+    @contextmanager
+    def true_names(self) -> Iterator[None]:
+        """Lifts every seal for a while, to play moves as a record names them."""
+        self.states["bookkeeping"]["true_names"] = True
+        yield
+        self.states["bookkeeping"]["true_names"] = False
+        self.refresh()
 
     def _true_name(self, name: str) -> str:
         """What the mover's view calls `name`, as a record must hold it."""

@@ -47,12 +47,23 @@ def method_of(results: Subject) -> dict[str, list[str]]:
         "Seed": [_values(each["seed"] for each in summaries)],
         "Size": [counts(results)],
         "Seating": [
-            _SEATING + (" All cells use the same seed, and steps pair them by deal." if grid else "")
+            _seating(summaries)
+            + (" All cells use the same seed, and steps pair them by deal." if grid else "")
         ],
         "Intervals": [_INTERVALS],
         "Versions": [", ".join(_merged(summaries, "versions", " "))],
     }
     return {heading: [one_line(line) for line in lines] for heading, lines in method.items() if any(lines)}
+
+
+def _seating(summaries: Sequence[Mapping[str, Any]]) -> str:
+    opponents = [each["specs"][each["against"]] for each in summaries if each.get("against") is not None]
+    if not opponents:
+        return _SEATING
+    return (
+        f"Each bot plays alone among copies of {_values(opponents, ' / ')}. All play the same deals, each a "
+        "shuffle of the cards, once in every seat."
+    )
 
 
 def _count(number: int, noun: str) -> str:

@@ -41,7 +41,12 @@ def _influences(cell: RunData) -> dict[str, tuple[float, Array, int]]:
     }
     moved, deals = {label: np.zeros(summary["deals"]) for label in rates}, dict.fromkeys(rates, 0)
     for path in store.chunk_files(cell.folder):
-        sums = store.sound_chunk(path).group_by("bot", "deal").agg(pl.sum("win"), pl.len())
+        sums = (
+            store.sound_chunk(path)
+            .filter(pl.col("bot").is_in(list(rates)))
+            .group_by("bot", "deal")
+            .agg(pl.sum("win"), pl.len())
+        )
         for (label,), own in sums.partition_by("bot", as_dict=True).items():
             residuals = (own["win"] - rates[label] * own["len"]).round(9).to_numpy()
             moved[label][own["deal"].to_numpy()] = residuals / summary["seats_played"][label]

@@ -36,6 +36,8 @@ SETTINGS = {
         {"players": 3, "items": 4, "penalties": 1, "encoding": "ids", "history": 2},
         {"arrows": "white", "rounds": 2, "max_passes": 6},
         {"players": 3, "memory": LastSeen},
+        {"memory": "slots(capacity=2, evict=farthest, sealed=true)", "stakes": 1, "encoding": "ids"},
+        {"players": 3, "rounds": 2, "stakes": 5, "memory": ["decay(sealed=true)", "none", "perfect"]},
     ],
     "hats": [
         {"players": 2, "first": 1, "encoding": "ids"},
@@ -46,6 +48,7 @@ SETTINGS = {
         {"players": 4, "memory": "none", "encoding": "ids"},
         {"players": 4, "memory": "decay"},
         {"players": 4, "memory": LastSeen},
+        {"players": 3, "memory": ["none", "perfect", "slots(capacity=1)"]},
     ],
     "hat_game": [
         {"players": 5, "first": 4, "vocabulary": 12, "words_per_player": 1, "rounds": 2, "skips": "minus"},
@@ -55,7 +58,7 @@ SETTINGS = {
     ],
 }
 BOT_OPTIONS = {
-    "not_a_hat": [{"players": 2, "rounds": 2, "passes": "oldest", "max_passes": 40}],
+    "not_a_hat": [{"players": 2, "rounds": 2, "passes": "oldest", "max_passes": 40, "stakes": 1}],
     "hats": [{"players": 2}, {"players": 4}],
     "hat_game": [{"players": 7, "words_per_player": 1, "skips": "none", "max_turns": 2}],
 }

@@ -23,6 +23,7 @@ OPTIONS = {
         "penalties": st.integers(1, 4),
         "items": st.integers(30, 110),
         "max_passes": st.integers(1, 40),
+        "stakes": st.integers(0, 5),
     },
     "hats": {"players": st.integers(2, 4)},
     "hat_game": {

@@ -23,6 +23,12 @@ CASES = {
         200,
         {"players": 5, "hand": 2, "rounds": 2, "passes": "oldest"},
     ),
+    "not_a_hat-strong": (
+        "not_a_hat",
+        ["careful", "attentive(capacity=2)", "strategist", "strategist(memory=slots(sealed=true))"],
+        200,
+        {"stakes": 1},
+    ),
     "not_a_hat-trained": ("not_a_hat", ["trained", "bluffer", "counter"], 40, {}),
     "hats": ("hats", ["random", "greedy", "perfect", "bluffer", "ismcts(simulations=30)"], 60, {}),
     "hats-teams": ("hats", ["greedy", "bluffer", "ismcts(simulations=30)"], 24, {"players": 4}),

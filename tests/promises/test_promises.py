@@ -44,6 +44,15 @@ def test_a_stored_results_folder(tmp_path):
     assert "subject" in (tmp_path / "run/report.html").read_text("utf-8")
 
 
+def test_a_stored_study_resumes(tmp_path):
+    shutil.copytree(STORED / "study-results-1", tmp_path / "run")
+    stored = hatsim.StudyResults.load(STORED / "study-results-1")
+    for old, new in zip(
+        stored.cells, hatsim.study(STORED / "study-1.toml", out=tmp_path / "run").cells, strict=True
+    ):
+        assert old.rows.equals(new.rows.select(old.rows.columns))
+
+
 def test_a_stored_study_and_its_results():
     stored, again = (
         hatsim.StudyResults.load(STORED / "study-results-1"),
