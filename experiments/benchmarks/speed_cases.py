@@ -27,12 +27,12 @@ class Comparison(NamedTuple):
     """Both sides are then timed by the clock, and not pinned."""
 
 
-def batch(game: str, copy: bool = False, threads: int = 1, count: int = TABLES) -> Case:
+def batch(game: str, copy: bool = False, threads: int = 1, count: int = TABLES, **settings: Any) -> Case:
     import numpy as np
 
     import hatsim
 
-    tables = hatsim.batch_env(game, num_envs=count, copy=copy, threads=threads)
+    tables = hatsim.batch_env(game, num_envs=count, copy=copy, threads=threads, **settings)
     first = tables.reset(seed=0)
     output = np.empty(sum(array.nbytes for array in first), np.uint8)
 
@@ -236,6 +236,8 @@ PGX, PETTINGZOO, RLCARD = "Pgx Leduc", "PettingZoo Leduc", "RLCard Leduc"
 LEDUC, HANABI, HEARTS = "OpenSpiel Leduc", "OpenSpiel Hanabi", "OpenSpiel ISMCTS, Hearts"
 ONE_THREAD, ONE_THREAD_LARGE = "One thread", f"One thread, {4 * TABLES:,} tables"
 
+UNSEALED = "The same, not sealed"
+
 BASELINES: dict[str, Callable[[], Case]] = {
     PGX: pgx_leduc,
     PETTINGZOO: pettingzoo_leduc,
@@ -243,12 +245,18 @@ BASELINES: dict[str, Callable[[], Case]] = {
     LEDUC: partial(open_spiel_state, "leduc_poker", whole_history=True),
     HANABI: partial(open_spiel_state, "hanabi", whole_history=False),
     HEARTS: open_spiel_search,
+    UNSEALED: partial(batch, "not_a_hat", memory="slots"),
     ONE_THREAD: partial(batch, "not_a_hat"),
     ONE_THREAD_LARGE: partial(batch, "not_a_hat", count=4 * TABLES),
 }
 COMPARISONS = [
     Comparison(f"`batch_env`, {HAT}", partial(batch, "not_a_hat"), PGX, 8),
     Comparison(f"`batch_env`, {HAT}, copying", partial(batch, "not_a_hat", copy=True), PGX),
+    Comparison(
+        f"`batch_env`, {HAT}, three sealed slots",
+        partial(batch, "not_a_hat", memory="slots(sealed=true)"),
+        UNSEALED,
+    ),
     Comparison(f"`batch_env`, {HATS}", partial(batch, "hats"), PGX, 3),
     Comparison(f"`batch_env`, {HATS}, copying", partial(batch, "hats", copy=True), PGX),
     Comparison(f"`batch_env`, {HAT_GAME}", partial(batch, "hat_game"), HANABI, 1),

@@ -34,7 +34,7 @@ def test_the_deck_has_110_objects():
 def test_default_options():
     assert Game().options == {
         **{"players": 4, "first": 0, "hand": 1, "arrows": "mixed", "rounds": 1},
-        **{"passes": "drawn", "penalties": 3, "items": 110, "max_passes": 1000},
+        **{"passes": "drawn", "penalties": 3, "items": 110, "max_passes": 1000, "stakes": 0},
     }
 
 

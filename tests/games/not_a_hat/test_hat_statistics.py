@@ -77,7 +77,7 @@ def counts():
         record = table.session.to_record()
         count_game(record, [BOTS[bot] for bot in line_up], counts)
         counts["lengths"][len(record["moves"])] += 1
-        counts["public"]["capped"] += not record["result"]["winners"]
+        counts["table"]["capped"] += not record["result"]["winners"]
     return counts
 
 
@@ -105,9 +105,10 @@ def test_figures_by_bot(summary, counts, bot):
         claims = f"claims{suffix}" if suffix in ("_confident", "_cautious") else "claims"
         definitions[f"bluff_rate{suffix}"] = f"false{suffix}", claims
         definitions[f"bluff_success{suffix}"] = f"accepted{suffix}", f"false{suffix}"
-    assert {name: value_of(figure) for name, figure in summary["bots"][bot].items()} == {
-        name: ratio(counts[bot], *parts) for name, parts in definitions.items()
-    }
+    expected = {name: ratio(counts[bot], *parts) for name, parts in definitions.items()}
+    if bot == "random":  # it declares nothing and has no memory, so why it speaks falsely is unknown
+        expected |= {f"bluff_rate_{cause}": None for intent, cause in CAUSES.items() if intent}
+    assert {name: value_of(figure) for name, figure in summary["bots"][bot].items()} == expected
 
 
 def test_bluffer_against_caller(summary, counts):
@@ -122,7 +123,7 @@ def test_figures_by_table(summary, counts):
     assert list(map(value_of, summary["win_rate_by_seat"])) == pytest.approx(by_seat)
     assert summary["games_by_length"] == {str(length): games for length, games in counts["lengths"].items()}
     assert summary["game_length"]["value"] == pytest.approx(sum(counts["lengths"].elements()) / GAMES)
-    assert 0 < summary["capped"] == counts["public"]["capped"] < GAMES
+    assert 0 < summary["capped"] == counts["table"]["capped"] < GAMES
 
 
 def test_the_sample_has_every_cause_of_a_false_claim(counts):
