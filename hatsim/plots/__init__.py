@@ -36,6 +36,7 @@ __all__ = [
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
 INK = "#222222"
 INTERVALS = "95% intervals over deals"
+_WIDEST_SHARE = 0.9  # a share with a wider interval gets no bar
 _MAX_NUMBERED = 12  # a larger heat map shows only colours
 
 Estimates = Sequence[Mapping[str, Any] | None]
@@ -231,6 +232,9 @@ def _draw_bars(ax: Axes, labels: Sequence[str], series: Mapping[str, Estimates],
     for index, (title, estimates) in enumerate(series.items()):
         positions = np.arange(len(labels)) + (index - (len(series) - 1) / 2) * height
         value, low, high = _numbers(estimates)
+        # A share of one or two trials would draw the longest bar and say the least.
+        too_few = is_share & ~np.isnan(value) & ~(high - low < _WIDEST_SHARE)
+        value[too_few] = low[too_few] = high[too_few] = np.nan
         ax.barh(
             positions, np.nan_to_num(value), height * 0.9, color=COLOURS[index % len(COLOURS)], label=title
         )
@@ -243,8 +247,10 @@ def _draw_bars(ax: Axes, labels: Sequence[str], series: Mapping[str, Estimates],
             capsize=2,
             linewidth=1,
         )
-        for row, number, end in zip(positions, value, np.fmax(np.fmax(value, high), 0), strict=True):
-            text = "no data" if np.isnan(number) else f"{number:.1%}" if is_share else f"{number:.2f}"
+        ends = np.fmax(np.fmax(value, high), 0)
+        for row, number, end, few in zip(positions, value, ends, too_few, strict=True):
+            missing = "too few" if few else "no data"
+            text = missing if np.isnan(number) else f"{number:.1%}" if is_share else f"{number:.2f}"
             backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
             ax.annotate(
                 text, (end, row), (5, 0), textcoords="offset points", va="center", fontsize=9, bbox=backing

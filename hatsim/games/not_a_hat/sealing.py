@@ -51,16 +51,37 @@ def seal_view(state: Record, view: Record) -> None:
     fill_bytes(view.seal, 0)  # the view is handed to the bot
 
 
+@inlined
+def _index_of_unused(seal: Record, alias: int) -> int:
+    """Where the alias lies among those not yet drawn, or NONE."""
+    if alias < seal.left and not seal.unused[alias]:
+        return alias
+    for index in range(seal.left):
+        if seal.unused[index] == alias + 1:
+            return index
+    return NONE
+
+
 @kernel
 def true_item(state: Record, alias: int) -> int:
     """The item that a sealed mover's present view calls `alias`."""
     scratch, seat = state.unsealing, state.public.to_move
     scratch.public, scratch.recall = state.public, state.memories[seat].recall
-    _rename(state, seat, scratch.seal, scratch.public, scratch.recall)
-    for item in range(state.public.options.items):  # an alias in the view needs no further draw
-        if scratch.seal.aliases[item] == alias + 1:
-            return item
-    item = 0
-    while _alias(scratch.seal, item) != alias:
-        item += 1
+    seal = scratch.seal
+    _rename(state, seat, seal, scratch.public, scratch.recall)
+    wanted, item = _index_of_unused(seal, alias), 0
+    if wanted == NONE:
+        while seal.aliases[item] != alias + 1:
+            item += 1
+        return item
+    # The rest of the shuffle, following the one alias only.
+    left = seal.left
+    for item in range(state.public.options.items):
+        if not seal.aliases[item]:
+            index = below(seal.stream, left)
+            left -= 1
+            if index == wanted:
+                break
+            if wanted == left:
+                wanted = index
     return item

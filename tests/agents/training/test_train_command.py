@@ -64,6 +64,14 @@ def test_self_play_gives_a_bot_for_the_spec_that_is_printed(train, game, options
     assert set(hatsim.tournament(game, [spec, "random"], games=4, **options).ranking) == {spec, "random"}
 
 
+@pytest.mark.filterwarnings("default::hatsim.HatsimWarning")
+@pytest.mark.parametrize(("memory", "is_warned"), [("slots", True), ("slots(sealed=true)", False)])
+def test_a_recurrent_policy_that_could_get_round_its_memory_model_is_warned_of(train, memory, is_warned):
+    status, output = train(f"--recurrent --memory {memory}")
+    assert status == 0, output
+    assert ("does not bind" in output) == is_warned
+
+
 def test_it_learns_and_logs_its_curve(train, folder):
     from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
