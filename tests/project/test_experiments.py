@@ -67,3 +67,21 @@ def test_duplicate_dealing_removes_all_luck_between_bots_that_play_alike(monkeyp
     duplicate, independent = (float(cell.strip(" ±")) for cell in row.split("|")[5:7])
     assert duplicate == 0
     assert independent > 10
+
+
+@pytest.mark.parametrize(
+    ("recall", "stakes", "expected"),
+    [(0.0, 0, False), (0.66, 1, True), (0.67, 1, False), (0.79, 2, True), (0.8, 2, False)],
+)
+def test_the_one_pass_formula(recall, stakes, expected):
+    says_lie = runpy.run_path(str(EXPERIMENTS / "finding_plots.py"))["formula_says_lie"]
+    assert says_lie(recall, stakes) is expected
+
+
+def test_the_map_gives_the_liars_win_rate_less_the_honest_bots():
+    results = hatsim.study(EXPERIMENTS / "lying.toml", games=8)
+    cells = runpy.run_path(str(EXPERIMENTS / "finding_plots.py"))["lying_cells"](results)
+    rates = results.figures.filter(figure="win_rate").sort("stakes", "subject.capacity", "against.capacity")
+    honest, liar = (rates.filter(pl.col("subject.honest") == flag)["value"] for flag in (True, False))
+    assert (liar - honest).abs().sum() > 0
+    assert cells["value"].to_list() == pytest.approx((liar - honest).to_list())
