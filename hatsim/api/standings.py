@@ -9,6 +9,7 @@ from rich.text import Text
 
 from hatsim.statistics.intervals import Estimate
 from hatsim.studies.results import StudyData
+from hatsim.tournaments.caveats import outdated
 from hatsim.tournaments.results import RunData
 from hatsim.util.text import printable
 
@@ -42,10 +43,14 @@ def standings(results: RunData) -> Group:
             Text(printable(label)),
             *(_cell(estimates.get(name), ratios[name].is_share) for name in headline.values()),
         )
-    return Group(table, *(Text(printable(f"Warning: {warning}")) for warning in summary["warnings"]))
+    return _with_warnings(table, outdated([summary]) + summary["warnings"])
 
 
-def study_standings(results: StudyData) -> Table:
+def _with_warnings(table: Table, warnings: list[str]) -> Group:
+    return Group(table, *(Text(printable(f"Warning: {warning}")) for warning in warnings))
+
+
+def study_standings(results: StudyData) -> Group:
     table = Table(
         title=Text(printable(results.title)), caption="Win rates, with 95% intervals.", box=box.SIMPLE_HEAD
     )
@@ -57,7 +62,7 @@ def study_standings(results: StudyData) -> Table:
             *(Text(printable(str(value))) for value in entry["settings"].values()),
             *(_cell(cell.summary["bots"][label]["win_rate"], is_share=True) for label in labels),
         )
-    return table
+    return _with_warnings(table, outdated(cell.summary for cell in results.cells))
 
 
 def _cell(estimate: Estimate | None, is_share: bool) -> Text:
@@ -65,7 +70,10 @@ def _cell(estimate: Estimate | None, is_share: bool) -> Text:
         return Text("-")
     scale, digits, unit = (100, 1, "%") if is_share else (1, 2, "")
     value, low, high = (
-        None if estimate[key] is None else f"{estimate[key] * scale:.{digits}f}"
-        for key in ("value", "low", "high")
+        None if estimate[key] is None else estimate[key] * scale for key in ("value", "low", "high")
     )
-    return Text.assemble(f"{value}{unit}\n", ("" if low is None else f"{low}..{high}", "dim"))
+    if low is None or high is None:
+        return Text.assemble(f"{value:z.{digits}f}{unit}\n", ("unknown", "dim"))
+    # Rounding must not make an interval look like a point.
+    shown = next((more for more in range(digits, 9) if round(low, more) != round(high, more)), digits)
+    return Text.assemble(f"{value:z.{digits}f}{unit}\n", (f"{low:z.{shown}f}..{high:z.{shown}f}", "dim"))

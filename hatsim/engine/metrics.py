@@ -1,5 +1,6 @@
 """How a game declares its statistics and plots. The tournament computes and draws them."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +9,7 @@ from hatsim.compiled.jit import Array
 
 SEATS = ("seats",)
 """The denominator that counts each seat played once."""
+NOT_NEGATIVE = (0, math.inf)
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,8 @@ class Ratio:
     """Whether it lies between 0 and 1; otherwise it is a mean."""
     needs: tuple[str, ...] = ()
     """Columns of which one must count something, or else the metric is unknown and so null."""
+    limits: tuple[float, float] = (-math.inf, math.inf)
+    """The least and the most that a mean can be in one game. Its interval stays within them."""
 
 
 @dataclass(frozen=True)
@@ -65,3 +69,7 @@ class Statistics:
     """For the warning that most games were capped."""
     claims: Callable[[dict[str, Any]], Iterable[dict[str, Any]]] | None = None
     """A row for each claim in a record, if the game has claims."""
+    score_limits: tuple[float, float] = (-math.inf, math.inf)
+    """The `limits` of a seat's score."""
+    most_moves: float = math.inf
+    """The most that a game can take."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from hatsim.reports.subjects import Subject, tournaments
 from hatsim.reports.table import one_line, setting
+from hatsim.tournaments.caveats import outdated
 from hatsim.tournaments.results import RunData
 
 _SEATING = (
@@ -15,6 +16,10 @@ _INTERVALS = (
     "Games on one deal are correlated, so a deal is one observation. A figure is a ratio of sums with a "
     "cluster-robust variance. A mean gets Student's t interval, and a share Wilson's for the effective "
     "number of trials. Intervals are 95%, corrected for multiple comparisons only where a table says so."
+)
+_UNSEEN = (
+    "Each side is lengthened to allow for deals too rare to have come up. Where the deals cannot bound a "
+    "figure, it has no interval."
 )
 
 
@@ -50,10 +55,12 @@ def method_of(results: Subject) -> dict[str, list[str]]:
             _seating(summaries)
             + (" All cells use the same seed, and steps pair them by deal." if grid else "")
         ],
-        "Intervals": [_INTERVALS],
+        "Intervals": [_INTERVALS, "" if outdated(summaries) else _UNSEEN],
         "Versions": [", ".join(_merged(summaries, "versions", " "))],
     }
-    return {heading: [one_line(line) for line in lines] for heading, lines in method.items() if any(lines)}
+    return {
+        heading: [one_line(line) for line in lines if line] for heading, lines in method.items() if any(lines)
+    }
 
 
 def _seating(summaries: Sequence[Mapping[str, Any]]) -> str:

@@ -16,9 +16,10 @@ from hatsim.reports.exports import made, write_text
 from hatsim.reports.method import counts, method_of
 from hatsim.reports.pictures import Picture, pictures_of
 from hatsim.reports.sample_games import write_sample_games
-from hatsim.reports.subjects import Subject
+from hatsim.reports.subjects import Subject, tournaments
 from hatsim.reports.table import one_line, setting, shown
 from hatsim.reports.tables import tables_of
+from hatsim.tournaments.caveats import outdated
 from hatsim.tournaments.results import RunData
 
 REPORT = "report.html"
@@ -40,7 +41,7 @@ def write_report(results: Subject, folder: str | PathLike[str], redraw: bool = F
     for picture in pictures:
         if redraw or not _is_whole(folder / f"{picture.name}.png"):
             plots.save(picture.draw(), folder / f"{picture.name}.png")
-    warnings = _warnings(results)
+    warnings = outdated(cell.summary for cell in tournaments(results)) + _warnings(results)
     if len(warnings) > MAX_WARNINGS:
         warnings[MAX_WARNINGS:] = [f"And {len(warnings) - MAX_WARNINGS:,} more, in the summary.json files."]
     page = _template().render(

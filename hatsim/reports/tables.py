@@ -18,6 +18,7 @@ from hatsim.reports.table import (
     setting,
 )
 from hatsim.studies.results import StudyData
+from hatsim.tournaments.caveats import outdated
 from hatsim.tournaments.results import RunData
 
 _INTERVALS = "With 95% intervals over deals."
@@ -43,6 +44,14 @@ def _standings(results: RunData, columns: Mapping[str, Measure]) -> list[list[Ce
     ]
 
 
+def _zero(summary: Mapping[str, Any]) -> str:
+    if outdated([summary]):
+        return ""
+    if summary.get("against") is not None:
+        return " Zero is the fixed opponent."
+    return " Zero is the strength that would break even against all of these bots."
+
+
 def _of_tournament(results: RunData) -> Iterator[DataTable]:
     summary, labels, columns = results.summary, results.ranking, headline(results)
     headings = ["Bot", *(measure.heading for measure in columns.values())]
@@ -64,7 +73,8 @@ def _of_tournament(results: RunData) -> Iterator[DataTable]:
             "ratings",
             "Ratings",
             "Bradley-Terry ratings on the Elo scale, with 95% intervals. An unbeaten bot has no upper bound, "
-            "and one that never won has no lower bound; only differences between ratings mean anything.",
+            "and one that never won has no lower bound; only differences between ratings mean anything."
+            + _zero(summary),
             ["Bot", "Rating"],
             [[label, EstimateCell.of(ratings[label], RATING)] for label in by_rating],
         )

@@ -1,15 +1,15 @@
 """Paired differences between two ratios, and the correction for making many comparisons."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtr
 
 from hatsim.compiled.jit import Array
-from hatsim.statistics.intervals import TAIL
+from hatsim.statistics.intervals import SHARE, TAIL, Limits, Moments, Sides, allowance, bounded, critical
 
 
 class Difference(NamedTuple):
@@ -17,6 +17,15 @@ class Difference(NamedTuple):
     variance: float
     deals: int
     """The smaller of the two ratios' deal counts."""
+    unseen: Sides = (0.0, 0.0)
+    """How far deals of a kind that did not come up could move it."""
+
+
+def joined(first: Sides, second: Sides, limits: Limits) -> Sides:
+    """The allowance of a difference, from those of its two ratios."""
+    if limits == SHARE:
+        return first[0] + second[1], first[1] + second[0]
+    return max(first[0], second[1]), max(first[1], second[0])
 
 
 class CrossMoments:
@@ -51,40 +60,41 @@ class CrossMoments:
         deals = min(self.deals[first], self.deals[second])
         return Difference(y1 / x1 - y2 / x2, squares * deals / max(1, deals - 1), deals)
 
-    def all_pairs(self, labels: Sequence[str], is_share: bool) -> list[dict[str, Any]]:
+    def all_pairs(self, own: Mapping[str, Moments], limits: Limits) -> list[dict[str, Any]]:
+        """`own` has the moments of the ratios to compare, which are the first ones, by label."""
+        labels = list(own)
+        unseen = {label: allowance(moments, limits) for label, moments in own.items() if moments.x}
         pairs = {
-            (labels[first], labels[second]): found
-            for first, second in combinations(range(len(labels)), 2)
+            (a, b): found._replace(unseen=joined(unseen[a], unseen[b], limits))
+            for (first, a), (second, b) in combinations(enumerate(labels), 2)
             if (found := self.difference(first, second))
         }
-        estimates = corrected(list(pairs.values()), is_share)
+        estimates = corrected(list(pairs.values()), limits)
         return [
             {"first": a, "second": b, **estimate} for (a, b), estimate in zip(pairs, estimates, strict=True)
         ]
 
 
-def corrected(differences: Sequence[Difference], is_share: bool) -> list[dict[str, Any]]:
-    """Intervals that hold all at once at 95% (Bonferroni), and p-values adjusted by Holm's method."""
-    estimates = [_t_test(difference, TAIL / len(differences), is_share) for difference in differences]
+def corrected(differences: Sequence[Difference], limits: Limits) -> list[dict[str, Any]]:
+    """Intervals that hold all at once at 95% (Bonferroni), and p-values adjusted by Holm's method.
+
+    `limits` are those of the ratios that are compared.
+    """
+    span = limits[1] - limits[0]
+    estimates = [_t_test(difference, TAIL / len(differences), (-span, span)) for difference in differences]
     floor = 0.0
     for rank, estimate in enumerate(sorted(estimates, key=lambda estimate: estimate["p"])):
         estimate["p"] = floor = max(floor, min(1.0, (len(estimates) - rank) * estimate["p"]))
     return estimates
 
 
-def _t_test(difference: Difference, tail: float, is_share: bool) -> dict[str, Any]:
-    value, variance, deals = difference
-    if variance == 0 or deals < 2:
-        # All deals agreed, which shows no more than a sign test does. Some could still differ by any amount.
-        unseen = 1 - tail ** (1 / deals)
-        bounds = (value - (1 + value) * unseen, value + (1 - value) * unseen) if is_share else (None, None)
-        return {
-            "value": value,
-            "low": bounds[0],
-            "high": bounds[1],
-            "p": 2.0 ** (1 - deals) if value else 1.0,
-        }
-    error, limit = math.sqrt(variance), 1.0 if is_share else math.inf
-    half = float(stdtrit(deals - 1, 1 - tail)) * error
-    p = 2 * float(stdtr(deals - 1, -abs(value) / error))
-    return {"value": value, "low": max(-limit, value - half), "high": min(limit, value + half), "p": p}
+def _t_test(difference: Difference, tail: float, limits: Limits) -> dict[str, Any]:
+    value, variance, deals, unseen = difference
+    error = math.sqrt(variance)
+    half = critical(deals, tail) * error
+    # What unseen deals could not explain, so that p is the level at which the interval reaches zero.
+    lead = math.sqrt(max(0.0, value**2 - unseen[0 if value > 0 else 1] ** 2))
+    p = 2 * float(stdtr(max(1, deals - 1), -lead / error)) if error else float(lead == 0)
+    # Even if all deals agree, they show no more than a sign test does.
+    p = max(p, 2.0 ** (1 - deals))
+    return bounded(value, (half, half), unseen, limits, variance, deals) | {"p": p}

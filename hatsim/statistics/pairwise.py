@@ -8,7 +8,7 @@ import numpy as np
 
 from hatsim.compiled.jit import Array
 from hatsim.statistics.differences import Difference, corrected
-from hatsim.statistics.intervals import Moments, estimate, moments_of
+from hatsim.statistics.intervals import SHARE, Moments, share_estimate
 
 GROUPS = 100
 """Deals are counted in this many groups, each of which is one observation, so that memory stays flat."""
@@ -23,9 +23,12 @@ class PairwiseResults:
         self.bots, self._sides = bots, sides
         self.points: dict[tuple[Team, Team], Array] = {}
         """By pair of teams: the half points of each, as [2, GROUPS]."""
+        self.deals = np.zeros((bots, bots), np.int64)
+        """In how many deals two bots were opponents; on the diagonal, in how many a bot played."""
 
     def add(self, deal: Array, bot: Array, win: Array, merit: Array) -> None:
         """All but `deal` are [games, seats]. Winners come first, then sides by their members' mean merit."""
+        self._count_deals(deal - deal[0], bot)
         teams: list[Team] = []
         numbers, merits = [], []
         for side in range(self._sides):
@@ -48,6 +51,14 @@ class PairwiseResults:
                 both = (teams[code // len(teams)], teams[code % len(teams)])
                 self._count(both, counts[:, index * GROUPS : (index + 1) * GROUPS])
 
+    def _count_deals(self, deal: Array, bot: Array) -> None:
+        met = np.zeros((int(deal[-1]) + 1, self.bots, self.bots), np.bool_)
+        seats, rows = np.arange(bot.shape[1]), (deal[:, None] * self.bots + bot) * self.bots
+        for seat in seats:
+            others = (seats % self._sides != seat % self._sides) | (seats == seat)
+            met.reshape(-1)[rows[:, seat, None] + bot[:, others]] = True
+        self.deals += met.sum(axis=0)
+
     def _codes(self, members: Array) -> Array:
         return np.asarray(members @ self.bots ** np.arange(members.shape[1]))
 
@@ -57,6 +68,7 @@ class PairwiseResults:
         self.points[teams] = self.points.get(teams, 0) + points
 
     def merge(self, other: "PairwiseResults") -> None:
+        self.deals += other.deals
         for teams, points in other.points.items():
             self._count(teams, points)
 
@@ -73,8 +85,11 @@ def head_to_head(pairwise: PairwiseResults, labels: Sequence[str]) -> dict[str, 
     matrix: dict[str, dict[str, Any]] = {label: dict.fromkeys(labels) for label in labels}
     taken = pairwise.by_bot()
     for (a, b), points in taken.items():
-        matrix[labels[a]][labels[b]] = estimate(
-            Moments(*moments_of(points, points + taken[b, a])), is_share=True
+        y, x = points.astype(object), (points + taken[b, a]).astype(object)  # a group's square can overflow
+        sums = Moments(int(np.count_nonzero(x)), y.sum(), x.sum(), y @ y, x @ y, x @ x)
+        groups, deals_per_group = sums.effective_deals, int(pairwise.deals[a, b]) / sums.deals
+        matrix[labels[a]][labels[b]] = share_estimate(
+            sums.y / sums.x, sums.variance, groups, groups * deals_per_group
         )
     return matrix
 
@@ -98,7 +113,7 @@ def cycles(pairwise: PairwiseResults) -> list[list[int]]:
             )
             leads[a, b] = Difference(share - 0.5, variance, groups)
     beats = np.zeros((pairwise.bots, pairwise.bots), np.bool_)
-    for (a, b), lead in zip(leads, corrected(list(leads.values()), is_share=False), strict=True):
+    for (a, b), lead in zip(leads, corrected(list(leads.values()), SHARE), strict=True):
         beats[(a, b) if lead["value"] > 0 else (b, a)] = lead["p"] < 0.05
     paths = reachable(beats)
     return sorted(map(list, {tuple(np.flatnonzero(row).tolist()) for row in paths & paths.T if row.any()}))

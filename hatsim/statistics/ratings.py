@@ -5,22 +5,27 @@ fit is here. The tests compare it with choix where that applies.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.special import expit, stdtrit
+from scipy.special import expit
 
 from hatsim.compiled.jit import Array
-from hatsim.statistics.intervals import TAIL, Estimate
+from hatsim.statistics.intervals import Estimate, share_estimate
 from hatsim.statistics.pairwise import WIN, PairwiseResults, reachable
 
 ELO = 400 / math.log(10)
 PRIOR = (ELO / 1000) ** 2
 """The precision of a normal prior with a deviation of 1,000 points, which keeps an unbeaten bot finite."""
 MAX_STEPS = 200
+FARTHEST = 4000 / ELO
+"""A bound farther than this from its rating says nothing, and is null."""
 
 
-def ratings(pairwise: PairwiseResults, labels: Sequence[str]) -> dict[str, Estimate | None]:
+def ratings(
+    pairwise: PairwiseResults, labels: Sequence[str], opponent: int | None = None
+) -> dict[str, Estimate | None]:
+    """Zero is the `opponent`, or else the strength that would break even against all the bots."""
     estimates: dict[str, Estimate | None] = dict.fromkeys(labels)
     pairs = sorted(pair for pair in pairwise.points if set(pair[0]) != set(pair[1]))
     if not pairs:
@@ -30,28 +35,70 @@ def ratings(pairwise: PairwiseResults, labels: Sequence[str]) -> dict[str, Estim
     points = np.array([pairwise.points[pair] for pair in pairs]) / WIN
     won, played = points[:, 0], points.sum(axis=1)
     strengths, curvature = _fit(design, won.sum(axis=1), played.sum(axis=1))
+    leads, inverse, bots = design @ strengths, np.linalg.inv(curvature), np.arange(pairwise.bots)
 
-    # The sandwich estimate, with a group of deals as one observation.
-    groups = int(played.any(axis=0).sum())
-    slopes = design.T @ (won - played * expit(design @ strengths)[:, None])
-    spread = slopes @ slopes.T * groups / max(1, groups - 1) + PRIOR * np.eye(pairwise.bots)
-    inverse = np.linalg.inv(curvature)
-    is_anchor, has_floor, has_ceiling = _anchors_and_bounds(pairwise)
-    centring = np.eye(pairwise.bots) - is_anchor / is_anchor.sum()
-    robust, modelled = (
-        np.diag(centring @ part @ centring.T) for part in (inverse @ spread @ inverse, inverse)
-    )
-    # One-sided results leave no residuals to go by.
-    errors = np.sqrt(np.abs(np.where(is_anchor, robust, np.maximum(robust, modelled))))
-    halves = errors * (float(stdtrit(groups - 1, 1 - TAIL)) if groups > 1 else math.nan)
-    for bot in np.flatnonzero(design.any(axis=0)).tolist():
-        value, half = float(ELO * (centring @ strengths)[bot]), float(ELO * halves[bot])
-        estimates[labels[bot]] = {
-            "value": value,
-            "low": value - half if has_floor[bot] and groups > 1 else None,
-            "high": value + half if has_ceiling[bot] and groups > 1 else None,
-        }
+    is_rated = design.any(axis=0)
+    field = is_rated if opponent is None else bots == opponent
+    zero = _even_with(strengths[field])
+    pull = field * expit(strengths - zero) * expit(zero - strengths)  # of each bot on the zero
+    has_bounds = _has_bounds(pairwise, field)
+    for bot in np.flatnonzero(is_rated & (bots != opponent)).tolist():
+        # The way to change this rating that the results object to least.
+        contrast = (bots == bot) - pull / pull.sum()
+        path = inverse @ contrast
+        path /= np.abs(path).max()
+        own_groups = np.count_nonzero(played[design[:, bot] != 0].any(axis=0))
+        steps = _steps(design @ path, leads, won, played, int(pairwise.deals[bot, bot]), int(own_groups))
+        value = float(ELO * (strengths[bot] - zero))
+        estimates[labels[bot]] = found = {"value": value, "low": None, "high": None}
+        for key, sign, step, has_bound in zip(("low", "high"), (-1, 1), steps, has_bounds[bot], strict=True):
+            if has_bound and step is not None:
+                moved = strengths + step * path
+                bound = float(ELO * (moved[bot] - _even_with(moved[field])))
+                found[key] = bound if sign * (bound - value) > 0 else None
     return estimates
+
+
+def _steps(
+    slopes: Array, leads: Array, won: Array, played: Array, deals: int, groups: int
+) -> list[float | None]:
+    """How far back and forth the strengths can move, if a step adds `slopes` to the pairs' `leads`.
+
+    The points that speak for moving forth are a share, with the sandwich variance. The steps end where the
+    model expects the ends of that share's interval.
+    """
+    weights, is_forth = np.abs(slopes), slopes > 0
+    trials = weights @ played
+    total, count = trials.sum(), np.count_nonzero(trials)
+    share = (slopes @ won + (weights * ~is_forth) @ played).sum() / total
+    residuals = slopes @ won - (slopes * expit(leads)) @ played
+    residuals -= residuals.sum() * trials / total
+    variance = (residuals**2).sum() / total**2 * count / max(1, count - 1)
+    effective = total**2 / (trials**2).sum()
+    found = share_estimate(
+        min(1.0, max(0.0, share)), variance, effective, min(deals, effective * deals / groups)
+    )
+    parts, starts = weights * played.sum(axis=1) / total, np.where(is_forth, leads, -leads)
+    return [
+        _root(lambda step: parts @ expit(starts + step * weights), found[key], -FARTHEST, FARTHEST)
+        if 0 < found[key] < 1
+        else None
+        for key in ("low", "high")
+    ]
+
+
+def _even_with(strengths: Array) -> float:
+    """The strength that takes half of the points from these. A far-off one pulls it only so far."""
+    ends = strengths.min() - 1, strengths.max() + 1
+    return _root(lambda zero: expit(zero - strengths).mean(), 0.5, *ends) or 0.0
+
+
+def _root(rising: Callable[[float], float], target: float, low: float, high: float) -> float | None:
+    from scipy.optimize import brentq  # slow to import, and workers never need it
+
+    if not rising(low) < target < rising(high):
+        return None
+    return float(brentq(lambda at: rising(at) - target, low, high))
 
 
 def _fit(design: Array, won: Array, played: Array) -> tuple[Array, Array]:
@@ -67,14 +114,10 @@ def _fit(design: Array, won: Array, played: Array) -> tuple[Array, Array]:
     return strengths, curvature
 
 
-def _anchors_and_bounds(pairwise: PairwiseResults) -> tuple[Array, Array, Array]:
-    """The bots whose mean is rated zero, and those whose rating is bounded from below and from above.
-
-    The anchor is the largest group in which each has taken points from each, directly or through others.
-    """
-    took, met = np.eye(pairwise.bots, dtype=np.bool_), np.zeros(pairwise.bots, np.bool_)
+def _has_bounds(pairwise: PairwiseResults, field: Array) -> Array:
+    """By bot, whether it took points from most of the field, and gave some to most, if only through others."""
+    took = np.eye(pairwise.bots, dtype=np.bool_)
     for (a, b), points in pairwise.by_bot().items():
-        took[a, b], met[a] = points.any(), True
+        took[a, b] = points.any()
     paths = reachable(took)
-    is_anchor = max((paths & paths.T)[met], key=np.count_nonzero)
-    return is_anchor, np.asarray(paths[:, is_anchor].any(axis=1)), paths[is_anchor].any(axis=0)
+    return np.stack([paths[:, field].mean(axis=1), paths[field].mean(axis=0)], axis=1) > 0.5

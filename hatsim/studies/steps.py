@@ -9,7 +9,8 @@ import numpy as np
 import polars as pl
 
 from hatsim.compiled.jit import Array
-from hatsim.statistics.differences import Difference, corrected
+from hatsim.statistics.differences import Difference, corrected, joined
+from hatsim.statistics.intervals import SHARE, to_limits
 from hatsim.tournaments import folder as store
 from hatsim.tournaments.results import RunData
 
@@ -25,10 +26,8 @@ def steps_of(grid: dict[str, list[Any]], cells: Sequence[RunData]) -> list[dict[
                 old, new = influences(cells[before]), influences(cells[after])
                 for label in (label for label in old if label in new):
                     steps.append({"axis": axis, "bot": label, "from": before, "to": after})
-                    differences.append(_difference(*new[label], *old[label]))
-    return [
-        step | estimate for step, estimate in zip(steps, corrected(differences, is_share=True), strict=True)
-    ]
+                    differences.append(difference_of(*new[label], *old[label]))
+    return [step | estimate for step, estimate in zip(steps, corrected(differences, SHARE), strict=True)]
 
 
 def _influences(cell: RunData) -> dict[str, tuple[float, Array, int]]:
@@ -54,11 +53,12 @@ def _influences(cell: RunData) -> dict[str, tuple[float, Array, int]]:
     return {label: (rates[label], moved[label], deals[label]) for label in rates}
 
 
-def _difference(
+def difference_of(
     new: float, new_moved: Array, new_deals: int, old: float, old_moved: Array, old_deals: int
 ) -> Difference:
     moved = np.zeros(max(len(new_moved), len(old_moved)))
     moved[: len(new_moved)] += new_moved
     moved[: len(old_moved)] -= old_moved
     deals = min(new_deals, old_deals)
-    return Difference(new - old, float(np.square(moved).sum()) * deals / max(1, deals - 1), deals)
+    unseen = joined(to_limits(new, SHARE, new_deals), to_limits(old, SHARE, old_deals), SHARE)
+    return Difference(new - old, float(np.square(moved).sum()) * deals / max(1, deals - 1), deals, unseen)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,19 @@ import polars as pl
 from hatsim.compiled.jit import Array
 from hatsim.engine.metrics import SEATS, Ratio, Statistics
 from hatsim.statistics.differences import CrossMoments
-from hatsim.statistics.intervals import Estimate, Moments, estimate, moments_of
+from hatsim.statistics.intervals import (
+    SHARE,
+    Estimate,
+    Limits,
+    Moments,
+    estimate,
+    merged,
+    moments_of,
+    no_moments,
+)
 from hatsim.statistics.pairwise import PairwiseResults, cycles, head_to_head
 from hatsim.statistics.ratings import ratings
-from hatsim.tournaments.caveats import warnings_about
+from hatsim.tournaments.caveats import METHOD, warnings_about
 
 WIN_UNIT = 27720
 """Every number of seats divides it, so a share of a win is a whole number of these."""
@@ -25,16 +35,20 @@ COMMON_METRICS = {
 _LENGTH = Ratio(("moves",), SEATS, is_share=False)
 
 
+def _limits(ratio: Ratio) -> Limits:
+    return SHARE if ratio.is_share else ratio.limits
+
+
 class _Ratios:
     """Some ratios, each for several groups of rows."""
 
     def __init__(self, groups: int, ratios: Sequence[Ratio]) -> None:
         self._groups, self._ratios = groups, ratios
-        self.moments = np.zeros((groups, len(ratios), len(Moments._fields)), object)
+        self.moments = no_moments(groups, len(ratios))
         self.is_known = np.tile([not ratio.needs for ratio in ratios], (groups, 1))
 
     def merge(self, other: "_Ratios") -> None:
-        self.moments += other.moments
+        self.moments = merged(self.moments, other.moments)
         self.is_known |= other.is_known
 
     def add(self, deal: Array, group: Array, columns: dict[str, Array]) -> None:
@@ -53,14 +67,14 @@ class _Ratios:
             y, x = (
                 np.add.reduce([sums[name] for name in part]) for part in (ratio.numerator, ratio.denominator)
             )
-            self.moments[present, index] += moments_of(y, x)
+            self.moments[present, index] = merged(self.moments[present, index], moments_of(y, x))
             for name in ratio.needs:
                 self.is_known[present, index] |= sums[name].any(axis=0)
 
     def estimates(self, group: int) -> list[Estimate | None]:
         pairs = zip(self.moments[group], self._ratios, self.is_known[group], strict=True)
         return [
-            estimate(Moments(*sums), ratio.is_share) if is_known else None for sums, ratio, is_known in pairs
+            estimate(Moments(*sums), _limits(ratio)) if is_known else None for sums, ratio, is_known in pairs
         ]
 
 
@@ -78,10 +92,12 @@ class Accumulator:
         """`opponent`, the last of `labels`, only fills the entrants' tables, and gets no estimates."""
         self._statistics, self._labels, self._players = statistics, labels, players
         self._entrants, self._sides = labels[:opponent], sides or players
-        self._metrics = COMMON_METRICS | dict(statistics.metrics)
+        self._opponent = opponent
+        score = replace(COMMON_METRICS["mean_score"], limits=statistics.score_limits)
+        self._metrics = COMMON_METRICS | {"mean_score": score} | dict(statistics.metrics)
         self._by_bot = _Ratios(len(labels), list(self._metrics.values()))
         self._by_seat = _Ratios(players, [COMMON_METRICS["win_rate"]])
-        self._overall = _Ratios(1, [_LENGTH])
+        self._overall = _Ratios(1, [replace(_LENGTH, limits=(0, statistics.most_moves))])
         self._pairs = {
             name: _Ratios(len(labels) ** 2, [Ratio(("y",), ("x",))]) for name in statistics.pairings
         }
@@ -158,8 +174,13 @@ class Accumulator:
             *self._paired.values(),
         ]
 
+    def _differences(self, name: str) -> list[dict[str, Any]]:
+        sums = self._by_bot.moments[:, list(self._metrics).index(name)]
+        own = {label: Moments(*sums[number]) for number, label in enumerate(self._entrants)}
+        return self._paired[name].all_pairs(own, _limits(self._metrics[name]))
+
     def summary(self) -> dict[str, Any]:
-        labels, rated = self._entrants, ratings(self._pairwise, self._labels)
+        labels, rated = self._entrants, ratings(self._pairwise, self._labels, self._opponent)
         summary = {
             "games": self.games,
             "deals": self.deals,
@@ -173,12 +194,10 @@ class Accumulator:
             "win_rate_by_seat": [self._by_seat.estimates(seat)[0] for seat in range(self._players)],
             "game_length": self._overall.estimates(0)[0],
             "games_by_length": {str(length): count for length, count in sorted(self.lengths.items())},
-            "differences": {
-                name: moments.all_pairs(labels, COMMON_METRICS[name].is_share)
-                for name, moments in self._paired.items()
-            },
+            "differences": {name: self._differences(name) for name in self._paired},
             "head_to_head": head_to_head(self._pairwise, self._labels),
             "ratings": {label: rated[label] for label in labels},
+            "intervals": METHOD,
             "pairings": {
                 name: {
                     label: {

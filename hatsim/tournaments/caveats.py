@@ -1,12 +1,24 @@
 """The warnings that say when a run's ranking would mislead, and why."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from hatsim.engine.metrics import Statistics
 
 WEAK = 0.25
 """A bot that wins less than this share of par is named as the likely cause of ties."""
+METHOD = 2
+"""A summary's `intervals`: the version of the method behind them. The first did not write it."""
+_OUTDATED = (
+    "These results were stored with an earlier method: intervals of rare events or of few deals are too "
+    "narrow, and the ratings' zero depends on the seed. The other values are right. For sound intervals, run "
+    "the same command again."
+)
+
+
+def outdated(summaries: Iterable[Mapping[str, Any]]) -> list[str]:
+    """A warning if any of these stored summaries needs one. They are opened as they were written."""
+    return [_OUTDATED] if any("intervals" not in summary for summary in summaries) else []
 
 
 def warnings_about(

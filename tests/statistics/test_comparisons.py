@@ -7,14 +7,23 @@ import numpy as np
 import polars as pl
 import pytest
 from scipy import stats
+from scipy.optimize import brentq
+from scipy.special import expit
 
 import hatsim
 from hatsim.engine.metrics import Statistics
 from hatsim.statistics.differences import Difference, corrected
+from hatsim.statistics.intervals import SHARE
 from hatsim.tournaments.accumulator import Accumulator
 
 ELO = 400 / math.log(10)
 PLAIN = Statistics(lambda seats: {}, {}, {}, {}, {})
+
+
+def on_the_scale(strengths):
+    """Zero takes half of the points from all of them."""
+    strengths = np.array(strengths)
+    return ELO * (strengths - brentq(lambda zero: expit(zero - strengths).mean() - 0.5, -99, 99))
 
 
 def summary_of(line_ups, merits, sides=None, per_deal=1):
@@ -51,11 +60,11 @@ def simulated(strengths, players, games, rng, sides=None, per_deal=1):
 def test_rating_intervals_cover_known_strengths(players, sides, per_deal):
     rng, strengths = np.random.default_rng(0), [-0.9, 0.0, 0.2, 0.7]
     covered = [
-        rating["low"] <= ELO * strength <= rating["high"]
+        rating["low"] <= strength <= rating["high"]
         for _ in range(150)
         for rating, strength in zip(
             simulated(strengths, players, 400 * per_deal, rng, sides, per_deal)["ratings"].values(),
-            strengths,
+            on_the_scale(strengths),
             strict=True,
         )
     ]
@@ -74,7 +83,7 @@ def test_ratings_agree_with_choix_and_a_tie_is_half_a_win():
     ]
     expected = choix.ilsr_pairwise(4, halves)
     ratings = [rating["value"] for rating in summary_of(line_ups, merits)["ratings"].values()]
-    assert ratings == pytest.approx(ELO * (expected - expected.mean()), abs=0.2)
+    assert ratings == pytest.approx(on_the_scale(expected), abs=0.2)
 
 
 def test_an_unbeaten_bot_has_a_finite_rating_with_no_ceiling():
@@ -82,6 +91,44 @@ def test_an_unbeaten_bot_has_a_finite_rating_with_no_ceiling():
     assert (ratings["d"]["high"], ratings["a"]["low"]) == (None, None)
     assert ratings["c"]["high"] < ratings["d"]["low"] < ratings["d"]["value"] < 5000
     assert ratings["c"]["low"] < 0.2 * ELO < ratings["c"]["high"] < 100
+
+
+@pytest.mark.parametrize("weak", [-6, -60])
+def test_a_weak_bot_neither_moves_the_zero_nor_widens_the_others(weak):
+    rng, strengths = np.random.default_rng(6), [weak, 0, 0.3, 0.6]
+    for _ in range(6):  # at -6 it takes a point in some runs, and none in others
+        ratings = list(simulated(strengths, 4, 200, rng)["ratings"].values())[1:]
+        assert [each["value"] for each in ratings] == pytest.approx(on_the_scale(strengths)[1:], abs=45)
+        assert all(30 < each["high"] - each["low"] < 80 for each in ratings)
+
+
+def test_an_unbeaten_bot_of_two_has_half_the_odds_of_the_exact_binomial_bound():
+    ratings = summary_of(np.tile([0, 1], (500, 1)), np.tile([1, 0], (500, 1)))["ratings"]
+    share = stats.binomtest(500, 500).proportion_ci().low
+    assert ratings["a"]["low"] == pytest.approx(200 * math.log10(share / (1 - share)))
+    assert (ratings["a"]["high"], ratings["b"]["low"]) == (None, None)
+
+
+def test_against_an_opponent_it_is_the_zero():
+    summary = hatsim.tournament(bots=["counter", "random"], against="bluffer", games=400).summary
+    share = summary["head_to_head"]["counter"]["bluffer"]
+    expected = {key: 400 * math.log10(each / (1 - each)) for key, each in share.items()}
+    assert summary["ratings"]["counter"] == pytest.approx(expected, abs=1)
+
+
+def test_head_to_head_counts_deals_not_their_groups():
+    line_ups = np.tile([[0, 1], [1, 0], [2, 2], [2, 2]], (1000, 1))
+    found = summary_of(line_ups, line_ups, per_deal=2)["head_to_head"]["a"]["b"]
+    assert found["high"] == pytest.approx(stats.binomtest(0, 1000).proportion_ci().high)
+
+
+def test_no_difference_is_narrower_than_a_small_one_however_many_are_compared():
+    unseen = (0.007, 0.007)
+    none, small, *_ = corrected(
+        [Difference(0, 0, 500, unseen)] + [Difference(0.002, 4e-6, 500, unseen)] * 40, SHARE
+    )
+    assert (none["low"], none["high"], none["p"]) == (-0.007, 0.007, 1)
+    assert small["high"] - small["low"] > 0.014
 
 
 def test_head_to_head_by_hand():
@@ -103,19 +150,18 @@ def test_a_cycle_is_reported_and_chance_is_not():
     assert not any(simulated([0] * 8, 2, 2000, rng)["warnings"] for _ in range(20))
 
 
-def test_a_difference_is_the_paired_t_test():
+def test_over_many_deals_a_difference_is_the_paired_t_test():
     rng = np.random.default_rng(4)
-    merits = rng.integers(100, size=(40, 1)) + rng.integers(5, size=(40, 2)) + [1, 0]
-    [found] = summary_of(np.tile([0, 1], (40, 1)), merits)["differences"]["mean_score"]
+    merits = rng.integers(10, size=(20_000, 1)) + rng.integers(50, size=(20_000, 2))
+    [found] = summary_of(np.tile([0, 1], (20_000, 1)), merits)["differences"]["mean_score"]
     test = stats.ttest_rel(*merits.T)
-    assert (found["low"], found["high"], found["p"]) == pytest.approx(
-        (*test.confidence_interval(), test.pvalue)
-    )
+    assert (found["low"], found["high"]) == pytest.approx(tuple(test.confidence_interval()), abs=1e-4)
+    assert found["p"] == pytest.approx(test.pvalue, abs=1e-3)
 
 
 def test_holms_correction_by_hand():
     differences = [Difference(stats.t.isf(p / 2, 99), 1, 100) for p in (0.04, 0.01, 0.03)]
-    assert [figure["p"] for figure in corrected(differences, False)] == pytest.approx([0.06, 0.03, 0.06])
+    assert [figure["p"] for figure in corrected(differences, SHARE)] == pytest.approx([0.06, 0.03, 0.06])
 
 
 def test_equal_bots_seldom_differ_in_any_of_many_comparisons():

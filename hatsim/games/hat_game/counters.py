@@ -1,9 +1,10 @@
 """The Hat Game's tournament counters and the metrics computed from them."""
 
 from functools import partial
+from math import inf
 
 from hatsim.compiled.jit import Array, Record, kernel, record
-from hatsim.engine.metrics import Bars, Matrix, Pairing, Ratio, Statistics
+from hatsim.engine.metrics import NOT_NEGATIVE, Bars, Matrix, Pairing, Ratio, Statistics
 from hatsim.engine.state import MAX_SEATS
 from hatsim.games.hat_game import state as codes
 from hatsim.games.hat_game.options import Options
@@ -79,7 +80,10 @@ def statistics(options: Options) -> Statistics:
             return tuple(f"{name}{part}{ending}" for part in of)
 
         for metric, name in (("words", "slips_won"), ("fouls", "fouls"), ("skips", "skips")):
-            metrics[f"{metric}_per_turn{suffix}"] = Ratio(total(name), total("turns"), is_share=False)
+            limits = (0, options.slips) if metric == "words" else NOT_NEGATIVE
+            metrics[f"{metric}_per_turn{suffix}"] = Ratio(
+                total(name), total("turns"), is_share=False, limits=limits
+            )
         metrics[f"first_guess_accuracy{suffix}"] = Ratio(total("first_guesses_right"), total("first_guesses"))
         parts = [
             (at, Ratio(total("answered_right", f"_by{at}"), total("answered", f"_by{at}"))) for at in offsets
@@ -99,4 +103,5 @@ def statistics(options: Options) -> Statistics:
     headline |= {
         f"{label.replace(' ', '-')} accuracy": f"first_guess_accuracy{end}" for label, end in phases.items()
     }
-    return Statistics(partial(_columns, offsets), metrics, pairings, plots, headline)
+    scores = (-inf if options.skips == "minus" else 0, options.slips * codes.PHASES * options.rounds)
+    return Statistics(partial(_columns, offsets), metrics, pairings, plots, headline, score_limits=scores)

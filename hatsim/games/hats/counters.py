@@ -1,12 +1,13 @@
 """The tournament counters of Hats and the metrics computed from them."""
 
 from hatsim.compiled.jit import Array, Record, kernel, record
-from hatsim.engine.metrics import Bars, Ratio, Statistics
+from hatsim.engine.metrics import NOT_NEGATIVE, Bars, Ratio, Statistics
 from hatsim.engine.state import LIE
+from hatsim.games.hats.cards import VALUES
 from hatsim.games.hats.moves import split_action
 from hatsim.games.hats.options import Options
-from hatsim.games.hats.scoring import SHEET, fill_sheet
-from hatsim.games.hats.state import END, MAX_PLAYERS, OTHER, REDRAW
+from hatsim.games.hats.scoring import COOKIE_POINTS, SHEET, fill_sheet
+from hatsim.games.hats.state import END, MAX_PLAYERS, OTHER, REDRAW, TURNS_EACH
 
 COUNTS = record(points=SHEET, optional_actions="i4", feints="i4")
 COUNTERS = record(seats=(COUNTS, MAX_PLAYERS))
@@ -44,11 +45,18 @@ def _columns(seats: Array) -> dict[str, Array]:
 
 def statistics(options: Options) -> Statistics:
     by_category = {title: f"{name}_points" for title, name in CATEGORIES.items()}
-    means = [*by_category.values(), "optional_actions", "feints"]
+    means = {
+        "collection_points": NOT_NEGATIVE,
+        "black_hats_points": (0, TURNS_EACH),
+        "favourite_points": (-VALUES, sum(range(VALUES + 1))),
+        "cookie_points": (0, COOKIE_POINTS),
+        "optional_actions": (0, TURNS_EACH),
+        "feints": NOT_NEGATIVE,
+    }
     return Statistics(
         columns=_columns,
         metrics={"cookie_rate": Ratio(("cookies",))}
-        | {name: Ratio((name,), is_share=False) for name in means},
+        | {name: Ratio((name,), is_share=False, limits=limits) for name, limits in means.items()},
         pairings={},
         plots={
             "score_by_category": Bars("Score by category", "Mean points", by_category),

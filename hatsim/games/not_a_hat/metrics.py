@@ -1,9 +1,10 @@
 """The columns, metrics and plots that a tournament of That's Not a Hat makes of its counters."""
 
 from itertools import product
+from math import inf
 
 from hatsim.compiled.jit import Array
-from hatsim.engine.metrics import Bars, Matrix, Pairing, Ratio, Statistics
+from hatsim.engine.metrics import NOT_NEGATIVE, Bars, Matrix, Pairing, Ratio, Statistics
 from hatsim.games.not_a_hat.claims import claim_rows
 from hatsim.games.not_a_hat.counters import CAUSES, COUNTS
 from hatsim.games.not_a_hat.options import Options
@@ -46,14 +47,17 @@ def _cause_metrics(cause: str) -> dict[str, Ratio]:
 
 
 def statistics(options: Options) -> Statistics:
+    penalties = (0, options.penalties * options.deals)
     metrics = {
-        "mean_penalties": Ratio(("caught", "wrong_refusals"), is_share=False),
-        "penalties_caught": Ratio(("caught",), is_share=False),
-        "penalties_wrongly_refused": Ratio(("wrong_refusals",), is_share=False),
+        "mean_penalties": Ratio(("caught", "wrong_refusals"), is_share=False, limits=penalties),
+        "penalties_caught": Ratio(("caught",), is_share=False, limits=penalties),
+        "penalties_wrongly_refused": Ratio(("wrong_refusals",), is_share=False, limits=penalties),
         **_bluff_metrics("", TONES, CAUSES),
         "call_precision": Ratio(("right_refusals",), ("right_refusals", "wrong_refusals")),
         "call_recall": Ratio(("right_refusals",), ("false_received",)),
-        "false_name_survival": Ratio(("false_name_passes",), ("false_names",), is_share=False),
+        "false_name_survival": Ratio(
+            ("false_name_passes",), ("false_names",), is_share=False, limits=NOT_NEGATIVE
+        ),
     }
     for tone in TONES:
         metrics |= _bluff_metrics(f"_{tone}", (tone,), CAUSES)
@@ -92,4 +96,6 @@ def statistics(options: Options) -> Statistics:
         lower_is_better=True,
         why_capped="these bots so seldom forget a card that nobody takes enough penalties before max_passes",
         claims=claim_rows,
+        score_limits=(-inf, inf) if options.stakes else penalties,
+        most_moves=2 * options.max_passes * options.deals,
     )

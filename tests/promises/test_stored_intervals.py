@@ -1,0 +1,18 @@
+import json
+import shutil
+from pathlib import Path
+
+import hatsim
+
+STORED = Path(__file__).parent / "stored"
+
+
+def test_stored_intervals_open_unchanged_with_a_warning_until_the_run_is_repeated(tmp_path):
+    folder = shutil.copytree(STORED / "study-results-1", tmp_path / "run")
+    study = hatsim.StudyResults.load(folder)
+    assert study.cells[0].summary == json.loads((folder / "cells/000/summary.json").read_bytes())
+    study.save_report(folder)
+    for text in (str(study), str(study.cells[0]), (folder / "report.html").read_text("utf-8")):
+        assert text.count("stored with an earlier method") == 1
+    hatsim.study(STORED / "study-1.toml", out=folder)
+    assert "earlier method" not in str(hatsim.StudyResults.load(folder))
