@@ -100,6 +100,11 @@ class SeatActions(spaces.Discrete[np.int64]):
             mask = self._table.mask(self._seat, may_wait=True)
         return super().sample(mask, probability)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is a plain `Discrete`, so that a saved model holds no cards and loads without hatsim."""
+        state = {name: part for name, part in vars(self).items() if name not in ("_table", "_seat")}
+        return spaces.Discrete, (int(self.n),), state
+
 
 class MultiAgentAdapter(TableAdapter[Table]):
     """A table whose seats are PettingZoo agents."""
@@ -113,9 +118,17 @@ class MultiAgentAdapter(TableAdapter[Table]):
         self.observation_spaces: dict[str, spaces.Space[Any]] = {
             agent: self._settings.observation_space() for agent in self._seats
         }
-        self.action_spaces: dict[str, spaces.Space[Any]] = {
-            agent: SeatActions(self._table, seat) for agent, seat in self._seats.items()
-        }
+        self._own_spaces = [SeatActions(self._table, seat) for seat in self._seats.values()]
+        self.action_spaces: dict[str, spaces.Space[Any]] = dict(
+            zip(self._seats, self._own_spaces, strict=True)
+        )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        # In place, as a wrapper that was copied with the environment may hold the same spaces.
+        for seat, space in enumerate(state.get("_own_spaces", ())):  # `old_spaces` loads some that have none
+            space.__class__ = SeatActions
+            vars(space).update(_table=self._table, _seat=seat)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]

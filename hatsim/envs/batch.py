@@ -14,11 +14,12 @@ from hatsim.engine.batch_loop import CACHE_LINE, SERIES, action_sampler, batch_c
 from hatsim.engine.setup import Setup, attach_memories
 from hatsim.engine.state import NONE
 from hatsim.engine.view import View
+from hatsim.envs.illegal import refusal
 from hatsim.envs.settings import Adapter, EnvSettings
 from hatsim.envs.thread_pool import ThreadPool
 from hatsim.memory.models import PythonMemoryError
 from hatsim.memory.python_bridge import python_memory_failure
-from hatsim.util.errors import HatsimError, IllegalMoveError, InputError
+from hatsim.util.errors import HatsimError, InputError
 from hatsim.util.parameters import seed_key, whole_number
 
 MAX_TABLES = 2**18
@@ -155,7 +156,10 @@ class BatchEnv(Adapter):
         """One action per table, for its seat to move. If one raises as illegal, no table has moved."""
         actions = self._checked(actions)
         buffers = self._new_buffers() if self._copy else self._reused
-        how = (self._settings.pays_points, self.on_illegal == "forfeit")
+        settings = self._settings
+        if settings.on_illegal == "substitute":
+            settings.watch.count_tables(self._legal, actions)
+        how = (settings.pays_points, settings.on_illegal == "forfeit")
         ended = self._run("step", (*buffers, actions, self._ended_states), *how)
         return self._step_of(buffers, ended)
 
@@ -185,7 +189,7 @@ class BatchEnv(Adapter):
         actions = action_array(given, self.num_envs)
         if self.on_illegal == "raise" and (table := first_illegal()(self._legal, actions)) != NONE:
             reason = self._session_at(table).why_illegal(actions[table])
-            raise IllegalMoveError(f"table {table}, action {actions[table]}: {reason}")
+            raise refusal(f"table {table}, action {actions[table]}: {reason}")
         return actions
 
     def _require_reset(self) -> None:

@@ -21,6 +21,7 @@ class SeatVecEnv(VecEnv):
     def __init__(self, tables: SeatTables) -> None:
         self._tables = tables
         super().__init__(tables.count, tables.model.observation_space, tables.model.action_space)
+        self.metadata = tables.model.metadata | self.metadata
 
     def reset(self) -> Any:
         for options in self._options:
@@ -40,7 +41,7 @@ class SeatVecEnv(VecEnv):
         for table in np.flatnonzero(ended).tolist():
             infos[table] = tables.info(table) | {
                 "terminal_observation": tables.copy_observations(table),
-                "TimeLimit.truncated": bool(tables.agents["truncated"][table]),
+                "TimeLimit.truncated": not tables.agents["terminated"][table],
             }
         if ended.any():
             tables.restart(ended)
@@ -79,7 +80,9 @@ class SeatVecEnv(VecEnv):
         """There is nothing to release."""
 
 
-def sb3_env(game: str = DEFAULT_GAME, num_envs: int = 64, **settings: Any) -> SeatVecEnv:
+def sb3_env(
+    game: str = DEFAULT_GAME, num_envs: int = 64, *, max_episode_steps: int | None = None, **settings: Any
+) -> SeatVecEnv:
     """A `VecEnv` for MaskablePPO. It takes the Gymnasium environments' settings, and is flat by default."""
     settings = {"flat": True, "on_illegal": "substitute", **settings}
-    return SeatVecEnv(SeatTables(SeatEnv(game, **settings), num_envs))
+    return SeatVecEnv(SeatTables(SeatEnv(game, **settings), num_envs, max_episode_steps))

@@ -13,9 +13,10 @@ from hatsim.engine.single_agent_loop import AGENT_TABLE, LEAVE, MOVE, RESTART, s
 from hatsim.engine.state import DECISION, NONE
 from hatsim.envs.adapters import table_of
 from hatsim.envs.batch import MAX_TABLES, action_array
+from hatsim.envs.illegal import are_illegal, refusal
 from hatsim.envs.single_seat import SeatEnv
-from hatsim.util.errors import BotError, HatsimError, IllegalMoveError, InputError
-from hatsim.util.parameters import seed_key, whole_number
+from hatsim.util.errors import BotError, HatsimError, InputError
+from hatsim.util.parameters import as_integer, seed_key, whole_number
 
 
 def refuse_record(options: dict[str, Any] | None) -> None:
@@ -26,8 +27,14 @@ def refuse_record(options: dict[str, Any] | None) -> None:
 class SeatTables:
     """Its arrays are overwritten by each call. `agents` holds each table's seat, rewards and end flags."""
 
-    def __init__(self, model: SeatEnv, count: int) -> None:
+    def __init__(self, model: SeatEnv, count: int, max_episode_steps: int | None = None) -> None:
         self.model, self.count = model, whole_number("num_envs", count, 1, MAX_TABLES)
+        self._step_limit = (
+            None
+            if max_episode_steps is None or as_integer(max_episode_steps) == -1  # as in `gymnasium.make`
+            else whole_number("max_episode_steps", max_episode_steps, 1, 2**62)
+        )
+        self._steps = np.zeros(self.count, np.int64)
         first = table_of(model)
         self.setup, self.opponents, self._settings = first.settings.setup, first.opponents, first.settings
         setup, opponents = self.setup, self.opponents
@@ -37,7 +44,13 @@ class SeatTables:
         self._is_running = False
         self.envs: list[SeatEnv] = []
         if model.render_mode or setup.is_python or not all(map(runs_compiled, opponents.bots)):
-            shared = (opponents, opponents.bots, model.observation_space, model.action_space)
+            shared = (
+                opponents,
+                opponents.bots,
+                model.observation_space,
+                model.action_space,
+                self._settings.watch,
+            )
             self.envs = [copy.deepcopy(model, {id(part): part for part in shared}) for _ in range(self.count)]
             return
         self._blanks, self._action_counts = opponents.setups.blanks()
@@ -76,6 +89,8 @@ class SeatTables:
 
     def restart(self, chosen: Array) -> None:
         self._advance(np.where(chosen, RESTART, LEAVE), np.zeros(self.count, np.int64))
+        if self._step_limit:
+            self._steps = np.where(chosen, 0, self._steps)
 
     def step(self, given: Any) -> None:
         """A table that ended in the last step ignores its action and starts a new game."""
@@ -83,14 +98,15 @@ class SeatTables:
             raise HatsimError("call reset() first")
         actions, ended = action_array(given, self.count), self.ended
         if self.model.on_illegal == "raise":
-            inside = np.clip(actions, 0, self.masks.shape[1] - 1)
-            is_legal = (inside == actions) & (self.masks[np.arange(self.count), inside] != 0)
-            for table in np.flatnonzero(~is_legal & ~ended).tolist():
-                session = self.session_at(table)
-                raise IllegalMoveError(
-                    f"table {table}, action {actions[table]}: {session.why_illegal(actions[table])}"
-                )
+            for table in np.flatnonzero(are_illegal(self.masks, actions) & ~ended).tolist():
+                reason = self.session_at(table).why_illegal(actions[table])
+                raise refusal(f"table {table}, action {actions[table]}: {reason}")
+        elif self.model.on_illegal == "substitute" and not self.envs:  # those count their own
+            self._settings.watch.count_tables(self.masks, actions, ended)
         self._advance(np.where(ended, RESTART, MOVE), actions)
+        if self._step_limit:
+            self._steps = np.where(ended, 0, self._steps + 1)
+            self.agents["truncated"] |= self._steps >= self._step_limit
 
     def session_at(self, table: int) -> Session:
         if not self.agents["number"][table]:

@@ -10,6 +10,7 @@ from gymnasium import spaces
 from hatsim.compiled.jit import Array, Record
 from hatsim.core.session import Session
 from hatsim.core.settings import make_setup
+from hatsim.envs.illegal import SubstituteWatch
 from hatsim.util.parameters import one_of
 
 ON_ILLEGAL = ("raise", "forfeit", "substitute")
@@ -27,6 +28,7 @@ class EnvSettings:
         self.reward = one_of("reward", default if reward is None else reward, ("win", "score"))
         self.pays_points = self.reward == "score"
         self.on_illegal = one_of("on_illegal value", on_illegal, ON_ILLEGAL)
+        self.watch = SubstituteWatch()
 
     def tensor_space(self) -> spaces.Box:
         layout = self.setup.layout

@@ -11,6 +11,11 @@ from hatsim.core.registry import DEFAULT_GAME
 from hatsim.envs.adapters import RENDER_MODES, TableAdapter
 from hatsim.envs.opponents import Opponents
 from hatsim.envs.table import SeatTable
+from hatsim.util.errors import InputError
+
+
+class _KeywordError(InputError, TypeError):
+    """TorchRL tries `frameskip` first, and goes on without it only after Python's own error and wording."""
 
 
 class SeatEnv(TableAdapter[SeatTable], gymnasium.Env[Any, Any]):
@@ -28,6 +33,8 @@ class SeatEnv(TableAdapter[SeatTable], gymnasium.Env[Any, Any]):
         flat: bool = False,
         **settings: Any,
     ) -> None:
+        if "frameskip" in settings:
+            raise _KeywordError("got an unexpected keyword argument 'frameskip'")
         super().__init__(game, **settings)
         self._table = SeatTable(self._settings, Opponents(self._setup, opponents, pool, partner, seat))
         self._flat = bool(flat)

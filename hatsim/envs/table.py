@@ -14,10 +14,18 @@ from hatsim.engine.decision import Decision
 from hatsim.engine.setup import Setup
 from hatsim.engine.single_agent_loop import LEARNER
 from hatsim.engine.state import CAPPED, NOOP, PLAYING
+from hatsim.envs.illegal import refusal, require_action
+from hatsim.envs.old_spaces import old_actions_class
 from hatsim.envs.opponents import Opponents
 from hatsim.envs.settings import EnvSettings
 from hatsim.util.errors import HatsimError, IllegalMoveError, RecordError
 from hatsim.util.parameters import as_integer, seed_key
+
+
+def __getattr__(name: str) -> type:
+    if name == "SeatActions":  # where saved models of version 0.1.0 look for their action space
+        return old_actions_class()
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def is_wait(action: object) -> bool:
@@ -31,6 +39,11 @@ class Table:
         """None until the first reset."""
         self.illegal_moves = [0] * settings.setup.players
         self._paid: Array = np.zeros(settings.setup.players)
+        self._was_seeded = self._has_series = False
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Vector wrappers make their tables by copying one, and only a seed may make them deal alike.
+        vars(self).update(state, _has_series=state["_was_seeded"])
 
     @property
     def session(self) -> Session:
@@ -48,7 +61,8 @@ class Table:
 
     def reset(self, seed: int | None, options: Mapping[str, Any] | None = None) -> None:
         last = self.current
-        key, number = (last.seed, last.number + 1) if last and seed is None else (seed_key(seed), 0)
+        goes_on = self._has_series and seed is None
+        key, number = (last.seed, last.number + 1) if last and goes_on else (seed_key(seed), 0)
         record = (options or {}).get("record")
         # A record may be refused, and then the last game must still be intact.
         setup = self._setup_for(key, number)
@@ -65,20 +79,26 @@ class Table:
             if session.is_over:
                 raise RecordError("the record's game is over; an environment starts from an unfinished one")
             self._paid = session.returns(self.settings.pays_points)
-        self.current = session
+        self.current, self._has_series = session, True
+        self._was_seeded |= seed is not None
         self.illegal_moves = [0] * session.players
 
     def move(self, action: int | str | Decision) -> None:
         """Plays the mover's action, or deals with it as `on_illegal` says."""
-        session = self.session
+        session, settings = self.session, self.settings
+        settings.watch.moves += 1
         try:
             session.play(action)
-        except IllegalMoveError:
-            if self.settings.on_illegal == "raise" or session.is_over:
+        except IllegalMoveError as error:
+            if session.is_over:
                 raise
+            require_action(action)
+            if settings.on_illegal == "raise":
+                raise refusal(error) from None
             self.count_illegal_move(session.mover)
-            if self.settings.on_illegal == "substitute":
+            if settings.on_illegal == "substitute":
                 session.play(session.sample_action())
+                settings.watch.count(1)
 
     def count_illegal_move(self, seat: int) -> None:
         self.illegal_moves[seat] += 1
@@ -149,10 +169,9 @@ class SeatTable(Table):
         if not session.is_over:
             self.move(action)
         elif not is_wait(action):
+            require_action(action)
             if self.settings.on_illegal == "raise":
-                raise IllegalMoveError(
-                    "the game ended before this seat's turn, so its one action is noop (0)"
-                )
+                raise refusal("the game ended before this seat's turn, so its one action is noop (0)")
             self.illegal_moves[self.seat] += 1
         self._let_bots_move()
         self._is_done = session.is_over

@@ -24,13 +24,15 @@ class SeatVectorEnv(VectorEnv[Any, Any, Any]):
         num_envs: int = 1,
         *,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
+        disable_env_checker: bool | None = None,  # `gymnasium.make` takes it; there is no checker to disable
         **settings: Any,
     ) -> None:
         mode = next((mode for mode in _MODES if autoreset_mode in (mode, mode.value)), None)
         if mode is None:
             raise InputError(f"autoreset_mode is 'NextStep' or 'SameStep', not {quoted(autoreset_mode)}")
         model = SeatEnv(game, **settings)
-        self._tables = SeatTables(model, num_envs)
+        self._tables = SeatTables(model, num_envs, max_episode_steps)
         self.num_envs, self.render_mode = self._tables.count, model.render_mode
         self.metadata = model.metadata | {"autoreset_mode": mode}
         self.single_observation_space, self.single_action_space = model.observation_space, model.action_space

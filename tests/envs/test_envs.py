@@ -1,9 +1,11 @@
+import copy
 import pickle
 
 import numpy as np
 import pettingzoo
 import pettingzoo.test as official
 import pytest
+from gymnasium.spaces import Discrete
 from pettingzoo.test.state_test import state_test
 from support import every_game, play_randomly
 
@@ -184,6 +186,44 @@ def test_a_pickled_environment_plays_on_identically(name):
     twin = pickle.loads(pickle.dumps(env))
     assert earnings(twin) == earnings(env)
     assert twin.game.to_record() == env.game.to_record()
+
+
+def repickled(thing):
+    return pickle.loads(pickle.dumps(thing))
+
+
+def test_a_pickled_space_is_a_plain_discrete_whatever_the_cards(name):
+    first, second = (started(name, seed).action_space("player_0") for seed in (1, 2))
+    assert pickle.dumps(first) == pickle.dumps(second)
+    assert b"hatsim" not in pickle.dumps(first)
+    assert vars(repickled(first)) == vars(Discrete(first.n))
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, repickled])
+@pytest.mark.parametrize("make", [hatsim.env, hatsim.parallel_env])
+def test_the_spaces_of_a_copied_environment_follow_the_copy(name, make, copied):
+    env, games = started(name, make=make), []
+    for space in env.action_spaces.values():
+        space.seed(1)
+    for table, spaces in [copied(copied((env, dict(env.action_spaces)))), (env, env.action_spaces)]:
+        for _ in range(6):
+            agent = f"player_{table.game.to_move}"
+            assert table.action_space(agent) is spaces[agent]
+            action = spaces[agent].sample()
+            table.step(action if make is hatsim.env else {agent: action})
+        games.append(table.game.to_record())
+    assert games[0] == games[1]
+
+
+@pytest.mark.parametrize("seed", [None, 1])
+def test_copies_deal_the_same_next_game_only_if_a_seed_asked_for_it(name, seed):
+    env = started(name, seed, hatsim.parallel_env)
+    env.reset()
+    twins = [repickled(env), repickled(env)]
+    assert twins[0].game.to_record() == twins[1].game.to_record() == env.game.to_record()
+    for twin in twins:
+        twin.reset()
+    assert (twins[0]._table.session.seed == twins[1]._table.session.seed) == (seed is not None)
 
 
 def test_frames_change_with_a_move(name):

@@ -1,5 +1,7 @@
 import copy
 import pickle
+import subprocess
+import sys
 
 import gymnasium
 import numpy as np
@@ -68,6 +70,45 @@ def test_the_native_vector_equals_single_environments(name, settings, mode):
         ours, theirs = native.step(actions), singles.step(actions)
         endings += (ours[2] | ours[3]).sum()
     assert endings >= 3
+
+
+@pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
+@pytest.mark.parametrize(
+    ("opponents", "limit"), [("random", 1), ("random", 4), (InPython, 4), ("random", -1)]
+)
+@pytest.mark.gymnasium
+def test_max_episode_steps_truncates_as_gymnasiums_wrapper_does(opponents, limit, mode):
+    settings = {"opponents": opponents, "players": 6, "max_episode_steps": limit, "disable_env_checker": True}
+    native = gymnasium.make_vec(IDS["not_a_hat"], 3, autoreset_mode=mode, **settings)
+    singles = gymnasium.make_vec(IDS["not_a_hat"], 3, "sync", {"autoreset_mode": mode}, **settings)
+    rng, truncations = np.random.default_rng(0), 0
+    for seed in (7, None):
+        seen, _ = native.reset(seed=seed)
+        np.testing.assert_equal(seen, singles.reset(seed=seed)[0])
+        for _ in range(23):
+            actions = any_legal(seen["action_mask"], rng)
+            ours = native.step(actions)
+            np.testing.assert_equal(ours[:4], singles.step(actions)[:4])
+            seen, truncations = ours[0], truncations + ours[3].sum()
+    assert (truncations > 0) == (limit > 0)
+
+
+@pytest.mark.parametrize("limit", [0, -2, 2.5])
+def test_a_bad_max_episode_steps(limit):
+    with pytest.raises(hatsim.InputError, match="max_episode_steps"):
+        gymnasium.make_vec(IDS["hats"], 2, max_episode_steps=limit)
+
+
+@pytest.mark.gymnasium
+def test_frameskip_is_refused_in_pythons_own_words():
+    with pytest.raises(TypeError, match="unexpected keyword argument 'frameskip'") as caught:
+        gymnasium.make(IDS["hats"], frameskip=1)
+    assert isinstance(caught.value, hatsim.InputError)
+
+
+def test_an_id_with_the_module_needs_no_import():
+    program = "import gymnasium; print(gymnasium.make('hatsim:hatsim/Hats-v0').spec.id)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == IDS["hats"]
 
 
 @pytest.mark.parametrize("reward", ["win", "score"])

@@ -1,13 +1,16 @@
 """A model of sb3-contrib's MaskablePPO as a bot."""
 
-from collections.abc import Sequence
+import pickle
+import warnings
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
 
-from hatsim import InputError, View
+from hatsim import HatsimWarning, InputError, View
 from hatsim.sdk import Array, Parameters
 from hatsim.sdk.agents import needs
 from hatsim_agents.policies.policy import NetworkBot, Sampling
@@ -19,14 +22,42 @@ class ModelSettings(Sampling):
     encoding: str = Field("features", description="as in that environment")
     history: int | None = Field(None, description="as in that environment")
     objects: bool | None = Field(None, description="as in that environment")
+    vec_normalize: Path | None = Field(None, description="the file of `VecNormalize.save`, also a pickle")
 
 
 class _Shared:
     def __init__(self, policy: Any) -> None:
         self.policy = policy
+        self.saved_normalizer: bytes | None = None
+
+    @cached_property
+    def normalizer(self) -> Any:
+        return None if self.saved_normalizer is None else pickle.loads(self.saved_normalizer)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A VecNormalize with no environment cannot be pickled again.
+        return {"policy": self.policy, "saved_normalizer": self.saved_normalizer}
 
     def __deepcopy__(self, memo: object) -> "_Shared":
         return self
+
+
+def _tensor_part(whole: Any) -> Any:
+    """Of an observation or its space, with or without `flat`."""
+    return whole["observation"] if isinstance(whole, Mapping) else whole
+
+
+def _scaling_of(model: Any) -> Literal["raw", "normalized", "doubtful", "untrained"]:
+    """A model records no wrappers, but keeps its space and the last observations of its training."""
+    space, last = model.observation_space, model._last_obs  # noqa: SLF001
+    if not _tensor_part(space).is_bounded():  # as under Gymnasium's NormalizeObservation
+        return "doubtful"
+    if model._last_original_obs is None:  # noqa: SLF001 - set only under VecNormalize, even for rewards alone
+        return "raw" if model.num_timesteps else "untrained"
+    if last is None:
+        return "doubtful"
+    parts = [(space[key], rows) for key, rows in last.items()] if isinstance(last, dict) else [(space, last)]
+    return "raw" if all(box.contains(row) for box, rows in parts for row in rows) else "normalized"
 
 
 class MaskablePpo(NetworkBot):
@@ -50,13 +81,46 @@ class MaskablePpo(NetworkBot):
         try:
             # With the model's own seed, loading would reseed the caller's global generators.
             with path.open("rb") as file, torch.random.fork_rng(devices=[]):
-                self._model = _Shared(MaskablePPO.load(file, device="cpu", seed=None).policy.eval())
+                model = MaskablePPO.load(file, device="cpu", seed=None)
         except Exception as error:  # unpickling can raise anything
             raise InputError(f"cannot read {path} as a MaskablePPO model: {error}") from None
+        self._model = _Shared(model.policy.eval())
+        if self.settings.vec_normalize:
+            self._load_normalizer(self.settings.vec_normalize)
+        self._check_scaling(_scaling_of(model))
         self.view_memory = self.settings.memory
         self._encoding = self.settings.model_dump(
             include={"encoding", "history", "objects"}, exclude_none=True
         )
+
+    def _load_normalizer(self, path: Path) -> None:
+        from stable_baselines3.common.vec_env import VecNormalize
+
+        try:
+            self._model.saved_normalizer = path.expanduser().read_bytes()
+            normalizer = self._model.normalizer
+        except Exception as error:  # unpickling can raise anything
+            raise InputError(f"cannot read {path} as a saved VecNormalize: {error}") from None
+        if not isinstance(normalizer, VecNormalize):
+            raise InputError(f"{path} holds no VecNormalize; write it with VecNormalize.save")
+        if normalizer.observation_space != self._model.policy.observation_space:
+            raise InputError(f"{path} was saved for other observations than those of {self.settings.path}")
+
+    def _check_scaling(self, scaling: str) -> None:
+        """Observations on another scale would make the model play badly, with no other sign."""
+        path, normalizer = self.settings.path, self._model.normalizer
+        remedy = 'save the VecNormalize with its save method, and pass vec_normalize="FILE"'
+        if normalizer is not None:
+            if scaling == "raw" and normalizer.norm_obs:
+                raise InputError(f"{path} was trained on raw observations, so leave out vec_normalize")
+        elif scaling == "normalized":
+            raise InputError(f"{path} was trained on normalized observations: {remedy}")
+        elif scaling == "doubtful":
+            message = (
+                f"{path} may have been trained on normalized observations, but is given raw ones. If so, "
+                f"{remedy}; any other wrapper needs a bot of your own"
+            )
+            warnings.warn(message, HatsimWarning, stacklevel=2)
 
     @classmethod
     def for_rerun(cls, arguments: dict[str, Any]) -> None:
@@ -64,8 +128,7 @@ class MaskablePpo(NetworkBot):
 
     def prepare(self, view: View) -> None:
         policy, encoder = self._model.policy, view.raw.setup.encoder_for(view.seat, self._encoding)
-        space = policy.observation_space
-        theirs = (space["observation"] if space.shape is None else space).shape[0], int(policy.action_space.n)
+        theirs = _tensor_part(policy.observation_space).shape[0], int(policy.action_space.n)
         if theirs != (encoder.layout.size, encoder.action_count):
             raise InputError(
                 f"{self.settings.path} takes {theirs[0]} values and has {theirs[1]} actions, but this table "
@@ -81,5 +144,7 @@ class MaskablePpo(NetworkBot):
         if policy.observation_space.shape is None:
             masks = np.stack([view.raw.mask[: policy.action_space.n] for view in views])
             seen = {"observation": seen, "action_mask": masks}
+        if (normalizer := self._model.normalizer) is not None:
+            seen = normalizer.normalize_obs(seen)
         with torch.no_grad():
             return np.asarray(policy.get_distribution(policy.obs_to_tensor(seen)[0]).distribution.logits)

@@ -1,4 +1,4 @@
-"""The examples for TorchRL, Tianshou and RLlib. Their environments raise on an illegal action."""
+"""The examples for SuperSuit, TorchRL, Tianshou and RLlib. Their environments raise on an illegal action."""
 
 import copy
 import math
@@ -6,6 +6,8 @@ import math
 import numpy as np
 import pytest
 from training_support import SHORT_WORDS, script
+
+import hatsim
 
 pytestmark = pytest.mark.slow
 
@@ -49,6 +51,50 @@ def test_torchrl_updates_a_masked_policy():
     decisions = example.play(env, loss, 50)
     assert len(decisions) == 50
     assert decisions["action_mask"][range(50), decisions["action"]].all()
+
+
+@pytest.mark.parametrize("name", ["NotAHat", "Hats", "HatGame"])
+def test_torchrl_builds_a_single_seat_environment(name):
+    from torchrl.envs import GymEnv
+
+    def first_legal(step):
+        return step.set("action", step["action_mask"].argmax())
+
+    env = GymEnv(f"hatsim/{name}-v0", categorical_action_encoding=True, on_illegal="raise", seat=0)
+    env.set_seed(1)
+    played = env.rollout(3, first_legal)
+    assert len(played) == 3
+    assert played["action_mask"][range(3), played["action"]].all()
+
+
+def test_supersuits_tables_differ_repeat_and_train_on_legal_actions(tmp_path, monkeypatch):
+    monkeypatch.setenv("SB3_LOGDIR", str(tmp_path))
+    example = script("libraries/supersuit_ppo")
+    env, again = (example.make_env("hats", 4, seed=5, players=2) for _ in range(2))
+    seen = env.reset()["observation"]
+    assert len(np.unique(seen, axis=0)) == 8
+    np.testing.assert_equal(seen, again.reset()["observation"])
+    model = example.train(env, 256)
+    assert model.rollout_buffer.rewards.any()
+    model.save(tmp_path / "model.zip")
+    bots = [f'maskable_ppo(path="{tmp_path}/model.zip")', "random"]
+    assert hatsim.tournament("hats", bots, games=2, players=2).summary["complete"]
+
+
+def test_supersuits_copies_of_an_unseeded_table_differ_and_stock_ppo_is_told_of_on_illegal(
+    tmp_path, monkeypatch
+):
+    import supersuit
+    from stable_baselines3 import PPO
+
+    monkeypatch.setenv("SB3_LOGDIR", str(tmp_path))
+    table = hatsim.parallel_env("hats", players=2)
+    table.reset()
+    seats = supersuit.pettingzoo_env_to_vec_env_v1(table)
+    env = supersuit.concat_vec_envs_v1(seats, 4, base_class="stable_baselines3")
+    assert len(np.unique(env.reset()["observation"], axis=0)) == 8
+    with pytest.raises(hatsim.IllegalMoveError, match="on_illegal='substitute'"):
+        PPO("MultiInputPolicy", env, n_steps=8, device="cpu").learn(64)
 
 
 def test_tianshou_trains_on_legal_actions_and_the_learners_payoffs():

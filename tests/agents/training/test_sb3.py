@@ -1,5 +1,8 @@
 """Stable-Baselines3: its checker, our `VecEnv`, and MaskablePPO models as bots."""
 
+import pickle
+
+import cloudpickle
 import gymnasium
 import numpy as np
 import pytest
@@ -41,6 +44,7 @@ def test_sb3s_checker_passes(name, flat):
         ("not_a_hat", {"players": 8, "render_mode": "ansi", "flat": False}),
         ("hats", {"opponents": "greedy", "players": 2, "reward": "score"}),
         ("hat_game", SHORT_WORDS),
+        ("not_a_hat", {"players": 6, "max_episode_steps": 3}),
     ],
 )
 def test_the_vec_env_equals_single_environments(name, settings):
@@ -64,6 +68,26 @@ def test_the_vec_env_equals_single_environments(name, settings):
             np.testing.assert_equal(ours[3][table], theirs[3][table])
             endings += 1
     assert endings >= 3
+
+
+def test_the_vec_env_keeps_the_frame_rate():
+    single, tables = gymnasium.make(IDS["hats"]), hatsim.sb3_env("hats", 2, render_mode="rgb_array")
+    assert tables.metadata["render_fps"] == single.metadata["render_fps"]
+
+
+@pytest.mark.parametrize("name", ["not_a_hat", "hats"])
+@pytest.mark.parametrize("is_native", [False, True])
+def test_evaluating_without_masks_warns_once(name, is_native):
+    from sb3_contrib import MaskablePPO
+    from sb3_contrib.common.maskable.evaluation import evaluate_policy as evaluate_with_masks
+    from stable_baselines3.common.evaluation import evaluate_policy
+
+    env = hatsim.sb3_env(name, 4) if is_native else gymnasium.make(IDS[name], flat=True)
+    model = MaskablePPO("MlpPolicy", env, seed=0, device="cpu")
+    evaluate_with_masks(model, model.env, warn=False)
+    with pytest.warns(hatsim.HatsimWarning, match="maskable evaluate_policy") as caught:
+        evaluate_policy(model, model.env, warn=False)
+    assert len(caught) == 1
 
 
 def test_the_vec_env_refuses_what_it_cannot_do():
@@ -94,6 +118,80 @@ def test_the_bot_plays_as_its_model_predicts(tmp_path, flat):
         assert bot.act(game.view(), rng) == model.predict(seen, action_masks=mask != 0, deterministic=True)[0]
         game.play(game.sample_action())
     assert hatsim.check_bot("not_a_hat", f"{spec})", games=1) is None
+
+
+def normalized(folder, flat=True, **how):
+    from sb3_contrib import MaskablePPO
+    from stable_baselines3.common.vec_env import VecNormalize
+
+    env = VecNormalize(hatsim.sb3_env("not_a_hat", 2, memory="slots", history=1, flat=flat), **how)
+    policy = "MlpPolicy" if flat else "MultiInputPolicy"
+    model = MaskablePPO(policy, env, n_steps=32, n_epochs=1, seed=0, device="cpu").learn(64)
+    model.save(folder / "model.zip")
+    env.save(folder / "scale.pkl")
+    return model, env
+
+
+def bot_of(folder, scale=None):
+    more = f', vec_normalize="{folder / scale}"' if scale else ""
+    spec = f'maskable_ppo(path="{folder}/model.zip", memory=slots, history=1, temperature=0{more})'
+    return hatsim.make_bot("not_a_hat", spec)
+
+
+@pytest.mark.parametrize("flat", [False, True])
+def test_a_normalized_model_plays_on_its_own_scale_or_not_at_all(tmp_path, flat):
+    model, env = normalized(tmp_path, flat)
+    with pytest.raises(hatsim.InputError, match=r"trained on normalized observations: .*vec_normalize="):
+        bot_of(tmp_path)
+    bot, rng, differences = bot_of(tmp_path, "scale.pkl"), np.random.default_rng(0), 0
+    game = hatsim.Game("not_a_hat", memory="slots", history=1, seed=0)
+    while not game.is_over:
+        tensor, mask = game.observation(), game.action_mask()
+        seen = tensor if flat else {"observation": tensor, "action_mask": mask}
+        raw, scaled = (
+            model.predict(one, action_masks=mask != 0, deterministic=True)[0]
+            for one in (seen, env.normalize_obs(seen))
+        )
+        assert bot.act(game.view(), rng) == scaled
+        differences += raw != scaled
+        game.play(game.sample_action())
+        bot = pickle.loads(cloudpickle.dumps(bot))  # as workers get it
+    assert differences
+
+
+@pytest.mark.parametrize("flat", [False, True])
+def test_a_model_with_normalized_rewards_needs_no_statistics(tmp_path, flat):
+    normalized(tmp_path, flat, norm_obs=False)
+    view, rng = hatsim.Game("not_a_hat", memory="slots", seed=0).view(), np.random.default_rng(0)
+    assert bot_of(tmp_path).act(view, rng) == bot_of(tmp_path, "scale.pkl").act(view, rng)
+
+
+def test_a_scale_that_cannot_be_known_warns(tmp_path):
+    from sb3_contrib import MaskablePPO
+
+    model, env = normalized(tmp_path)
+    model.set_env(env)
+    single = gymnasium.wrappers.NormalizeObservation(gymnasium.make(IDS["not_a_hat"], flat=True))
+    for doubtful in (model, MaskablePPO("MlpPolicy", single, device="cpu")):
+        doubtful.save(tmp_path / "model.zip")
+        with pytest.warns(hatsim.HatsimWarning, match="may have been trained on normalized"):
+            bot_of(tmp_path)
+
+
+def test_statistics_that_do_not_fit_are_refused(tmp_path):
+    for name, flat in [("flat.pkl", True), ("dict.pkl", False)]:
+        normalized(tmp_path, flat)[1].save(tmp_path / name)
+    normalized(tmp_path, norm_obs=False)
+    (tmp_path / "list.pkl").write_bytes(pickle.dumps([]))
+    for name, message in [
+        ("flat.pkl", "trained on raw observations"),
+        ("dict.pkl", "saved for other observations"),
+        ("list.pkl", "holds no VecNormalize"),
+        ("model.zip", "cannot read .* as a saved VecNormalize"),
+        ("lost.pkl", "No such file"),
+    ]:
+        with pytest.raises(hatsim.InputError, match=message):
+            bot_of(tmp_path, name)
 
 
 def test_loading_a_model_leaves_the_global_generators_alone(tmp_path):
