@@ -2,12 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 # The slow tests have an environment of their own: it is large, and RLlib pins it to the oldest Gymnasium.
 ALL := .venv-all/bin
+LOWEST := .venv-lowest/bin
 PYTEST := pytest -n auto --maxprocesses 4 --dist worksteal
 
 # The large environment is compiled as it is used, which must then be kept.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow lint
+.PHONY: demo test test-slow test-lowest lint
 
 demo: .venv/installed
 	$(BIN)/hatsim demo
@@ -18,6 +19,10 @@ test: .venv/installed-dev
 test-slow: .venv-all/installed
 	.ci/tools
 	OMP_NUM_THREADS=1 $(ALL)/$(PYTEST) -m "slow or gymnasium"
+
+# Its Numba compiles everything anew, so it runs few tests. Old libraries warn of each other's deprecations.
+test-lowest: .venv-lowest/installed
+	$(LOWEST)/pytest -m lowest -W ignore::DeprecationWarning $$(grep -rl --include='*.py' mark.lowest tests)
 
 lint: .venv-all/installed
 	$(ALL)/ruff check .
@@ -39,4 +44,11 @@ lint: .venv-all/installed
 .venv-all/installed: pyproject.toml | $(ALL)/python
 	$(ALL)/python -m pip install --quiet --no-compile torch==2.13.0
 	$(ALL)/python -m pip install --quiet --no-compile --editable ".[dev-all]"
+	touch $@
+
+# pip cannot choose the lowest version that a requirement allows.
+.venv-lowest/installed: pyproject.toml | $(LOWEST)/python
+	$(LOWEST)/python -m pip install --quiet --no-compile uv
+	$(LOWEST)/python -m uv pip install --quiet --resolution lowest-direct --editable ".[llm]"
+	$(LOWEST)/python -m uv pip install --quiet hypothesis pytest
 	touch $@

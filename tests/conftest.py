@@ -1,5 +1,6 @@
 import os
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 # An index out of range would silently corrupt the next table. Set before Numba is first imported.
@@ -14,9 +15,13 @@ import pytest
 from hypothesis import settings
 
 from hatsim.cli.main import main
+from hatsim_agents.hat_game import embeddings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+if not find_spec("wordllama"):  # it has no wheels for some platforms: a test ends where it first needs them
+    embeddings.needs = lambda extra: pytest.skip(f"needs the {extra} extra")
 
 
 @pytest.fixture

@@ -21,6 +21,7 @@ from hatsim.memory.models import PythonMemoryError
 from hatsim.memory.python_bridge import python_memory_failure
 from hatsim.util.errors import HatsimError, InputError
 from hatsim.util.parameters import seed_key, whole_number
+from hatsim.util.sizes import must_fit
 
 MAX_TABLES = 2**18
 MAX_THREADS = 256
@@ -69,6 +70,7 @@ class BatchEnv(Adapter):
         own_keywords = ("num_envs", "copy", "threads")
         super().__init__(EnvSettings(game, {"encoding": "ids"} | settings, reward, on_illegal, own_keywords))
         self.num_envs = whole_number("num_envs", num_envs, 1, MAX_TABLES)
+        tables_must_fit(self._setup, self.num_envs, copies=2 if copy else 1)
         threads = whole_number("threads", threads, 1, MAX_THREADS)
         self.threads = 1 if self._setup.is_python else min(threads, self.num_envs)
         self.players = self._setup.players
@@ -226,6 +228,13 @@ class BatchEnv(Adapter):
     def close(self) -> None:
         """Ends the threads. Another step would start them again."""
         self._pool.close()
+
+
+def tables_must_fit(setup: Setup, count: int, copies: int, bot_bytes: int = 0) -> None:
+    """Each table holds a state, its bots' states, and `copies` of an observation and a mask."""
+    shown = setup.layout.size * np.dtype(setup.layout.dtype).itemsize + setup.action_count
+    size = count * (setup.rules.STATE.itemsize + bot_bytes + copies * shown)
+    must_fit(f"{count:,} tables", size, "use fewer tables, or smaller observations")
 
 
 def action_array(given: Any, tables: int) -> Array:

@@ -12,7 +12,7 @@ from hatsim.core.session import Session
 from hatsim.engine.single_agent_loop import AGENT_TABLE, LEAVE, MOVE, RESTART, single_agent_loop
 from hatsim.engine.state import DECISION, NONE
 from hatsim.envs.adapters import table_of
-from hatsim.envs.batch import MAX_TABLES, action_array
+from hatsim.envs.batch import MAX_TABLES, action_array, tables_must_fit
 from hatsim.envs.illegal import are_illegal, refusal
 from hatsim.envs.single_seat import SeatEnv
 from hatsim.util.errors import BotError, HatsimError, InputError
@@ -38,6 +38,7 @@ class SeatTables:
         first = table_of(model)
         self.setup, self.opponents, self._settings = first.settings.setup, first.opponents, first.settings
         setup, opponents = self.setup, self.opponents
+        tables_must_fit(setup, self.count, copies=2)
         self.agents = np.zeros(self.count, AGENT_TABLE)
         self.observations = np.zeros((self.count, setup.layout.size), setup.layout.dtype)
         self.masks = np.zeros((self.count, setup.action_count), np.int8)
@@ -54,8 +55,9 @@ class SeatTables:
             self.envs = [copy.deepcopy(model, {id(part): part for part in shared}) for _ in range(self.count)]
             return
         self._blanks, self._action_counts = opponents.setups.blanks()
-        self._states = setup.new_states(self.count)
         initial_states, _ = states_and_addresses(opponents.bots, setup)
+        tables_must_fit(setup, self.count, copies=2, bot_bytes=setup.players * initial_states.shape[1])
+        self._states = setup.new_states(self.count)
         self._bot_states = np.zeros((self.count, setup.players, initial_states.shape[1]), np.uint8)
 
     def __setstate__(self, state: dict[str, Any]) -> None:

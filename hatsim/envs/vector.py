@@ -8,6 +8,7 @@ from gymnasium.vector.utils import batch_space
 
 from hatsim.compiled.jit import Array
 from hatsim.core.registry import DEFAULT_GAME
+from hatsim.envs.batch import tables_must_fit
 from hatsim.envs.seat_tables import SeatTables, refuse_record
 from hatsim.envs.single_seat import SeatEnv
 from hatsim.util.errors import InputError, quoted
@@ -33,6 +34,7 @@ class SeatVectorEnv(VectorEnv[Any, Any, Any]):
             raise InputError(f"autoreset_mode is 'NextStep' or 'SameStep', not {quoted(autoreset_mode)}")
         model = SeatEnv(game, **settings)
         self._tables = SeatTables(model, num_envs, max_episode_steps)
+        tables_must_fit(self._tables.setup, self._tables.count, copies=5)  # with the space's bounds
         self.num_envs, self.render_mode = self._tables.count, model.render_mode
         self.metadata = model.metadata | {"autoreset_mode": mode}
         self.single_observation_space, self.single_action_space = model.observation_space, model.action_space

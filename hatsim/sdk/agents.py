@@ -7,6 +7,7 @@ from hatsim.envs.against_bots import AgainstBots
 from hatsim.util.extras import needs
 from hatsim.util.files import atomically, owning, write_json
 from hatsim.util.parameters import whole_number
+from hatsim.util.sizes import must_fit
 from hatsim.util.specs import Spec
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "Wiring",
     "atomically",
     "make_setup",
+    "must_fit",
     "needs",
     "owning",
     "whole_number",

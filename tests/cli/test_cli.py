@@ -33,6 +33,7 @@ def test_help_imports_neither_numba_nor_matplotlib():
     assert all(command in done.stdout for command in ("tournament", "replay", "bots"))
 
 
+@pytest.mark.lowest
 def test_a_tournament_with_no_arguments(run):
     status, output, errors = run("tournament")
     (folder,) = Path("runs").iterdir()

@@ -34,6 +34,7 @@ def test_each_plot_draws_on_the_axes_given_with_labels(name):
 
 
 @pytest.mark.parametrize(("plot", "figure"), [("win_rates", "win_rate"), ("bluff_success", "bluff_success")])
+@pytest.mark.lowest
 def test_bars_show_the_figures_and_their_intervals(results, plot, figure):
     ax = drawn(getattr(hatsim.plots, plot), results)
     bars, errors = containers(ax, BarContainer)[0], containers(ax, ErrorbarContainer)[0]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -147,7 +148,9 @@ def each_missing_extra_gives_one_line(machine):
 
 def an_upgrade_from_git_replaces_the_compiled_code(machine):
     bot = machine.source / "agents/hatsim_agents/uniform.py"
-    bot.write_text(bot.read_text().replace("pick_flag(turn.stream, legal)", "1 if legal[1] else 3"))
+    source, changes = re.subn(r"pick_flag\(.*\)", "1 if legal[1] else 3", bot.read_text())
+    assert changes == 1
+    bot.write_text(source)
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
     for arguments in (["init"], ["add", "."], [*identity, "commit", "-m", "A random bot that never refuses"]):
         subprocess.run(["git", *arguments], cwd=machine.source, check=True, capture_output=True)

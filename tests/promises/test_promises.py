@@ -34,6 +34,7 @@ def test_a_stored_record(record):
     assert hatsim.Game.from_record(record).to_record() == record
 
 
+@pytest.mark.lowest
 def test_a_stored_results_folder(tmp_path):
     shutil.copytree(STORED / "study-results-1/cells/000", tmp_path / "run")
     results = hatsim.Results.load(tmp_path / "run")
@@ -63,6 +64,7 @@ def test_a_stored_study_and_its_results():
         assert old.rows.equals(new.rows.select(old.rows.columns))
 
 
+@pytest.mark.lowest
 def test_a_stored_checkpoint():
     expected = json.loads((STORED / "policy-1.json").read_bytes())
     bots = {"stored": f'policy(path="{STORED / "policy-1.npz"}", temperature=0)'}

@@ -38,6 +38,7 @@ def test_the_same_rows_on_any_workers_and_on_both_paths(name):
     assert not hatsim.tournament(name, specs, games=12, seed=6).rows.equals(compiled.rows)
 
 
+@pytest.mark.lowest
 def test_worker_processes_give_the_same_rows():
     bots = {"python": in_python(Random()), "bluffer": "bluffer(memory=decay)"}
     one, two = (hatsim.tournament(bots=bots, games=40, workers=workers) for workers in (1, 2))

@@ -27,6 +27,7 @@ def read(folder, data):
     ],
     ids=lambda text: ascii(text[:12]),
 )
+@pytest.mark.lowest
 def test_western_text_reads_the_same_in_each_encoding(tmp_path, text, encoding):
     assert read(tmp_path, text.encode(encoding)) == text
 

@@ -18,6 +18,7 @@ Floats = NDArray[np.floating[Any]]
 
 NAMES = ("wordllama", "minilm")
 MINILM = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # other weights would be another bot
 NETWORK, TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 MAX_TOKENS = 256
 
@@ -88,8 +89,8 @@ def _from_hub() -> tuple[Path, Path]:
         from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     def fetch(name: str) -> Path:
-        cached = try_to_load_from_cache(MINILM, name)
-        return Path(cached if isinstance(cached, str) else hf_hub_download(MINILM, name))
+        cached = try_to_load_from_cache(MINILM, name, revision=REVISION)
+        return Path(cached if isinstance(cached, str) else hf_hub_download(MINILM, name, revision=REVISION))
 
     try:
         return fetch(NETWORK), fetch(TOKENIZER)

@@ -51,7 +51,8 @@ class Scorer(nn.Module):
         rows, actions = masks.nonzero(as_tuple=True)
         padded = nn.functional.pad(observations, (1, 0))
         indices = (self.reads + 1).long().index_select(0, actions).add_(rows[:, None] * padded.shape[1])
-        inputs = torch.cat([padded.take(indices), self.traits.index_select(0, actions)], dim=1)
+        read = padded.flatten().index_select(0, indices.flatten()).view_as(indices)  # MPS has no `take`
+        inputs = torch.cat([read, self.traits.index_select(0, actions)], dim=1)
         scores = self.rest(self.first(inputs).add_(context.index_select(0, rows)).relu_())[:, 0]
         return torch.index_put(scores.new_full(masks.shape, MASKED_LOGIT), (rows, actions), scores)
 

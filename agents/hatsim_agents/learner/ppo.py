@@ -85,7 +85,7 @@ def update(
             )
             optimizer.zero_grad()
             torch.autograd.backward(loss)
-            torch.nn.utils.clip_grad_norm_(network.parameters(), MAX_GRAD_NORM, foreach=True)
+            torch.nn.utils.clip_grad_norm_(network.parameters(), MAX_GRAD_NORM)
             optimizer.step()
             history.append(torch.stack(metrics).detach())
     return dict(zip(Metrics._fields, torch.stack(history).mean(dim=0).tolist(), strict=True))

@@ -19,12 +19,17 @@ class Tables(NamedTuple):
     is_self_play: bool
 
 
-def make_tables(game: str, against: Sequence[Any], settings: dict[str, Any], config: PPOConfig) -> Tables:
+def setup_of(game: str, settings: dict[str, Any]) -> Setup:
     if "reward" in settings:
         raise InputError("the reward is a training setting: --tune reward=score")
     setup = make_setup(game, {"encoding": "features"} | settings)
     if setup.encoding.encoding != "features":
         raise InputError("the learner takes only encoding=features")
+    return setup
+
+
+def make_tables(game: str, against: Sequence[Any], settings: dict[str, Any], config: PPOConfig) -> Tables:
+    setup = setup_of(game, settings)
     settings = settings | {"encoding": "features", "reward": "win" if config.reward == "win" else "score"}
     if against:
         return Tables(AgainstBots(game, config.tables, against, **settings), setup, is_self_play=False)

@@ -7,16 +7,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 import hatsim
-from hatsim import InputError
+from hatsim import HatsimError, InputError
 from hatsim.sdk import quoted
 from hatsim.sdk.agents import AgainstBots, needs, owning, whole_number, write_json
 from hatsim_agents.learner.curve import save_curve
 from hatsim_agents.learner.settings import PPOConfig
-from hatsim_agents.learner.tables import make_tables, wiring_of
+from hatsim_agents.learner.tables import make_tables, setup_of
 from hatsim_agents.policies import checkpoint
 from hatsim_agents.policies.policy import POLICY_FILE, Policy
 
@@ -24,10 +25,10 @@ with needs("train"):
     from torch.utils.tensorboard import SummaryWriter
 
     from hatsim_agents.learner.learner import Learner, usable_device
+    from hatsim_agents.learner.sizes import check_sizes
 
 CHECKPOINT_FILE, CURVE_FILE = "checkpoint.npz", "curve"
 SAVE_SECONDS = 30
-MAX_BUFFER_BYTES = 2**34
 EVALUATION_SEED = 2**63
 """Training draws its deals' seeds below this, and users seldom go above."""
 
@@ -57,8 +58,9 @@ class Training:
         whole_number("seed", config.seed, 0, 2**62)
         whole_number("evaluations", config.evaluations, 1, 10_000)
         whole_number("evaluation games", config.evaluation_games, 1, 10**9)
+        self._setup = setup = setup_of(config.game, config.settings)
+        check_sizes(setup, config.ppo, not config.against, self._device)
         self._tables = make_tables(config.game, config.against, config.settings, config.ppo)
-        self._setup = setup = self._tables.setup
         if setup.memory.is_python:
             raise InputError("train takes the built-in memory models only, as a checkpoint holds no code")
         if len(set(map(id, setup.seat_memories))) > 1:
@@ -75,16 +77,9 @@ class Training:
                 hatsim.HatsimWarning,
                 stacklevel=2,
             )
-        if config.ppo.scorer:
-            wiring_of(setup)
         AgainstBots(config.game, 1, config.judges, **config.settings)  # refuses a judge that cannot play here
         if config.start and not (config.start.exists() or (folder / CHECKPOINT_FILE).exists()):
             raise InputError(f"cannot read {config.start}: there is no such checkpoint or run")
-        if config.ppo.tables * config.ppo.horizon * setup.layout.size * 4 > MAX_BUFFER_BYTES:
-            raise InputError(
-                f"an update's observations would pass the limit of {MAX_BUFFER_BYTES >> 30} GiB; "
-                "lower tables, horizon or history"
-            )
         self._identity = {"against": config.against, "seed": config.seed, **config.ppo.model_dump()}
         self.progress: dict[str, Any] = {"steps": 0, "updates": 0, "seconds": 0.0, "evaluations": []}
 
@@ -153,6 +148,11 @@ class Training:
             "progress": self.progress,
         }
         arrays = self._learner.arrays()
+        if not all(np.isfinite(array).all() for array in arrays.values()):
+            raise HatsimError(
+                f"the training diverged, and {self._folder} keeps its last sound checkpoint. "
+                "Give that as --start in another folder, with a lower learning_rate or reward_scale"
+            )
         if not only_policy:
             checkpoint.save(self._folder / CHECKPOINT_FILE, checkpoint.Checkpoint(about, arrays))
         actor = {name: array for name, array in arrays.items() if "/" not in name and "critic" not in name}

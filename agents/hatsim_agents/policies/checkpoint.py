@@ -1,6 +1,7 @@
 """The checkpoint format, `hatsim-policy/1`: named arrays and a JSON description in an npz, with no pickle."""
 
 import json
+import os
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,6 +15,7 @@ from hatsim.sdk.agents import Setup, atomically
 
 FORMAT = "hatsim-policy/1"
 MAX_BYTES = 2**30
+"""What a compressed file may unpack to. `save` does not compress, so all that it writes can be loaded."""
 _KINDS = {
     "game": str,
     "game_version": int,
@@ -65,17 +67,21 @@ def check_fit(about: Mapping[str, Any], setup: Setup, parts: tuple[str, ...] = t
 
 def save(path: Path, checkpoint: Checkpoint) -> None:
     about = np.frombuffer(json.dumps(checkpoint.about).encode(), np.uint8)
+    entries: dict[str, Any] = {"about": about, **checkpoint.arrays}
     with atomically(path) as file:
-        np.savez(file, allow_pickle=False, about=about, **checkpoint.arrays)
+        np.savez(file, **entries)
+        file.flush()
+        os.fsync(file.fileno())  # or a power cut could replace the last checkpoint with an empty file
 
 
 def load(path: Path) -> Checkpoint:
     try:
         with zipfile.ZipFile(path) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+            if sum(entry.file_size for entry in archive.infolist()) > max(MAX_BYTES, path.stat().st_size):
                 raise ValueError(f"it unpacks to more than the limit of {MAX_BYTES >> 20} MiB")
         with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
             arrays = {name: np.asarray(stored[name]) for name in stored.files}
+        arrays.pop("allow_pickle", None)  # a keyword of hatsim 0.1.0, which NumPy before 2.2 stored as data
         about = json.loads(arrays.pop("about").tobytes())
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None

@@ -103,6 +103,7 @@ def test_an_outage_stops_the_run_and_the_same_command_resumes_it(server, run, tm
     assert len(server.requests) == paid
 
 
+@pytest.mark.lowest
 def test_a_server_that_goes_away_is_an_outage(server):
     first_move(bot := server.bot(tries=3))
     server.go_down()

@@ -88,6 +88,17 @@ def test_a_past_selfs_decisions_are_not_learned_from():
     assert 0.15 < mixed.learn(1.0)[0] / (8 * 100) < 0.35  # one seat of four
 
 
+@pytest.mark.parametrize("against", [[], ["bluffer"]])
+def test_the_size_of_a_checkpoint_is_known_beforehand(against):
+    from hatsim_agents.learner.sizes import checkpoint_bytes
+
+    learner = new_learner(against, pool_every=1, pool_size=2, recurrent=True)
+    for _ in range(3):
+        learner.learn(1.0)
+    size = sum(array.nbytes for array in learner.arrays().values() if array.ndim)
+    assert checkpoint_bytes(learner.rollouts._tables.setup, learner.config, not against) == size
+
+
 def test_restoring_brings_back_the_weights_the_optimiser_and_the_pool():
     first, second = (new_learner(pool_every=1, pool_size=2, recurrent=True) for _ in range(2))
     for _ in range(3):

@@ -160,6 +160,9 @@ def test_a_seed_fixes_the_weights(train, folder):
         ("--set reward=score", "--tune reward=score"),
         ("--set encoding=ids", "only encoding=features"),
         ("--set copy=true", "unknown not_a_hat option 'copy'"),
+        ("--tune hidden=[4096,4096,4096,4096,4096,4096,4096,4096] --tune pool_size=100", "or pool_size"),
+        ("--tune tables=65536 --tune horizon=128 --tune hidden=4096 --recurrent", "lower tables, horizon"),
+        ("--tune tables=4096 --tune horizon=256 --tune batch=1048576 --tune hidden=4096", "lower batch"),
         ("--start lost", "no such checkpoint"),
         ("--players 3 --judge trained", "players=4"),
         ("--steps 0", "steps must be a whole number from 1"),
@@ -168,11 +171,22 @@ def test_a_seed_fixes_the_weights(train, folder):
         ("--set player=3", "Did you mean 'players'"),
     ],
 )
-def test_bad_input_is_refused_before_anything_is_written(train, folder, line, message):
+def test_bad_input_is_refused_before_anything_is_written(train, folder, monkeypatch, line, message):
+    monkeypatch.setattr("hatsim.util.sizes.machine_bytes", lambda: 2**34)
     status, output = train(line)
     assert status == 1
     assert message in output
     assert not folder.exists()
+
+
+def test_a_run_that_diverges_keeps_its_last_checkpoint(train, folder, monkeypatch):
+    assert train("")[0] == 0
+    sound = checkpoint.load(folder / "checkpoint.npz").arrays
+    monkeypatch.setattr("hatsim_agents.learner.ppo.VF_COEF", float("nan"))
+    status, output = train(f"--steps {progress_in(folder)['steps'] + 1}")
+    assert status == 1
+    assert "diverged" in output
+    np.testing.assert_equal(checkpoint.load(folder / "checkpoint.npz").arrays, sound)
 
 
 def test_a_folder_of_other_files_is_refused(train, folder):

@@ -17,6 +17,7 @@ FAMILY = "\U0001f468\u200d\U0001f469\u200d\U0001f467"
 
 
 @pytest.mark.parametrize("kind", sorted({kind for *_, kind in CASES}))
+@pytest.mark.lowest
 def test_rulings_in_any_case_and_unicode_form(kind):
     wrong = [
         (slip, said)

@@ -212,6 +212,7 @@ def test_wordllama_gives_the_vectors_of_its_own_package():
 @pytest.mark.slow
 def test_minilm_plays_with_wordllama_from_the_hub_or_a_folder(tmp_path):
     for path in embeddings._from_hub():
+        assert "751bff37182d3f1213fa05d7196b954e230abad9" in path.parts
         shutil.copy(path, tmp_path)
     records = []
     for embedding in ("minilm", tmp_path):
