@@ -9,10 +9,11 @@ from rich.console import RenderableType
 
 from hatsim.api.standings import as_text, standings, study_standings
 from hatsim.studies.results import FORMAT as STUDY_FORMAT
-from hatsim.studies.results import StudyData, cell_folder
+from hatsim.studies.results import StudyData, cell_folder, read_study_summary
 from hatsim.tournaments import folder as store
 from hatsim.tournaments.recorded import RecordedGames
-from hatsim.tournaments.results import RunData, read_summary
+from hatsim.tournaments.results import RunData
+from hatsim.tournaments.summaries import read_summary
 from hatsim.util.errors import InputError
 
 if TYPE_CHECKING:
@@ -77,9 +78,7 @@ class StudyResults(StudyData):
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Self:
-        summary = store.read_json(Path(folder) / store.SUMMARY, STUDY_FORMAT)
-        if not isinstance(summary.get("cells"), list):
-            raise InputError(f"{Path(folder) / store.SUMMARY} is damaged: it lists no cells")
+        summary = read_study_summary(Path(folder))
         return cls(
             summary, [Results.load(Path(folder, cell_folder(n))) for n in range(len(summary["cells"]))]
         )

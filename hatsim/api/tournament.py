@@ -25,6 +25,7 @@ def tournament(
     games: int | None = None,
     precision: float | None = None,
     seed: int = 0,
+    move_seconds: float | None = None,
     workers: int = 1,
     executor: Any = None,
     out: str | PathLike[str] | None = None,
@@ -36,7 +37,8 @@ def tournament(
     `bots` are specs, instances or classes, or a mapping from names to those. `partners` mixes them in
     teams, by label or "all". With `against`, each plays `games` games alone among copies of that bot, on
     the same deals. `games` is rounded up to whole deals; `precision` lets a pilot choose it. `out`
-    is a folder for the results: a new one, or that of a run to resume. `options` are the game's.
+    is a folder for the results: a new one, or that of a run to resume. A Python bot that takes longer than
+    `move_seconds` over a move stops the run. `options` are the game's.
     """
     own = (
         "bots",
@@ -45,6 +47,7 @@ def tournament(
         "games",
         "precision",
         "seed",
+        "move_seconds",
         "workers",
         "executor",
         "out",
@@ -56,7 +59,7 @@ def tournament(
             raise InputError(unknown("tournament option", name, known))
     if games is not None and precision is not None:
         raise InputError("give games or precision, not both")
-    schedule = plan(game, bots, games, seed, options, partners, against)
+    schedule = plan(game, bots, games, seed, options, partners, against, move_seconds)
     with Workers(workers, executor) as pool:
         if precision is not None:
             [schedule] = sized([schedule], check_precision(precision), pool, progress)

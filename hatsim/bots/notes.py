@@ -30,7 +30,7 @@ def notes_warning(bot: Bot, label: str, setup: Setup) -> str | None:
     try:
         if not _uses_notes(bot, setup.with_seat_memories([memory] * setup.players), can_seal):
             return None
-    except Exception as error:  # its faults are for the run itself, or check_bot, to report
+    except (Exception, SystemExit) as error:  # its faults are for the run itself, or check_bot, to report
         return f"{label} could not be checked for notes: {type(error).__name__}: {error}"
     remedy = (
         "Add sealed=true to the model." if can_seal else f"{setup.definition.title} cannot seal a memory."

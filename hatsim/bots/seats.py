@@ -46,7 +46,7 @@ def prepare(bot: Bot, label: str, setup: Setup) -> None:
         except HatsimError as error:
             error.args = (f"the bot {quoted(label, 200)}: {error}",)
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise BotError(f"the bot {quoted(label, 200)} raised {error!r} in prepare()") from error
 
 
@@ -119,6 +119,13 @@ class Seats:
         except (Exception, SystemExit) as error:
             self.blame(session, error)
         self.answer(session, move)
+
+    def call(self, session: Session, task: Callable[[], Any], moves: int) -> Any:
+        """Runs code of the mover's bot that decides this many moves."""
+        try:
+            return task()
+        except (Exception, SystemExit) as error:
+            self.blame(session, error)
 
     def question(self, session: Session) -> Question:
         seat = session.mover

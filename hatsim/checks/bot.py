@@ -22,6 +22,7 @@ from hatsim.checks.runs import check_runs
 from hatsim.core.session import Session
 from hatsim.engine.definition import RANDOM_BOT, GameDefinition
 from hatsim.engine.setup import Setup
+from hatsim.tournaments.fingerprints import shared_state
 from hatsim.tournaments.planning import plan
 from hatsim.util.errors import warn
 from hatsim.util.parameters import whole_number
@@ -75,7 +76,9 @@ def check_bot(
     start = Session.dealt(setup, seed)
     with blaming(Fault.COPYING, "copying the bot", start):
         prototype = copy.deepcopy(prototype)
+    before = shared_state(prototype)
     plays = [_first_play(setup, prototype, seed + number, number) for number in range(games)]
+    _warn_of_kept_state(prototype, before)
     # Each check relies on those before it, so that a fault is reported as what it is.
     for first in plays:
         _check_repeats(first, prototype)
@@ -87,6 +90,16 @@ def check_bot(
     check_runs(game, prototype, seed, options, processes)
     if warning := notes_warning(prototype, type(prototype).__name__, setup):
         warn(warning)
+
+
+def _warn_of_kept_state(bot: Bot, before: dict[str, str]) -> None:
+    """Only a warning, as it may be a cache or a counter."""
+    if changed := sorted(name for name, now in shared_state(bot).items() if before.get(name) != now):
+        warn(
+            f"{type(bot).__name__} keeps state across games, in {', '.join(changed)}. A tournament plays "
+            "each deal again with the seats rotated, so that state can hold other seats' cards. Keep what "
+            "affects play in attributes that each seat's copy has to itself."
+        )
 
 
 def _global_streams() -> bytes:

@@ -5,7 +5,6 @@ import gc
 import os
 import sys
 import warnings
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -54,8 +53,6 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
 
 
 def main() -> None:
-    # As `python -m` does, so that `--bot my_module:MyBot` finds a module in the working folder.
-    sys.path.append(str(Path.cwd()))
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

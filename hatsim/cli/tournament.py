@@ -44,6 +44,10 @@ def tournament(
         typer.Option(metavar="P", help="Play enough games for win rates to within P, such as 0.01."),
     ] = None,
     seed: Annotated[int | None, typer.Option(metavar="S", help="The same seed gives the same rows.")] = None,
+    move_seconds: Annotated[
+        float | None,
+        typer.Option(metavar="T", help="Stop if a Python bot takes longer than this over a move."),
+    ] = None,
     workers: Annotated[int | None, typer.Option(metavar="W", help="Cores to use.")] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on a running Dask cluster.")
@@ -68,6 +72,7 @@ def tournament(
 
     flags: dict[str, Any] = {"game": game, "bots": bot or None, "teams": "all" if cross_play else None}
     flags |= {"against": against, "games": games, "precision": precision, "seed": seed, "workers": workers}
+    flags |= {"move_seconds": move_seconds}
     given = {name: value for name, value in flags.items() if value is not None}
     study = read_study(config) if config else Study()
     planned = Planned(overridden(study, given | {"options": options_from(assignments, players)}))

@@ -32,12 +32,8 @@ def write_sample_games(results: RunData, folder: Path) -> list[dict[str, Any]]:
     captions = choose(rows, results.ranking, results.declared.definition.highlights.feats, count)
     for game in captions:
         try:
-            record = results.record(game)
-            played = rows.filter(game=game)
-            # A bot with randomness of its own plays another game this time.
-            if len(record["moves"]) == played["moves"][0] and _has_scores(record, played):
-                note = f"Game {game} of the run with seed {results.summary['seed']}"
-                write_page(record | {"note": note}, _page(folder, game), MAX_MOVES)
+            note = f"Game {game} of the run with seed {results.summary['seed']}"
+            write_page(results.record(game) | {"note": note}, _page(folder, game), MAX_MOVES)
         except HatsimError:  # the report matters more than its examples
             break
     return [
@@ -47,10 +43,6 @@ def write_sample_games(results: RunData, folder: Path) -> list[dict[str, Any]]:
 
 def _page(folder: Path, game: int) -> Path:
     return folder / "games" / f"game-{game}.html"
-
-
-def _has_scores(record: Mapping[str, Any], played: pl.DataFrame) -> bool:
-    return record["result"]["scores"] in (None, played["score"].to_list())
 
 
 def choose(

@@ -88,6 +88,7 @@ def _schedule(study: Study, settings: dict[str, Any]) -> Schedule:
         options,
         study.teams,
         against,
+        study.move_seconds,
     )
     if opponent and any(entry.copies != 1 for entry in entries.values()):
         raise InputError("copies and against do not go together: each bot plays alone")

@@ -17,7 +17,7 @@ FORMAT = "hatsim-study/1"
 MAX_FILE_BYTES = 2**20
 MAX_DEPTH = 8
 REST = "rest"
-_PLAIN_KEYS = ("games", "precision", "seed", "workers")
+_PLAIN_KEYS = ("games", "precision", "seed", "move_seconds", "workers")
 _KEYS = ("format", "title", "game", "players", *_PLAIN_KEYS, "options", "bots", "against", "teams", "grid")
 
 
@@ -35,6 +35,7 @@ class Study:
     games: int | None = None
     precision: float | None = None
     seed: int = 0
+    move_seconds: float | None = None
     workers: int = 1
     options: dict[str, Any] = field(default_factory=dict)
     bots: dict[str, Entry] | list[str] | None = None

@@ -1,17 +1,55 @@
 """The outcome of a study with a grid as data, `hatsim-study-results/1`."""
 
+import math
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import polars as pl
+from pydantic import BaseModel, Field
 
+from hatsim.tournaments import folder as store
 from hatsim.tournaments.results import RunData
+from hatsim.tournaments.summaries import Estimate, check_shape, damaged
 
 FORMAT = "hatsim-study-results/1"
 
 
 def cell_folder(number: int) -> str:
     return f"cells/{number:03d}"
+
+
+class _Cell(BaseModel, strict=True):
+    folder: str
+    settings: dict[str, Any]
+
+
+class _Step(Estimate):
+    axis: str
+    bot: str
+    start: int = Field(alias="from")
+    to: int
+    p: float | None
+
+
+class _Summary(BaseModel, strict=True):
+    title: str | None
+    config: str | None
+    grid: dict[str, list[Any]]
+    cells: list[_Cell] = Field(min_length=1)
+    steps: list[_Step]
+
+
+def read_study_summary(folder: Path) -> dict[str, Any]:
+    path = folder / store.SUMMARY
+    summary = store.read_json(path, FORMAT)
+    check_shape(path, summary, _Summary)
+    grid, cells = summary["grid"], summary["cells"]
+    if len(cells) != math.prod(map(len, grid.values())) or any(
+        cell["settings"].keys() != grid.keys() for cell in cells
+    ):
+        raise damaged(path, "its cells are not those of its grid")
+    return summary
 
 
 class StudyData:

@@ -11,7 +11,7 @@ import cloudpickle
 
 from hatsim.bots.protocol import Bot
 from hatsim.bots.registry import make_bot
-from hatsim.tournaments.identity import fingerprint
+from hatsim.tournaments.fingerprints import fingerprint
 from hatsim.util.errors import InputError, quoted, unknown
 from hatsim.util.specs import Spec, parse_spec
 from hatsim.util.text import tidy
@@ -137,8 +137,8 @@ def _unique_label(label: str, taken: list[str]) -> str:
 def _copied(bot: Bot, label: str) -> Bot:
     try:
         return copy.deepcopy(bot)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise InputError(
-            f"each seat needs its own copy of {quoted(label)}, which cannot be copied ({error}); "
+            f"each seat needs its own copy of {quoted(label)}, which cannot be copied ({error!r}); "
             "give it a __deepcopy__ method that shares that part"
         ) from error

@@ -6,7 +6,8 @@ import json
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable, Iterator, Mapping
+from bisect import bisect
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from hashlib import sha256
@@ -17,8 +18,9 @@ from typing import Any
 import polars as pl
 
 from hatsim.core.registry import find_game, game_names
+from hatsim.tournaments.fingerprints import has_changed
 from hatsim.util.errors import InputError, quoted
-from hatsim.util.files import atomically, is_in_use, owning, write_json
+from hatsim.util.files import as_json, atomically, is_in_use, owning, write_json
 
 FORMAT = "hatsim-results/1"
 RUN, SUMMARY, FAILURE, ROWS = "run.json", "summary.json", "failure.json", "rows"
@@ -39,11 +41,24 @@ class OutputFolder:
 def claiming(folder: Path, description: dict[str, Any]) -> Iterator[None]:
     """Makes a folder this run's own. It must be new, empty, or hold an earlier try at the same run."""
     with owning(folder, RUN):
-        if (folder / RUN).exists():
-            check_same_run(folder, description)
-        else:
+        if not (folder / RUN).exists():
             write_json(folder / RUN, description)
-        yield
+        if (folder / RUN).is_file() and _is_cut_off(folder / RUN, description["format"]):
+            yield  # the rows are confirmed by playing some again, and only then are they this run's
+            write_json(folder / RUN, description)
+        else:
+            check_same_run(folder, description)
+            yield
+
+
+def _is_cut_off(path: Path, format_name: str) -> bool:
+    """Whether a file begins as one of this format does, and has no end. A power cut may leave zeros there."""
+    stored, start = path.read_bytes().rstrip(b"\0"), as_json({"format": format_name})[: -len("\n}\n")]
+    try:
+        json.loads(stored)
+    except (ValueError, RecursionError):
+        return start.startswith(stored[: len(start)])
+    return False
 
 
 def unused_folder(parent: Path, game: str, suffix: str = "") -> Path:
@@ -107,8 +122,11 @@ def _difference(stored: Any, wanted: Any, name: str) -> str | None:
     if stored == wanted:
         return None
     if ".fingerprints." in name:
+        label = quoted(name.partition(".fingerprints.")[2])
         return (
-            f"the code, files or values of the bot {quoted(name.partition('.fingerprints.')[2])} have changed"
+            f"the code, files or values of the bot {label} have changed"
+            if has_changed(stored, wanted)
+            else None
         )
     return f"its {name[1:]} is {quoted(stored)}, not {quoted(wanted)}"
 
@@ -119,12 +137,16 @@ def as_parquet(rows: pl.DataFrame) -> bytes:
     return data.getvalue()
 
 
+def from_parquet(parquet: bytes) -> pl.DataFrame:
+    return pl.read_parquet(parquet)
+
+
 def _chunk_name(first_deal: int, parquet: bytes) -> str:
     """Parquet does not notice a flipped bit, so the name carries a checksum."""
     return f"deals-{first_deal:010d}-{sha256(parquet).hexdigest()[:12]}.parquet"
 
 
-def _first_deal(path: Path) -> int:
+def first_deal_of(path: Path) -> int:
     return int(path.name.split("-")[1])
 
 
@@ -143,7 +165,7 @@ def read_chunk(path: Path) -> pl.DataFrame | None:
         parquet = path.read_bytes()
     except OSError:
         return None
-    return pl.read_parquet(parquet) if path.name == _chunk_name(_first_deal(path), parquet) else None
+    return from_parquet(parquet) if path.name == _chunk_name(first_deal_of(path), parquet) else None
 
 
 def recover(
@@ -152,7 +174,7 @@ def recover(
     """Passes complete chunks to `take` and deletes the rest. Chunks are identified by their first deal."""
     found = set()
     for path in chunk_files(folder):
-        rows, first = read_chunk(path), _first_deal(path)
+        rows, first = read_chunk(path), first_deal_of(path)
         # Rows from before a column was added are played again, to the same games.
         if (
             rows is not None
@@ -171,6 +193,13 @@ def sound_chunk(path: Path) -> pl.DataFrame:
     if (rows := read_chunk(path)) is None:
         raise InputError(f"{path} is damaged; repeat the run's command, which plays that part again")
     return rows
+
+
+def rows_of_deals(folder: Path, deals: Iterable[int]) -> list[pl.DataFrame]:
+    """The chunks that would hold these deals."""
+    files = chunk_files(folder)
+    starts = list(map(first_deal_of, files))
+    return [sound_chunk(files[index - 1]) for index in sorted({bisect(starts, deal) for deal in deals} - {0})]
 
 
 def read_rows(folder: Path, at_least: int) -> pl.DataFrame:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from hatsim.bots.seats import prepare
+from hatsim.bots.time_limit import check_seconds
 from hatsim.core.registry import find_game
 from hatsim.core.settings import make_setup
 from hatsim.statistics.intervals import TAIL
@@ -31,6 +32,7 @@ def plan(
     options: dict[str, Any],
     partners: object = None,
     opponent: Any = None,
+    move_seconds: object = None,
 ) -> Schedule:
     """Checks everything that can be checked before play."""
     definition = find_game(game)
@@ -47,13 +49,19 @@ def plan(
         roster = against(definition, roster, opponent)
     for bot, label in zip(roster.bots, roster.labels, strict=True):
         prepare(bot, label, setup)
-    return Schedule(setup, roster, seed_key(seed), deals)
+    return Schedule(setup, roster, seed_key(seed), deals, check_seconds(move_seconds))
 
 
 def check_precision(precision: object) -> float:
     if isinstance(precision, bool) or not isinstance(precision, int | float) or not 0 < precision < 0.5:
         raise InputError(f"precision is half an interval's width, between 0 and 0.5, not {quoted(precision)}")
+    if precision * MAX_GAMES < 1:
+        raise _too_precise(precision)
     return precision
+
+
+def _too_precise(precision: float) -> InputError:
+    return InputError(f"precision={precision} would take more than the limit of {MAX_GAMES:,} games")
 
 
 def sized(
@@ -88,5 +96,5 @@ def sized(
             needed = max(pilot.deals * (widest / precision) ** 2, -math.log(TAIL) / precision)
             deals = max(deals, math.ceil(PILOT_MARGIN * needed))
     if deals * max(one.games_per_deal for one in schedules) > MAX_GAMES:
-        raise InputError(f"precision={precision} would take more than the limit of {MAX_GAMES:,} games")
+        raise _too_precise(precision)
     return [replace(one, deals=deals) for one in schedules]

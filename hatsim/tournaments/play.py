@@ -56,8 +56,7 @@ def play_chunk(schedule: Schedule, deals: range) -> ChunkResult:
             schedule, first_game + done, line_ups[done:], outcomes[done:], counter_rows[done:]
         )
         done += finished
-    games, accumulator = np.arange(first_game, first_game + done), new_accumulator(schedule)
-    game_ids = np.stack([games, games // schedule.games_per_deal, games % schedule.rotations])
+    game_ids, accumulator = schedule.game_ids(first_game + np.arange(done)), new_accumulator(schedule)
     rows = rows_of(
         schedule.setup,
         schedule.roster.labels,

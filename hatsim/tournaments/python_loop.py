@@ -6,6 +6,7 @@ from typing import Any
 
 from hatsim.bots.protocol import tables_wanted
 from hatsim.bots.seats import Seats, SetupsByLineUp, view_memory_of
+from hatsim.bots.time_limit import TimedSeats
 from hatsim.compiled.jit import Array, Record
 from hatsim.core.session import Session
 from hatsim.engine.decision import INTENTS
@@ -26,7 +27,8 @@ class GameRunner:
     ) -> None:
         """With `is_alone`, bots that answer in bulk are asked one move at a time."""
         self._schedule, self._setups = schedule, setups or setups_of(schedule)
-        self.seats = Seats(schedule.roster.bots, schedule.roster.labels)
+        bots, labels, seconds = schedule.roster.bots, schedule.roster.labels, schedule.move_seconds
+        self.seats = Seats(bots, labels) if seconds is None else TimedSeats(bots, labels, seconds)
         self._sessions: dict[int, Session] = {}
         self._waits = [not is_alone and bool(tables_wanted(bot)) for bot in schedule.roster.bots]
 
@@ -124,10 +126,11 @@ def play_in_python(
 
 def _ask(bot: Any, runners: Sequence[GameRunner]) -> list[Any]:
     questions = [runner.seats.question(runner.session) for runner in runners]
-    try:
+
+    def ask() -> list[Any]:
         moves = list(bot.act_together(questions))
         if len(moves) != len(questions) or None in moves:
             raise ValueError(f"act_together must return a move for each of its {len(questions)} questions")
-    except (Exception, SystemExit) as error:
-        runners[0].seats.blame(runners[0].session, error)
-    return moves
+        return moves
+
+    return list(runners[0].seats.call(runners[0].session, ask, len(questions)))

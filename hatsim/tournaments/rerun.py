@@ -2,17 +2,25 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from hatsim.bots.registry import spec_for_rerun
 from hatsim.core.registry import find_game
+from hatsim.engine.tournament_loop import OUTCOME
+from hatsim.tournaments import folder as store
+from hatsim.tournaments.fingerprints import has_changed, is_built_in
 from hatsim.tournaments.planning import plan
-from hatsim.tournaments.python_loop import GameRunner
+from hatsim.tournaments.python_loop import GameRunner, write_outcome
+from hatsim.tournaments.rows import rows_of
 from hatsim.tournaments.schedule import Schedule
-from hatsim.util.errors import InputError, quoted
+from hatsim.util.errors import InputError, quoted, warn
 from hatsim.util.parameters import whole_number
+
+GAMES_PER_CHECK = 256
 
 
 def schedule_of(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Schedule:
@@ -34,7 +42,7 @@ def schedule_of(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Schedule
     schedule = plan(summary["game"], given, summary["planned_games"], summary["seed"], summary["options"])
     roster = schedule.roster
     for label, fingerprint in zip(roster.labels, roster.fingerprints, strict=True):
-        if fingerprint != summary["fingerprints"][label]:
+        if has_changed(summary["fingerprints"][label], fingerprint):
             raise InputError(
                 f"the code, files or values of the bot {quoted(label)} have changed since the run"
             )
@@ -44,12 +52,75 @@ def schedule_of(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Schedule
     return replace(schedule, deals=summary["planned_games"] // schedule.games_per_deal)
 
 
-def records_of(schedule: Schedule, games: Iterable[int]) -> Iterator[dict[str, Any]]:
-    runner, counter_rows = GameRunner(schedule, is_alone=True), np.zeros(1, schedule.setup.rules.COUNTERS)
-    for game in games:
-        number = whole_number("game", game, 0, schedule.games - 1)
-        deal, within = divmod(number, schedule.games_per_deal)
-        line_up = schedule.line_ups(range(deal, deal + 1))[within].tolist()
-        runner.begin(number, line_up, counter_rows)
+def records_of(schedule: Schedule, folder: Path, games: Iterable[int]) -> Iterator[dict[str, Any]]:
+    """Plays games again, and gives their records if they come out as in the folder's rows."""
+    numbers = [whole_number("game", game, 0, schedule.games - 1) for game in games]
+    runner, has_rows = GameRunner(schedule, is_alone=True), bool(store.chunk_files(folder))
+    if not has_rows:
+        warn(f"The rows in {folder} are gone, so games that are played again cannot be compared with them.")
+    for start in range(0, len(numbers), GAMES_PER_CHECK):
+        part = numbers[start : start + GAMES_PER_CHECK]
+        stored = _stored_rows(schedule, folder, part) if has_rows else None
+        records, rows = _played(schedule, runner, part)
+        wrong = None if stored is None else first_difference(stored, rows)
+        # Two short games can have the same rows by chance.
+        if (
+            start == 0
+            and _own_bots(schedule, part[0])
+            and _played(schedule, runner, part[:1])[0] != records[:1]
+        ):
+            wrong = part[0]
+        if wrong is not None:
+            suspects = " or ".join(map(quoted, _own_bots(schedule, wrong))) or "a bot"
+            raise InputError(
+                f"game {wrong} comes out differently when it is played again, so it has no record: "
+                f"{suspects} has changed, keeps state across games, or takes randomness from elsewhere than "
+                "rng, such as numpy.random. hatsim.check_bot looks for these"
+            )
+        yield from records
+
+
+def first_difference(stored: pl.DataFrame, played: pl.DataFrame) -> int | None:
+    """The first stored game that is not among those played, in the columns that both have."""
+    columns = [name for name in stored.columns if name in played.columns]
+    missing = stored.join(played, on=columns, how="anti", nulls_equal=True)["game"]
+    return min(missing, default=None)
+
+
+def _stored_rows(schedule: Schedule, folder: Path, games: list[int]) -> pl.DataFrame:
+    chunks = store.rows_of_deals(folder, (game // schedule.games_per_deal for game in games))
+    rows = pl.concat(chunks or [pl.DataFrame(schema={"game": pl.Int64})]).filter(pl.col("game").is_in(games))
+    if missing := set(games) - set(rows["game"]):
+        raise InputError(f"game {min(missing)} is not in the rows; repeat the run's command, which plays it")
+    return rows
+
+
+def _line_up(schedule: Schedule, game: int) -> list[int]:
+    deal, within = divmod(game, schedule.games_per_deal)
+    return list(schedule.line_ups(range(deal, deal + 1))[within].tolist())
+
+
+def _own_bots(schedule: Schedule, game: int) -> list[str]:
+    roster = schedule.roster
+    return [
+        roster.labels[bot]
+        for bot in sorted(set(_line_up(schedule, game)))
+        if not is_built_in(roster.fingerprints[bot])
+    ]
+
+
+def _played(
+    schedule: Schedule, runner: GameRunner, games: list[int]
+) -> tuple[list[dict[str, Any]], pl.DataFrame]:
+    outcomes, counter_rows = (
+        np.zeros(len(games), OUTCOME),
+        np.zeros(len(games), schedule.setup.rules.COUNTERS),
+    )
+    line_ups, labels, records = [_line_up(schedule, game) for game in games], schedule.roster.labels, []
+    for index, (game, line_up) in enumerate(zip(games, line_ups, strict=True)):
+        runner.begin(game, line_up, counter_rows[index : index + 1])
         runner.play_on()
-        yield runner.session.to_record() | {"players": [schedule.roster.labels[bot] for bot in line_up]}
+        write_outcome(runner.session, outcomes[index])
+        records.append(runner.session.to_record() | {"players": [labels[bot] for bot in line_up]})
+    ids = schedule.game_ids(np.array(games))
+    return records, rows_of(schedule.setup, labels, ids, np.array(line_ups), outcomes, counter_rows)

@@ -110,7 +110,7 @@ class RunData:
             raise InputError("these results were made from records, which are in their own files")
         if self._schedule is None or bots:
             self._schedule = schedule_of(self.summary, bots or {})
-        return records_of(self._schedule, games)
+        return records_of(self._schedule, self.folder, games)
 
     @property
     def plot_names(self) -> list[str]:
@@ -121,12 +121,3 @@ class RunData:
         )
         own = [name for name, plot in declared.items() if have_met or not isinstance(plot, Matrix)]
         return ["win_rates", "seats", "game_length", *compared, *own]
-
-
-def read_summary(folder: Path) -> dict[str, Any]:
-    path = folder / store.SUMMARY
-    summary = store.read_json(path, store.FORMAT)
-    for key in ("game", "options", "bots", "games"):
-        if key not in summary:
-            raise InputError(f"{path} is damaged: it has no {key}")
-    return summary

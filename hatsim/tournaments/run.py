@@ -10,6 +10,7 @@ from hatsim.tournaments.identity import versions
 from hatsim.tournaments.play import is_compiled, new_accumulator
 from hatsim.tournaments.progress import Advance
 from hatsim.tournaments.results import RunData
+from hatsim.tournaments.resuming import confirm_rows
 from hatsim.tournaments.rows import columns_of
 from hatsim.tournaments.schedule import Schedule
 from hatsim.tournaments.workers import Workers
@@ -47,6 +48,7 @@ def play_into(
     """Plays the chunks that a claimed folder lacks, and writes the summary."""
     players, accumulator, chunks = schedule.setup.players, new_accumulator(schedule), schedule.chunks()
     sizes = {deals.start: len(deals) * schedule.games_per_deal * players for deals in chunks}
+    confirm_rows(folder, schedule)
     kept = store.recover(folder, sizes, columns_of(schedule.setup), accumulator.add)
     if kept:
         print(

@@ -49,6 +49,7 @@ class Schedule:
     roster: Roster
     seed: int
     deals: int
+    move_seconds: float | None = None
 
     @staticmethod
     def rotations_of(setup: Setup) -> int:
@@ -71,6 +72,10 @@ class Schedule:
     @property
     def games(self) -> int:
         return self.deals * self.games_per_deal
+
+    def game_ids(self, games: Array) -> Array:
+        """The games' numbers, deals and rotations, as [3, games]."""
+        return np.stack([games, games // self.games_per_deal, games % self.rotations])
 
     def chunks(self) -> list[range]:
         """The deals in units of work. They do not depend on the number of workers."""

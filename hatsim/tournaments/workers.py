@@ -1,7 +1,9 @@
 """Spreading a schedule's chunks over threads, processes or a cluster."""
 
+import os
 import pickle
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -13,8 +15,9 @@ from concurrent.futures import (
     ThreadPoolExecutor,
     wait,
 )
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
+from multiprocessing import Pipe
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -34,6 +37,7 @@ TASK_SECONDS = 1.0
 """Quick chunks are bundled into tasks this long, as a cluster spends milliseconds on each task."""
 Outcome = tuple[list[ChunkResult], float]
 _ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+_ENVIRONMENT = _ONE_THREAD | {"PYTHONSAFEPATH": "1"}  # or a worker starts with the working folder on its path
 
 
 class Workers(ExitStack):
@@ -94,13 +98,27 @@ class Workers(ExitStack):
         if self._executor is None and self._processes is None:
             import loky  # unlike multiprocessing it neither forks nor runs the user's script again
 
-            self._processes = loky.ProcessPoolExecutor(self._count, env=_ONE_THREAD)
+            watched, _ = map(self.enter_context, Pipe(duplex=False))
+            self._processes = loky.ProcessPoolExecutor(
+                self._count, initializer=_end_with_parent, initargs=(watched,), env=_ENVIRONMENT
+            )
             self.callback(self._processes.shutdown, kill_workers=True)
         # Local workers start from this very installation, even if it is being edited.
         executor, wanted = (
             (self._processes, {}) if self._executor is None else (self._executor, installation())
         )
         return lambda chunks: executor.submit(play_packed, wanted, packed, chunks)
+
+
+def _end_with_parent(pipe: Any) -> None:
+    """Nothing is written to the pipe. It closes when the main process ends, even by a signal."""
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            pipe.recv_bytes()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _until_failure(schedule: Schedule, chunks: list[range]) -> Iterator[ChunkResult]:

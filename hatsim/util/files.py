@@ -31,7 +31,8 @@ def atomically(path: Path) -> Iterator[IO[bytes]]:
 def owning(folder: Path, marker: str) -> Iterator[None]:
     """Keeps other runs out of a folder, which must be new, empty, or hold an earlier run's file `marker`.
 
-    The operating system releases the lock when its process dies, however it dies.
+    The operating system releases the lock when its process dies. On a file system without `flock` the lock
+    is a plain file, which can outlive it.
     """
     from filelock import FileLock, Timeout
 
@@ -44,7 +45,8 @@ def owning(folder: Path, marker: str) -> Iterator[None]:
         lock = FileLock(folder / LOCK).acquire(blocking=False)
     except Timeout:
         raise InputError(
-            f"another run is writing to {folder}; let it finish, or choose another folder"
+            f"another run is writing to {folder}; let it finish, or choose another folder. "
+            f"If that run was killed, delete its lock file {folder / LOCK}"
         ) from None
     except OSError as error:
         raise InputError(f"cannot use {folder} for results: {error.strerror}") from None
@@ -64,8 +66,12 @@ def is_in_use(folder: Path) -> bool:
         return True
 
 
+def as_json(value: Any) -> bytes:
+    return json.dumps(value, indent=1, allow_nan=False).encode() + b"\n"
+
+
 def write_json(path: Path, value: Any) -> None:
     with atomically(path) as file:
-        file.write(json.dumps(value, indent=1, allow_nan=False).encode() + b"\n")
+        file.write(as_json(value))
         file.flush()
         os.fsync(file.fileno())  # or a power cut could leave the name with no content

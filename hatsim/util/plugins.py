@@ -4,6 +4,7 @@ import importlib
 import inspect
 import sys
 from hashlib import sha256
+from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -17,10 +18,10 @@ from hatsim.util.specs import Spec
 def load_class(target: str) -> Any:
     location, _, name = (part.strip() for part in target.rpartition(":"))
     try:
-        module = _load_file(Path(location)) if location.endswith(".py") else importlib.import_module(location)
+        module = _load(location)
     except HatsimError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise InputError(f"cannot load {location!r}: {type(error).__name__}: {error}") from error
     if not callable(getattr(module, name, None)):
         classes = [key for key, value in vars(module).items() if inspect.isclass(value)]
@@ -39,8 +40,20 @@ def construct(factory: Any, spec: Spec) -> Any:
         return factory(**spec.arguments)
     except HatsimError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise InputError(f"cannot make {spec}: {type(error).__name__}: {error}") from error
+
+
+def _load(location: str) -> ModuleType:
+    """The working folder may be a stranger's, so it is searched only if the named code needs it."""
+    try:
+        return _load_file(Path(location)) if location.endswith(".py") else importlib.import_module(location)
+    except ModuleNotFoundError as error:
+        here, package = str(Path.cwd()), str(error.name).partition(".")[0]
+        if here in sys.path or PathFinder.find_spec(package, [here]) is None:
+            raise
+    sys.path.append(here)
+    return _load(location)
 
 
 def _load_file(path: Path) -> ModuleType:
@@ -53,8 +66,9 @@ def _load_file(path: Path) -> ModuleType:
         return sys.modules[name]
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))  # for the modules that lie beside it
+    # For the modules that lie beside it, or in the project that it is part of.
+    homes = [path.parent, *({Path.cwd().resolve()} & set(path.parents[1:]))]
+    sys.path += [str(home) for home in homes if str(home) not in sys.path]
     try:
         # Compiled from the source just read: cached bytecode can miss an edit made within a second.
         exec(compile(source, path, "exec"), vars(module))

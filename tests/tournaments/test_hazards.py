@@ -1,0 +1,183 @@
+"""Strangers' folders, signals, bots that hang or exit, and damaged files."""
+
+import copy
+import errno
+import fcntl
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import hatsim
+from hatsim.util.files import owning
+
+STORED = Path(__file__).parents[1] / "promises/stored"
+HATSIM = [sys.executable, "-m", "hatsim"]
+PLAIN = "class Mine:\n    def act(self, view, rng):\n        return view.legal_actions[-1]\n"
+STUCK = """
+import fcntl, os, time
+
+class Mine:
+    def act(self, view, rng):
+        self.held = open(f"{os.getpid()}.new", "w")
+        fcntl.flock(self.held, fcntl.LOCK_EX)  # for as long as the process lives
+        os.rename(self.held.name, f"{os.getpid()}.worker")
+        time.sleep(600)
+"""
+
+
+def test_a_strangers_folder_runs_no_code(tmp_path):
+    for name in ("colorama", "numba", "polars", "typer"):
+        (tmp_path / f"{name}.py").write_text("open('ran', 'w')")
+    command = [*HATSIM, "replay", "--json", STORED / "records-1.jsonl"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_only_a_bot_that_lies_in_the_working_folder_puts_it_on_the_path(run, tmp_path_factory):
+    elsewhere = tmp_path_factory.mktemp("elsewhere") / "mine.py"
+    for path in (elsewhere, Path("lies_here.py")):
+        path.write_text(PLAIN)
+    for spec, is_searched in (("random", False), (f"{elsewhere}:Mine", False), ("lies_here:Mine", True)):
+        assert run("tournament", "--dry-run", "--bot", spec)[0] == 0
+        assert (str(Path.cwd()) in sys.path) == is_searched
+
+
+def test_workers_end_with_the_main_process(tmp_path):
+    (tmp_path / "mine.py").write_text(STUCK)
+    command = [*HATSIM, "tournament", "--bot", "mine.py:Mine", "--games", "8", "--workers", "2"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as main:
+        while not (workers := list(tmp_path.glob("*.worker"))):
+            assert main.poll() is None
+            time.sleep(0.05)
+        main.terminate()
+    with workers[0].open() as held:
+        for _ in range(600):
+            try:
+                return fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                time.sleep(0.05)
+    os.kill(int(workers[0].stem), signal.SIGKILL)
+    pytest.fail("the worker lives on")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        PLAIN + "    def prepare(self, view): sys.exit(0)",
+        PLAIN + "    def __init__(self): sys.exit(0)",
+        PLAIN + "    def __deepcopy__(self, memo): sys.exit(0)",
+        PLAIN + "sys.exit(0)",
+    ],
+    ids=["prepare", "init", "copy", "import"],
+)
+def test_a_bot_that_exits_fails_the_command(run, source):
+    Path("mine.py").write_text("import sys\n" + source)
+    status, _, errors = run("tournament", "--bot", "mine.py:Mine", "--games", "4")
+    assert status == 1
+    assert "mine.py" in errors
+    assert "SystemExit" in errors
+
+
+class Spinner:
+    def act(self, view, rng):
+        while True:
+            pass
+
+
+class BulkSpinner(Spinner):
+    tables = 2
+
+    def act_together(self, questions):
+        return [bot.act(view, rng) for bot, view, rng in questions]
+
+
+@pytest.mark.parametrize("bot", [Spinner, BulkSpinner])
+@pytest.mark.parametrize("in_threads", [False, True])
+def test_a_bot_that_hangs_is_named(bot, in_threads):
+    message = f"the bot '{bot.__name__}' in seat .* longer than the limit of move_seconds=0.05"
+    with ThreadPoolExecutor(1) as threads, pytest.raises(hatsim.BotError, match=message) as failure:
+        hatsim.tournament(
+            bots=[bot, "bluffer"], games=8, move_seconds=0.05, executor=threads if in_threads else None
+        )
+    record = failure.value.record
+    assert record["players"][hatsim.Game.from_record(record).to_move] == bot.__name__
+
+
+def test_a_time_limit_that_is_kept_changes_no_row_and_hides_no_error():
+    class Wanderer:
+        def act(self, view, rng):
+            return view.legal_actions[rng.integers(len(view.legal_actions))]
+
+    class Broken:
+        def act(self, view, rng):
+            return 1 / 0
+
+    timed, plain = (
+        hatsim.tournament(bots=[Wanderer, "bluffer"], games=20, move_seconds=limit) for limit in (600, None)
+    )
+    assert timed.rows.equals(plain.rows)
+    with pytest.raises(hatsim.BotError, match="raised ZeroDivisionError"):
+        hatsim.tournament(bots=[Broken], games=4, move_seconds=600)
+
+
+@pytest.mark.parametrize(
+    ("flag", "value", "message"),
+    [
+        ("--precision", "1e-200", "more than the limit"),
+        ("--precision", "5e-324", "more than the limit"),
+        *(("--move-seconds", value, "move_seconds") for value in ("0", "-1", "nan", "1e300")),
+    ],
+)
+def test_numbers_out_of_range_are_refused(run, flag, value, message):
+    status, _, errors = run("tournament", flag, value)
+    assert status == 1
+    assert message in errors
+
+
+def without_each_key(value, depth):
+    """Copies that each lack one key. Of a list, only the first item is damaged."""
+    for key in list(value) if isinstance(value, dict) else range(len(value[:1])):
+        if isinstance(value, dict):
+            yield {name: part for name, part in value.items() if name != key}
+        if depth and isinstance(value[key], dict | list):
+            for inner in without_each_key(value[key], depth - 1):
+                damaged = copy.copy(value)
+                damaged[key] = inner
+                yield damaged
+
+
+@pytest.mark.parametrize(("kind", "folder"), [(hatsim.Results, "cells/000"), (hatsim.StudyResults, ".")])
+def test_a_summary_that_lacks_any_key_is_refused_or_still_usable(tmp_path, kind, folder):
+    shutil.copytree(STORED / "study-results-1", tmp_path, dirs_exist_ok=True)
+    path, refused = tmp_path / folder / "summary.json", 0
+    for damaged in without_each_key(json.loads(path.read_text()), 3):
+        path.write_text(json.dumps(damaged))
+        try:
+            results = kind.load(path.parent)
+        except hatsim.InputError as error:
+            refused += str(path) in str(error)
+        else:
+            assert "subject" in str(results)
+            assert len(results.figures)
+            if os.environ.get("FULL"):
+                results.save_report(tmp_path / "report")
+    assert refused > 10
+
+
+@pytest.mark.filterwarnings("ignore:flock not supported")
+def test_without_flock_the_message_names_the_lock_file(tmp_path, monkeypatch):
+    def unsupported(*_):
+        raise OSError(errno.ENOSYS, "no flock here")
+
+    monkeypatch.setattr(fcntl, "flock", unsupported)
+    with owning(tmp_path, "run.json"), pytest.raises(hatsim.InputError, match="killed, delete") as refusal:
+        hatsim.tournament(games=4, out=tmp_path)
+    assert str(tmp_path / ".lock") in str(refusal.value)
