@@ -4,6 +4,7 @@ import difflib
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from hatsim.core.records import MAX_MOVE_LENGTH
@@ -12,12 +13,19 @@ from hatsim.engine.view_text import ViewText
 from hatsim.util.errors import IllegalMoveError, quoted
 from hatsim.util.text import printable, tidy
 
-__all__ = ["events", "moves", "parse", "prompt", "rules", "table"]
+__all__ = ["events", "final_answer", "moves", "parse", "prompt", "rules", "table"]
 
 MAX_REPLY_LENGTH = 20_000
 _VERB_LENGTH = 6
 _LABEL = re.compile(r"^(?:my |final )*(?:move|answer|action)\b[*_ ]*(?:is:?|:)[*_ ]*", re.IGNORECASE)
 _DECORATION = " \t`*_\"'\u201c\u201d\u2018\u2019>-"
+_TAG = r"(?:think|thinking|thought|reasoning)"
+_THINKING = re.compile(
+    r"""(?P<spoken>"text"\s*:\s*"(?:[^"\\\n]|\\.)*+"(?=\s*[,}]))"""  # a clue may hold a tag
+    rf"|(?P<end></{_TAG}>|(?-i:\[/THINK\])|<\|channel\|>final<\|message\|>)"
+    rf"|^[ \t]*+(?:<{_TAG}>|(?-i:\[THINK\])|<\|channel\|>analysis)",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 def rules(view: View) -> str:
@@ -47,17 +55,29 @@ def prompt(view: View, history: Sequence[str] | None = None) -> str:
     return "\n\n".join([*parts, f"Table:\n{table(view)}", f"Your legal moves: {moves(view)}"])
 
 
+def final_answer(reply: str) -> str:
+    """A reply without the model's thinking: what follows the last such block, up to one left open."""
+    start, end = 0, len(reply)
+    for mark in _THINKING.finditer(reply):
+        if mark["end"]:  # some servers put the opening tag in the prompt
+            start, end = mark.end(), len(reply)
+        elif not mark["spoken"]:
+            end = min(end, mark.start())
+    return reply[start:end].strip()
+
+
 def parse(view: View, reply: str) -> str:
     """The legal move that a reply names, for `play` or `step`. Raises `IllegalMoveError` with the reason.
 
     A reply is a move, a JSON object with `move` and perhaps `text`, or prose whose last line is a move.
+    Thinking is skipped, and of several answers the last counts.
     """
     if view.to_move != view.seat:
         raise IllegalMoveError(f"seat {view.seat} is not to move")
-    if not isinstance(reply, str) or len(reply) > MAX_REPLY_LENGTH:
+    if not isinstance(reply, str) or len(reply := final_answer(reply)) > MAX_REPLY_LENGTH:
         raise IllegalMoveError(f"a reply is text of up to {MAX_REPLY_LENGTH:,} characters")
     text = ViewText.of(view)
-    line = _move_line(reply, text.free_verbs)
+    line = _move_line(view, reply, text.free_verbs)
     if not line:
         raise IllegalMoveError("the reply is empty")
     if len(line) > MAX_MOVE_LENGTH - _VERB_LENGTH:
@@ -67,21 +87,52 @@ def parse(view: View, reply: str) -> str:
     return _listed_move(view, line)
 
 
-def _move_line(reply: str, free_verbs: Sequence[str]) -> str:
-    if (start := reply.find("{")) >= 0 and '"move"' in reply:
+def _move_line(view: View, reply: str, free_verbs: Sequence[str]) -> str:
+    if "{" not in reply or '"move"' not in reply:
+        return _last_line(reply)[0]
+    fields, rest = _last_object(reply)
+    # The object was a draft if a labelled line, or a last line that is a legal move, follows it.
+    line, is_labelled = _last_line(rest)
+    if is_labelled:
+        return line
+    if _bare(line).partition(" ")[0] in {move.split()[0] for move in view.legal_moves} - {*free_verbs}:
+        with suppress(IllegalMoveError):
+            return _listed_move(view, line)
+    if fields is None:
+        raise IllegalMoveError("the reply's JSON is cut off or malformed")
+    move, text = fields.get("move"), fields.get("text")
+    if not isinstance(move, str):
+        raise IllegalMoveError(f'"move" must be text, not {quoted(move)}')
+    takes_text = isinstance(text, str) and tidy(move) in free_verbs
+    return f"{move} {text}".strip() if takes_text else move.strip()
+
+
+def _last_object(reply: str) -> tuple[dict[str, Any] | None, str]:
+    """The last JSON object with a move, or None if that is malformed; and the text after it."""
+    decoder = json.JSONDecoder(strict=False)
+    found: dict[str, Any] | None = None
+    position, end = 0, len(reply)
+    while (start := reply.find("{", position)) >= 0:
         try:
-            fields: Any = json.JSONDecoder(strict=False).raw_decode(reply, start)[0]
-        except (ValueError, RecursionError):
-            raise IllegalMoveError("the reply's JSON is cut off or malformed") from None
-        move, text = fields.get("move"), fields.get("text")
-        if not isinstance(move, str):
-            raise IllegalMoveError(f'"move" must be text, not {quoted(move)}')
-        takes_text = isinstance(text, str) and tidy(move) in free_verbs
-        return f"{move} {text}".strip() if takes_text else move.strip()
+            fields, position = decoder.raw_decode(reply, start)
+        except ValueError:
+            position = start + 1
+            if re.match(r"""[^{}]*["']move["']""", reply[position:]):
+                found, end = None, position
+        except RecursionError:
+            return None, ""
+        else:
+            if "move" in fields or (found is None and end == len(reply)):
+                found, end = fields, position
+    return found, reply[end:]
+
+
+def _last_line(reply: str) -> tuple[str, bool]:
+    """The last line that is labelled as the move, or else the last of all; and whether it had a label."""
     lines = [line.strip() for line in reply.splitlines() if line.strip(_DECORATION) and "```" not in line]
-    labelled = [line for line in lines if _LABEL.match(line.lstrip(_DECORATION))]
-    last = (labelled or lines or [reply.strip(_DECORATION + "\r\n")])[-1]
-    return _LABEL.sub("", last.lstrip(_DECORATION)) if labelled else last
+    if labelled := [line for line in lines if _LABEL.match(line.lstrip(_DECORATION))]:
+        return _LABEL.sub("", labelled[-1].lstrip(_DECORATION)), True
+    return (lines or [reply.strip(_DECORATION + "\r\n")])[-1], False
 
 
 def _bare(line: str) -> str:

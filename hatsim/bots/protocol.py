@@ -26,6 +26,9 @@ class Bot(Protocol):
     `files` may name parameters that hold a path, which a study looks up beside its own file. What
     `remark()` returns is printed when a tournament ends. The class method `for_rerun(arguments)` says whether
     a stored run may make the bot again to rebuild a record: it returns the arguments to use, or None.
+
+    A bot that asks a model may have `reply_counts()`: its decisions, substitutes and refusals so far. What a
+    game adds to them goes into the rows, the summary and the warnings.
     """
 
     def act(self, view: View, rng: np.random.Generator) -> int | str | Decision:

@@ -81,6 +81,13 @@ def _copy_of(bot: Any) -> Any:
     return object.__new__(kind) if is_bare and getattr(bot, "__dict__", None) == {} else copy.deepcopy(bot)
 
 
+def _reply_counts(bot: Any) -> Array:
+    counts = np.array(bot.reply_counts())
+    if counts.shape != (3,) or counts.dtype.kind != "i":
+        raise ValueError(f"reply_counts() must return three whole numbers, not {quoted(counts.tolist())}")
+    return counts
+
+
 class Seats:
     """Plays bots in the seats of one table, game after game."""
 
@@ -90,6 +97,7 @@ class Seats:
         self._streams = np.zeros(MAX_SEATS, SEAT_STREAM)
         self._rngs: dict[int, np.random.Generator] = {}
         self._seated: dict[int, Bot] = {}
+        self._counts_before: dict[int, Array] = {}
         self._line_up: Sequence[int] = ()
 
     def begin(self, session: Session, line_up: Sequence[int], rotation: int = 0) -> None:
@@ -108,6 +116,8 @@ class Seats:
         words = self._streams[seat : seat + 1].view(np.uint64)
         state = {"bit_generator": "SFC64", "state": {"state": words}, "has_uint32": 0, "uinteger": 0}
         self._rngs[seat].bit_generator.state = state
+        if hasattr(bot, "reply_counts"):
+            self._counts_before[seat] = _reply_counts(bot)
         self._seated[seat] = bot
         return self._seated[seat]
 
@@ -134,6 +144,15 @@ class Seats:
         except (Exception, SystemExit) as error:
             self.blame(session, error)
         return bot, session.view(), self._rngs[seat]
+
+    def count_replies(self, session: Session, counts: Array) -> None:
+        """Fills `counts`, by seat, from the bots that moved in this game and have `reply_counts()`."""
+        for seat, bot in self._seated.items():
+            if hasattr(bot, "reply_counts"):
+                try:
+                    counts[seat] = _reply_counts(bot) - self._counts_before[seat]
+                except (Exception, SystemExit) as error:
+                    raise self._fault(session, seat, f"raised {type(error).__name__}: {error}") from error
 
     def blame(self, session: Session, error: BaseException) -> NoReturn:
         """Raises an error of the mover's bot as that bot's fault."""

@@ -23,6 +23,8 @@ from hatsim.tournaments.results import RunData
 
 _INTERVALS = "With 95% intervals over deals."
 _CORRECTED = "The 95% intervals hold simultaneously (Bonferroni), and p is adjusted by Holm's method."
+_REPLIES = "A substitute is a random move, played when a model gave no usable reply. Refusals count replies."
+_REPLY_HEADINGS = ("Decisions", "Substitutes", "Refusals")
 _DIFFERENCES = {"win_rate": ("Win rate", SHARE_CHANGE), "mean_score": ("Mean score", MEAN_CHANGE)}
 
 
@@ -52,10 +54,18 @@ def _zero(summary: Mapping[str, Any]) -> str:
     return " Zero is the strength that would break even against all of these bots."
 
 
+def _replies(results: RunData) -> list[list[Cell]]:
+    return [
+        [label, *(own[heading.lower()] for heading in _REPLY_HEADINGS)]
+        for label, own in results.summary.get("replies", {}).items()
+    ]
+
+
 def _of_tournament(results: RunData) -> Iterator[DataTable]:
     summary, labels, columns = results.summary, results.ranking, headline(results)
     headings = ["Bot", *(measure.heading for measure in columns.values())]
     yield DataTable("standings", "Standings", _INTERVALS, headings, _standings(results, columns))
+    yield DataTable("replies", "Replies", _REPLIES, ["Bot", *_REPLY_HEADINGS], _replies(results))
     yield DataTable(
         "differences",
         "Differences",
@@ -112,6 +122,17 @@ def _of_study(results: StudyData) -> Iterator[DataTable]:
             [*values.values(), *row]
             for values, cell in zip(settings, results.cells, strict=True)
             for row in _standings(cell, columns)
+        ],
+    )
+    yield DataTable(
+        "replies",
+        "Replies",
+        _REPLIES,
+        [*axes, "Bot", *_REPLY_HEADINGS],
+        [
+            [*values.values(), *row]
+            for values, cell in zip(settings, results.cells, strict=True)
+            for row in _replies(cell)
         ],
     )
     rows: list[list[Cell]] = []

@@ -4,6 +4,7 @@ from hatsim.core.settings import make_setup
 from hatsim.engine.setup import Setup
 from hatsim.engine.training import Wiring
 from hatsim.envs.against_bots import AgainstBots
+from hatsim.util.errors import warn
 from hatsim.util.extras import needs
 from hatsim.util.files import atomically, owning, write_json
 from hatsim.util.parameters import whole_number
@@ -20,6 +21,7 @@ __all__ = [
     "must_fit",
     "needs",
     "owning",
+    "warn",
     "whole_number",
     "write_json",
 ]

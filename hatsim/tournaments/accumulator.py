@@ -24,6 +24,7 @@ from hatsim.statistics.intervals import (
 from hatsim.statistics.pairwise import PairwiseResults, cycles, head_to_head
 from hatsim.statistics.ratings import ratings
 from hatsim.tournaments.caveats import METHOD, warnings_about
+from hatsim.tournaments.replies import ReplyTotals
 
 WIN_UNIT = 27720
 """Every number of seats divides it, so a share of a win is a whole number of these."""
@@ -103,6 +104,7 @@ class Accumulator:
         }
         self._paired = {name: CrossMoments(len(labels)) for name in COMMON_METRICS}
         self._pairwise = PairwiseResults(len(labels), sides or players)
+        self.replies = ReplyTotals()
         self.seats_played = np.zeros(len(labels), np.int64)
         self.lengths: Counter[int] = Counter()
         self.games = self.deals = self.capped = self.tied = 0
@@ -134,6 +136,7 @@ class Accumulator:
             pairs = np.concatenate([bot * len(self._labels) + other for other in others])
             self._pairs[name].add(np.tile(deal, len(others)), pairs, parts)
         self._compare(deal, bot, columns)
+        self.replies.add(rows)
         self.seats_played += np.bincount(bot, minlength=len(self._labels))
         lengths, counts = np.unique(columns["moves"][::players], return_counts=True)
         self.lengths.update(dict(zip(lengths.tolist(), counts.tolist(), strict=True)))
@@ -160,6 +163,7 @@ class Accumulator:
         for own, theirs in zip(self.parts(), other.parts(), strict=True):
             own.merge(theirs)
         self.seats_played += other.seats_played
+        self.replies.merge(other.replies)
         self.lengths.update(other.lengths)
         self.games, self.deals = self.games + other.games, self.deals + other.deals
         self.capped, self.tied = self.capped + other.capped, self.tied + other.tied
@@ -191,6 +195,7 @@ class Accumulator:
                 for number, label in enumerate(labels)
             },
             "seats_played": dict(zip(self._labels, self.seats_played.tolist(), strict=True)),
+            "replies": self.replies.summary(self._labels),
             "win_rate_by_seat": [self._by_seat.estimates(seat)[0] for seat in range(self._players)],
             "game_length": self._overall.estimates(0)[0],
             "games_by_length": {str(length): count for length, count in sorted(self.lengths.items())},

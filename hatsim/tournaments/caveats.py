@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from hatsim.engine.metrics import Statistics
+from hatsim.tournaments.replies import warnings_about_replies
 
 WEAK = 0.25
 """A bot that wins less than this share of par is named as the likely cause of ties."""
@@ -24,6 +25,7 @@ def outdated(summaries: Iterable[Mapping[str, Any]]) -> list[str]:
 def warnings_about(
     summary: Mapping[str, Any], cycles: Sequence[Sequence[str]], sides: int, statistics: Statistics
 ) -> Iterator[str]:
+    yield from warnings_about_replies(summary["replies"])
     for cycle in cycles:
         names = ", ".join(cycle)
         yield f"The results are cyclic, so one ranking misleads: {names} beat each other in a circle."

@@ -13,6 +13,7 @@ from hatsim.engine.tournament_loop import OUTCOME, tournament_loop
 from hatsim.tournaments.accumulator import Accumulator
 from hatsim.tournaments.folder import as_parquet
 from hatsim.tournaments.python_loop import play_in_python, setups_of
+from hatsim.tournaments.replies import blank_counts, with_counts
 from hatsim.tournaments.rows import rows_of
 from hatsim.tournaments.schedule import Schedule
 from hatsim.util.errors import BotError
@@ -49,11 +50,11 @@ def play_chunk(schedule: Schedule, deals: range) -> ChunkResult:
     done = (
         _play_compiled(schedule, first_game, line_ups, outcomes, counter_rows) if is_compiled(schedule) else 0
     )
-    failure = None
+    failure, replies = None, blank_counts(schedule.roster.bots, *line_ups.shape)
     if done < len(line_ups):  # a game that the compiled loop gave up is played again here, for its record
         counter_rows[done:].view(np.uint8)[:] = 0
         finished, failure = play_in_python(
-            schedule, first_game + done, line_ups[done:], outcomes[done:], counter_rows[done:]
+            schedule, first_game + done, line_ups[done:], outcomes[done:], counter_rows[done:], replies[done:]
         )
         done += finished
     game_ids, accumulator = schedule.game_ids(first_game + np.arange(done)), new_accumulator(schedule)
@@ -65,6 +66,7 @@ def play_chunk(schedule: Schedule, deals: range) -> ChunkResult:
         outcomes[:done],
         counter_rows[:done],
     )
+    rows = with_counts(rows, replies[:done])
     accumulator.add(rows.head((done - done % schedule.games_per_deal) * schedule.setup.players))
     return ChunkResult(deals, done, as_parquet(rows), accumulator, failure)
 

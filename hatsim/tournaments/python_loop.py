@@ -85,7 +85,7 @@ def setups_of(schedule: Schedule) -> SetupsByLineUp:
 
 
 def play_in_python(
-    schedule: Schedule, first_game: int, line_ups: Array, outcomes: Array, counter_rows: Array
+    schedule: Schedule, first_game: int, line_ups: Array, outcomes: Array, counter_rows: Array, replies: Array
 ) -> tuple[int, BotError | None]:
     """Returns how many games from the first on were finished, and the failure that stopped the rest."""
     setups, count = setups_of(schedule), len(line_ups)
@@ -102,6 +102,8 @@ def play_in_python(
             return
         index = runner.number - first_game
         write_outcome(runner.session, outcomes[index])
+        if replies.size:
+            runner.seats.count_replies(runner.session, replies[index])
         is_finished[index] = True
         free.append(runner)
 

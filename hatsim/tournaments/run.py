@@ -9,6 +9,7 @@ from hatsim.tournaments import folder as store
 from hatsim.tournaments.identity import versions
 from hatsim.tournaments.play import is_compiled, new_accumulator
 from hatsim.tournaments.progress import Advance
+from hatsim.tournaments.replies import columns_for
 from hatsim.tournaments.results import RunData
 from hatsim.tournaments.resuming import confirm_rows
 from hatsim.tournaments.rows import columns_of
@@ -49,7 +50,8 @@ def play_into(
     players, accumulator, chunks = schedule.setup.players, new_accumulator(schedule), schedule.chunks()
     sizes = {deals.start: len(deals) * schedule.games_per_deal * players for deals in chunks}
     confirm_rows(folder, schedule)
-    kept = store.recover(folder, sizes, columns_of(schedule.setup), accumulator.add)
+    columns = columns_of(schedule.setup) + columns_for(schedule.roster.bots)
+    kept = store.recover(folder, sizes, columns, accumulator.add)
     if kept:
         print(
             f"hatsim: {folder} already holds {accumulator.games:,} of these games, which are kept.",

@@ -10,7 +10,7 @@ import pytest
 from surface import PINNED, surface
 
 import hatsim
-from hatsim_agents.llm import usage
+from hatsim_agents.llm import Llm, usage
 
 STORED = Path(__file__).with_name("stored")
 
@@ -75,3 +75,17 @@ def test_a_stored_checkpoint():
 def test_a_stored_log_of_requests():
     [totals] = usage(STORED / "llm-1").values()
     assert (totals.decisions, totals.prompt_tokens, totals.completion_tokens) == (1, 100, 7)
+
+
+@pytest.mark.filterwarnings("ignore:.*an older release")
+def test_a_stored_run_of_language_models_replays_and_resumes_from_its_cache(tmp_path, monkeypatch):
+    """Its replies hold drafts, thinking, stray braces and no text. With budget=0 no server is called."""
+    monkeypatch.chdir(shutil.copytree(STORED / "llm-results-1", tmp_path / "copy"))
+    stored, given = hatsim.Results.load("run"), json.loads(Path("given.json").read_bytes())
+    bots = {"spec": stored.summary["specs"]["spec"].replace("(", "(budget=0, ", 1)}
+    bots["instance"] = Llm(**given["instance"], budget=0)
+    assert [stored.record(game, bots)["moves"] for game in range(3)] == given["moves"]
+    rows = stored.rows
+    resumed = hatsim.tournament("not_a_hat", bots, games=3, out="run", **given["options"])
+    assert resumed.rows.select(rows.columns).equals(rows)
+    assert resumed.rows["substitutes"].sum() == sum(own.substitutes for own in usage("cache").values()) > 0

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from hatsim import View, prose
+from hatsim import HatsimError, View, prose
 from hatsim.sdk import ViewText
+from hatsim.sdk.agents import warn
 from hatsim_agents.llm import conversation
-from hatsim_agents.llm.conversation import Message, Reply
+from hatsim_agents.llm.conversation import REFUSED, Message, Reply
 from hatsim_agents.llm.session import AbandonedError, Session
-from hatsim_agents.llm.settings import INCIDENTAL, LlmSettings
+from hatsim_agents.llm.settings import INCIDENTAL, OPTIONAL, LlmSettings
 from hatsim_agents.llm.store import LOG
 from hatsim_agents.llm.totals import Usage, usage
 
@@ -22,13 +23,17 @@ class Llm:
     """Asks a language model at an OpenAI-compatible endpoint. Needs the llm extra."""
 
     Settings = LlmSettings
-    incidental = INCIDENTAL
 
     def __init__(self, **parameters: Any) -> None:
         self.settings = LlmSettings.checked(parameters, "llm parameter")
         self._session = Session(self.settings)
         self._events: deque[str] = deque(maxlen=self.settings.context)
         self._has_substituted = False
+        self._decisions = self._substitutes = self._refusals = 0
+
+    @property
+    def incidental(self) -> tuple[str, ...]:
+        return *INCIDENTAL, *(name for name in OPTIONAL if getattr(self.settings, name) is None)
 
     @classmethod
     def for_rerun(cls, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -46,6 +51,10 @@ class Llm:
         """Usage totals in the cache, from this run and earlier ones, for bots with the same settings."""
         folder = self._session.store.folder
         return usage(folder).get(self.settings.player, Usage()) if (folder / LOG).exists() else Usage()
+
+    def reply_counts(self) -> tuple[int, int, int]:
+        """This copy's decisions, substitutes and refusals so far, cached ones included."""
+        return self._decisions, self._substitutes, self._refusals
 
     def remark(self) -> str:
         return f"so far in {self.settings.cache}: {self.usage()}"
@@ -87,14 +96,33 @@ class Llm:
         ):  # a substituted clue is one random word, so end it
             return text.end_of_speech
         messages = conversation.opening(view, list(self._events))
+        self._decisions += 1
         for left in range(self.settings.retries, -1, -1):
             reply = self._reply(view, self._request(view, messages, rng), left, stop)
             move, problem = conversation.read(view, reply)
             if move:
+                if reply.is_old and move != conversation.read(view, reply._replace(is_old=False))[0]:
+                    self._doubt_old_reading()
                 return move
+            self._refusals += bool(reply.refusal) or reply.finish_reason in REFUSED
             messages = messages + conversation.correction(view, reply, problem)
         self._has_substituted = True
+        self._substitutes += 1
+        if reply.is_starved:
+            warn(
+                f"{self.settings.cache} holds replies that were cut off with no text, for which an older "
+                "release played random moves. Name a new cache= to ask again, with room for reasoning"
+            )
         return legal[rng.integers(len(legal))]
+
+    def _doubt_old_reading(self) -> None:
+        """A stored game must replay as it was played, but no new game may rest on a draft."""
+        cause = (
+            f"{self.settings.cache} holds a reply of which an older release played a draft, not the answer"
+        )
+        if self.settings.budget:
+            raise HatsimError(f"{cause}. Name a new cache=, or replay those games as they were with budget=0")
+        warn(f"{cause}. With budget=0 it is played so again; name a new cache= for the model's own moves")
 
     def _request(self, view: View, messages: list[Message], rng: np.random.Generator) -> dict[str, Any]:
         settings = self.settings

@@ -4,13 +4,14 @@ import json
 import os
 import re
 import weakref
+from contextlib import suppress
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from hatsim import HatsimError
 from hatsim.sdk import quoted
 from hatsim.sdk.agents import needs
-from hatsim_agents.llm.conversation import Reply
+from hatsim_agents.llm.conversation import FAILED, REFUSED, Reply
 from hatsim_agents.llm.settings import KEY_VARIABLE, LlmSettings
 
 if TYPE_CHECKING:
@@ -20,18 +21,47 @@ GREETING_SECONDS = 15
 SHORTEST_SECRET = 8
 """A shorter key is a placeholder such as "none", and hiding it would garble replies."""
 _CONNECTING = Lock()
+_NO_QUOTA = re.compile(r"insufficient[ _](quota|balance|credits)|exceeded_current_quota", re.IGNORECASE)
 
 
 class RequestError(HatsimError):
     """A request that got no reply. `status` is the HTTP error code, or None if there was none."""
 
-    def __init__(self, message: str, status: int | None = None, retry_after: float = 0) -> None:
+    def __init__(
+        self, message: str, status: int | None = None, retry_after: float = 0, is_quota: bool = False
+    ) -> None:
         super().__init__(message)
-        self.status, self.retry_after = status, retry_after
+        self.status, self.retry_after, self.is_quota = status, retry_after, is_quota or status == 402
 
     @property
     def may_pass(self) -> bool:
-        return self.status is None or self.status in (408, 409, 429) or self.status >= 500
+        return not self.is_quota and (
+            self.status is None or self.status in (408, 409, 429) or self.status >= 500
+        )
+
+
+class UnreachableError(RequestError):
+    """No connection could be made."""
+
+
+def _client(settings: LlmSettings, key: str) -> "OpenAI":
+    with needs("llm"):
+        from openai import OpenAI
+
+    class Discreet(OpenAI):
+        """The plain client adds headers from OPENAI_* variables, whoever is at the endpoint."""
+
+        @property
+        def default_headers(self) -> dict[str, Any]:
+            kinds = dict.fromkeys(("Accept", "Content-Type"), "application/json")
+            return kinds | {"User-Agent": self.user_agent, "Authorization": f"Bearer {self.api_key}"}
+
+    return (OpenAI if settings.openai_headers else Discreet)(
+        base_url=settings.endpoint,
+        api_key=key or "none",  # given no key, the client would send OPENAI_API_KEY
+        timeout=settings.timeout,
+        max_retries=0,  # each try counts against the budget
+    )
 
 
 class Server:
@@ -54,48 +84,58 @@ class Server:
     def connect(self) -> "OpenAI":
         with _CONNECTING:
             if self._client is None:
-                with needs("llm"):
-                    from openai import OpenAI
-                # Given no key, the client would send OPENAI_API_KEY to whoever is at the endpoint.
-                self._client = OpenAI(
-                    base_url=self._settings.endpoint,
-                    api_key=self._key() or "none",
-                    timeout=self._settings.timeout,
-                    max_retries=0,  # each try counts against the budget
-                )
+                self._client = _client(self._settings, self._key())
                 weakref.finalize(self, self._client.close)
             return self._client
 
     def greet(self) -> None:
-        """Checks the connection and the key. Other errors are ignored: not every server lists its models."""
-        settings = self._settings
+        """Checks only the connection: some servers do not list their models, even for a valid key."""
         try:
             self._call(self.connect().models.with_raw_response.list, timeout=GREETING_SECONDS)
-        except RequestError as error:
-            if error.status is None:
-                raise HatsimError(f"cannot reach {settings.endpoint}: {error}") from None
-            if error.status == 401:
-                raise HatsimError(
-                    f"{settings.endpoint} wants a valid key in {settings.key_variable}: {error}"
-                ) from None
+        except UnreachableError as error:
+            raise HatsimError(f"cannot reach {self._settings.endpoint}: {error}") from None
+        except RequestError:
+            pass
 
     def send(self, request: dict[str, Any]) -> Reply:
-        body = self._call(self.connect().chat.completions.with_raw_response.create, **request)
-        try:
-            answer = json.loads(body)
-            choice, counts = answer["choices"][0], answer.get("usage") or {}
-            content, reason = choice["message"].get("content") or "", choice.get("finish_reason")
-            if isinstance(content, list):
-                content = "".join(part.get("text", "") for part in content)
-            tokens = [counts.get(name) for name in ("prompt_tokens", "completion_tokens")]
-            return Reply(
-                self._redacted(content.encode(errors="replace").decode()),
-                self._redacted(reason) if isinstance(reason, str) else None,
-                *(count if isinstance(count, int) else None for count in tokens),
-            )
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            pass
+        # As `extra_body`, a field need not be known to this version of the client.
+        named = {name: request[name] for name in ("model", "messages")}
+        body = self._call(
+            self.connect().chat.completions.with_raw_response.create, **named, extra_body=request
+        )
+        with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            return self._reply_in(json.loads(body))
         raise RequestError(f"the answer is no chat completion: {quoted(self._redacted(body), 200)}")
+
+    def _reply_in(self, answer: Any) -> Reply:
+        self._check(answer.get("error"))
+        choice, counts = answer["choices"][0], answer.get("usage") or {}
+        reason = choice.get("finish_reason")
+        self._check(choice.get("error") or (reason if reason in FAILED else None))
+        content, refusal = choice["message"].get("content") or "", choice["message"].get("refusal")
+        if isinstance(content, list):  # other parts hold thinking
+            refusal = refusal or "".join(part.get("refusal") or "" for part in content)
+            content = "".join(part.get("text", "") for part in content if part.get("type", "text") == "text")
+        refusal = refusal or (reason if reason in REFUSED else None)
+        prompt, completion = (counts.get(name) for name in ("prompt_tokens", "completion_tokens"))
+        return Reply(
+            self._redacted(content.encode(errors="replace").decode()),
+            self._redacted(reason) if isinstance(reason, str) else None,
+            prompt if isinstance(prompt, int) else None,
+            completion if isinstance(completion, int) else None,
+            self._redacted(str(refusal).encode(errors="replace").decode()) if refusal else None,
+        )
+
+    def _check(self, error: Any) -> None:
+        """Raises a failure that a provider reports inside a successful response."""
+        if error:
+            is_unpaid = isinstance(error, dict) and error.get("code") == 402
+            is_quota = is_unpaid or bool(_NO_QUOTA.search(str(error)))
+            raise RequestError(f"the provider failed: {self._said(error)}", is_quota=is_quota)
+
+    def _said(self, error: Any) -> str:
+        said = error.get("message", error) if isinstance(error, dict) else error
+        return quoted(self._redacted(str(said)), 400)
 
     def _call(self, method: Any, **arguments: Any) -> str:
         import openai
@@ -103,17 +143,18 @@ class Server:
         try:
             return str(method(**arguments).text)
         except openai.APIStatusError as error:
-            said = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
             wait = error.response.headers.get("retry-after", "")
             failure = RequestError(
-                f"HTTP {error.status_code}, {quoted(self._redacted(str(said)), 400)}",
+                f"HTTP {error.status_code}, {self._said(error.body)}",
                 error.status_code,
                 float(wait) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", wait) else 0,
+                bool(_NO_QUOTA.search(str(error.body))),
             )
-        except openai.APITimeoutError:
-            failure = RequestError("timed out")
         except openai.APIConnectionError as error:
-            failure = RequestError(quoted(self._redacted(str(error.__cause__ or error)), 200))
+            cause, is_late = error.__cause__ or error, isinstance(error, openai.APITimeoutError)
+            # By name, as the client's versions use different HTTP libraries.
+            kind = UnreachableError if type(cause).__name__.startswith("Connect") else RequestError
+            failure = kind("timed out" if is_late else quoted(self._redacted(str(cause)), 200))
         raise failure  # raised outside `except`: the client's error may contain the key
 
     def _redacted(self, text: str) -> str:

@@ -1,4 +1,4 @@
-"""Fetches replies: enforces the budget, drops fields that the server rejects, and retries with backoff."""
+"""Fetches replies within the budget: drops rejected fields, makes room for reasoning, and retries."""
 
 import re
 from secrets import SystemRandom
@@ -6,14 +6,17 @@ from threading import Event
 from typing import Any
 
 from hatsim import HatsimError
-from hatsim_agents.llm.conversation import Reply
+from hatsim.sdk import quoted
+from hatsim_agents.llm.conversation import Reply, bounded
 from hatsim_agents.llm.server import RequestError, Server
 from hatsim_agents.llm.settings import LlmSettings
 from hatsim_agents.llm.store import Store
 
 MAX_BACKOFF, MAX_RETRY_AFTER = 60, 300
+GROWTH = 4
 _ABOUT_SCHEMAS = re.compile(r"response_format|schema|grammar", re.IGNORECASE)
-_ABOUT_LENGTH = re.compile(r"context[ _](length|size|window)", re.IGNORECASE)
+_ABOUT_LENGTH = re.compile(r"context[ _](length|size|window)|prompt is too long", re.IGNORECASE)
+_ABOUT_ROOM = re.compile(r"max_(completion_|output_|new_)?tokens", re.IGNORECASE)
 
 
 class OutageError(HatsimError):
@@ -38,6 +41,8 @@ class Session:
         self._unknown: frozenset[str] = frozenset()
         """The fields of a request that this server has refused."""
         self._takes_schemas = False
+        self._room = settings.max_tokens
+        """The most tokens that a reply has needed to be offered."""
 
     def __deepcopy__(self, memo: object) -> "Session":
         return self
@@ -49,57 +54,89 @@ class Session:
 
     def fetch(self, key: str, request: dict[str, Any], stop: Event) -> tuple[dict[str, Any], Reply]:
         """Returns the request as finally sent, without rejected fields, and the reply."""
-        settings, unknown, failures = self._settings, self._unknown, 0
+        settings, unknown, room, failures = self._settings, self._unknown, self._room, 0
         if not settings.budget:
-            raise HatsimError(f"{self.store.folder} lacks a reply, and with budget=0 no server is asked")
+            raise HatsimError(
+                f"{self.store.folder} lacks a reply, and with budget=0 no server is asked. "
+                "A provider's failure that an older release cached is no reply"
+            )
         self._server.connect()
         while not stop.is_set():
-            sent = _without(request, unknown)
+            sent = _without(request | {"max_tokens": room}, unknown)
             self.store.spend()
             try:
-                reply = self._server.send(sent)
+                reply = self._server.send(sent | settings.passed_on)
             except RequestError as error:
                 self.store.note_failure(key, str(error))
-                if field := _refused_field(sent, error):
+                if field := self._refused_field(sent, error):
                     unknown |= {field}
                     continue
                 failures += 1
                 if not error.may_pass or failures == settings.tries:
-                    raise OutageError(self._explained(error, failures)) from None
+                    raise OutageError(self._explained(error, failures, room)) from None
                 stop.wait(pause(settings, failures, error.retry_after))
+                continue
+            if reply.is_starved:
+                self.store.note_failure(key, f"cut off at {room} tokens with no text", reply)
+                room = self._more_than(room)
                 continue
             # Once the server has accepted a schema, keep sending schemas even if it rejects one.
             self._takes_schemas |= "response_format" in sent
             self._unknown = unknown - {"response_format"} if self._takes_schemas else unknown
-            return sent, reply
+            self._room = max(self._room, room)
+            return sent | settings.passed_on, reply
         raise AbandonedError
 
-    def _explained(self, error: RequestError, failures: int) -> str:
-        endpoint = self._settings.endpoint
+    def _more_than(self, room: int) -> int:
+        settings = self._settings
+        if room >= settings.most_tokens:
+            raise OutageError(
+                f"the reply of {quoted(settings.model)} was cut off at {room:,} tokens with no text, as "
+                "reasoning counts against that limit. No move is substituted. Raise max_tokens=, or lower "
+                "reasoning_effort=; if the server's context is what ran out, enlarge that"
+            )
+        return min(room * GROWTH, settings.most_tokens)
+
+    def _refused_field(self, sent: dict[str, Any], error: RequestError) -> str | None:
+        """The optional field that the server rejected, if any. An unspecific 400 or 422 blames the schema."""
+        said, is_malformed = str(error), error.status in (400, 422)
+        if error.is_quota or _ABOUT_LENGTH.search(said):
+            return None
+        if is_malformed and "max_tokens" in sent and "max_completion_tokens" in said:
+            return "max_tokens"
+        schema = str(sent.get("response_format", ""))
+        in_schema = "maxLength" if "'maxLength'" in schema else "response_format" if schema else None
+        if in_schema and error.status in (400, 422, 500, 501) and _ABOUT_SCHEMAS.search(said):
+            return in_schema
+        if is_malformed and "seed" in sent and re.search(r"\bseed\b", said):
+            return "seed"
+        # What the user asked for is never left out: the result would be of another model than its label.
+        names_another = _ABOUT_ROOM.search(said) or self._settings.passed_on.keys() & re.findall(r"\w+", said)
+        return in_schema if is_malformed and not names_another else None
+
+    def _explained(self, error: RequestError, failures: int, room: int) -> str:
+        settings, said = self._settings, str(error)
+        endpoint, again = settings.endpoint, "repeat the command, which pays for no reply twice"
+        if error.is_quota:
+            return f"the quota at {endpoint} is spent ({error}). When it is renewed, {again}"
         if error.may_pass:
+            advice = ". A model that reasons at length needs a higher timeout=" if said == "timed out" else ""
             return (
                 f"{endpoint} gave no reply in {failures} tries (last: {error}). No game is scored for this. "
-                "When the server is back, repeat the command, which pays for no reply twice"
+                f"When the server is back, {again}{advice}"
             )
-        advice = ". Lower context= or max_tokens=" if _ABOUT_LENGTH.search(str(error)) else ""
+        if error.status == 401:
+            return f"{endpoint} wants a valid key in {settings.key_variable}: {error}"
+        advice = ". Lower context= or max_tokens=" if _ABOUT_LENGTH.search(said) else ""
+        if room > settings.max_tokens and (advice or _ABOUT_ROOM.search(said)):
+            advice = (
+                f". It asked for {room:,} tokens, as a reply was cut off with no text in fewer. "
+                "Set max_tokens= to the most that the server allows, or lower reasoning_effort="
+            )
         return f"{endpoint} refused the request: {error}{advice}"
 
 
 def _without(request: dict[str, Any], unknown: frozenset[str]) -> dict[str, Any]:
+    request = request if "maxLength" in unknown else bounded(request)
     renamed = {"max_completion_tokens": request["max_tokens"]} if "max_tokens" in unknown else {}
     return {name: value for name, value in request.items() if name not in unknown} | renamed
-
-
-def _refused_field(sent: dict[str, Any], error: RequestError) -> str | None:
-    """The optional field that the server rejected, if any. An unspecific 400 or 422 blames the schema."""
-    said, is_malformed = str(error), error.status in (400, 422)
-    if _ABOUT_LENGTH.search(said):
-        return None
-    if is_malformed and "max_tokens" in sent and "max_completion_tokens" in said:
-        return "max_tokens"
-    names_schema = error.status in (400, 422, 500, 501) and _ABOUT_SCHEMAS.search(said)
-    if "response_format" in sent and names_schema:
-        return "response_format"
-    if is_malformed and "seed" in sent and re.search(r"\bseed\b", said):
-        return "seed"
-    return "response_format" if is_malformed and "response_format" in sent else None

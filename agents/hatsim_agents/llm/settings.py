@@ -1,7 +1,9 @@
 """The parameters of the `llm` bot."""
 
+import json
 import re
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator
@@ -10,8 +12,13 @@ from hatsim.sdk import Parameters
 from hatsim.sdk.agents import Spec
 
 KEY_VARIABLE = "HATSIM_LLM_KEY"
-INCIDENTAL = ("budget", "concurrency", "timeout", "tries", "backoff", "key_variable")
+INCIDENTAL = ("budget", "concurrency", "timeout", "tries", "backoff", "key_variable", "openai_headers")
 """Settings that affect whether and when a reply arrives, but not the moves played."""
+OPTIONAL = ("reasoning_effort", "extra_body")
+"""Settings that count as absent while they are not set, so that runs stored without them resume."""
+MOST_TOKENS = 32_768
+_OWN_FIELDS = {"model", "messages", "seed", "response_format", "stream", "n", "temperature"}
+_OWN_FIELDS |= {"max_tokens", "max_completion_tokens", "reasoning_effort"}
 
 
 class LlmSettings(Parameters):
@@ -19,7 +26,16 @@ class LlmSettings(Parameters):
     model: str = Field(min_length=1, description="the model's name on that server")
     context: int = Field(40, ge=0, le=100_000, description="how many of the latest events it is shown")
     temperature: float | None = Field(None, ge=0, le=2, description="by default the server's")
-    max_tokens: int = Field(1024, ge=1, le=1_000_000, description="the longest reply, reasoning included")
+    max_tokens: int = Field(
+        1024,
+        ge=1,
+        le=1_000_000,
+        description="the longest reply, reasoning included; grows unless it is given",
+    )
+    reasoning_effort: str | None = Field(
+        None, min_length=1, description="such as low; by default the server's"
+    )
+    extra_body: str | None = Field(None, description="more fields for each request, as a JSON object")
     constrained: bool = Field(True, description="ask for replies that fit a JSON schema")
     retries: int = Field(2, ge=0, le=10, description="after a bad reply, before a random move stands in")
     cache: Path = Field(Path("runs/llm"), description="the folder for prompts, replies and counts")
@@ -31,6 +47,7 @@ class LlmSettings(Parameters):
     tries: int = Field(7, ge=1, le=100, description="failures of one request that make an outage")
     backoff: float = Field(1, ge=0, le=60, description="seconds before the second try, doubled for each next")
     key_variable: str = Field(KEY_VARIABLE, description="the environment variable that holds the key")
+    openai_headers: bool = Field(False, description="send the headers that OPENAI_* variables set")
 
     # These messages never repeat the value, which may be a secret.
 
@@ -57,6 +74,34 @@ class LlmSettings(Parameters):
         if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
             raise ValueError("key_variable is the name of an environment variable, in capitals, not the key")
         return name
+
+    @field_validator("extra_body", mode="before")
+    @classmethod
+    def _json_object(cls, given: Any) -> str | None:
+        """In one spelling, since it is part of the cache's keys."""
+        if given is None:
+            return None
+        try:
+            fields = json.loads(given) if isinstance(given, str) else given
+            text = json.dumps(fields, sort_keys=True, allow_nan=False)
+        except (ValueError, TypeError, RecursionError):
+            fields = None
+        if not isinstance(fields, dict):
+            raise ValueError("""extra_body is a JSON object, as in extra_body='{"top_p": 0.9}'""")
+        if taken := sorted(_OWN_FIELDS & fields.keys()):
+            raise ValueError(f"extra_body may not set {taken[0]}, which the bot or its own parameter decides")
+        return text if fields else None
+
+    @property
+    def passed_on(self) -> dict[str, Any]:
+        """The fields that go into each request as the user gave them."""
+        effort = {"reasoning_effort": self.reasoning_effort} if self.reasoning_effort else {}
+        return effort | dict(json.loads(self.extra_body or "{}"))
+
+    @property
+    def most_tokens(self) -> int:
+        """How far the room for a reply may grow. A limit that the user gave is a limit on cost, and holds."""
+        return self.max_tokens if "max_tokens" in self.model_fields_set else MOST_TOKENS
 
     @property
     def player(self) -> str:

@@ -16,7 +16,7 @@ from filelock import FileLock
 from hatsim import HatsimError
 from hatsim.sdk import quoted
 from hatsim.sdk.agents import write_json
-from hatsim_agents.llm.conversation import Reply
+from hatsim_agents.llm.conversation import FAILED, Reply
 from hatsim_agents.llm.settings import LlmSettings
 
 LOCK = ".lock"
@@ -31,6 +31,10 @@ class BudgetError(HatsimError):
 
 def _digest(*parts: Any) -> str:
     return sha256(json.dumps([FORMAT, *parts], sort_keys=True).encode()).hexdigest()
+
+
+def _tokens(reply: Reply) -> dict[str, Any]:
+    return {"prompt_tokens": reply.prompt_tokens, "completion_tokens": reply.completion_tokens}
 
 
 class Store:
@@ -65,12 +69,13 @@ class Store:
         return self.folder / "replies" / key[:2] / f"{key}.json"
 
     def reply(self, key: str) -> Reply | None:
-        """The cached reply; None if it is missing or damaged."""
+        """The cached reply; None if it is missing, damaged, or a provider's failure in an old cache."""
         try:
-            reply = Reply(**json.loads(self._path(key).read_bytes())["reply"])
+            entry = json.loads(self._path(key).read_bytes())
+            reply = Reply(**entry["reply"], is_old="reading" not in entry)
         except (OSError, ValueError, LookupError, TypeError):
             return None
-        return reply if isinstance(reply.text, str) else None
+        return reply if isinstance(reply.text, str) and reply.finish_reason not in FAILED else None
 
     def spend(self) -> None:
         """Counts a request that is about to be sent."""
@@ -91,19 +96,22 @@ class Store:
 
     def keep(self, key: str, sent: dict[str, Any], reply: Reply, outcome: str, problem: str) -> Reply:
         """Caches a reply and returns it. Of two replies to one request the first wins, so games replay."""
+        refusal = {"refusal": reply.refusal} if reply.refusal else {}
         with self._locked():
             if first := self.reply(key):
                 outcome, problem = "duplicate", ""
             else:
-                entry = {"format": FORMAT, "bot": self._player, "request": sent, "reply": reply._asdict()}
-                write_json(self._path(key), entry)
-            counts = {"prompt_tokens": reply.prompt_tokens, "completion_tokens": reply.completion_tokens}
-            self._log(key, outcome, problem, constrained="response_format" in sent, **counts)
+                fields = {"text": reply.text, "finish_reason": reply.finish_reason} | _tokens(reply) | refusal
+                entry = {"format": FORMAT, "reading": "final", "bot": self._player, "request": sent}
+                write_json(self._path(key), entry | {"reply": fields})
+            self._log(
+                key, outcome, problem, constrained="response_format" in sent, **_tokens(reply), **refusal
+            )
         return first or reply
 
-    def note_failure(self, key: str, problem: str) -> None:
+    def note_failure(self, key: str, problem: str, paid_for: Reply | None = None) -> None:
         with self._locked():
-            self._log(key, "failed", problem)
+            self._log(key, "failed", problem, **(_tokens(paid_for) if paid_for else {}))
 
     def _log(self, key: str, outcome: str, problem: str, **more: Any) -> None:
         time = datetime.now(UTC).isoformat(timespec="seconds")

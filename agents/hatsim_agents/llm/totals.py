@@ -17,7 +17,7 @@ class Usage:
 
     requests: int = 0
     failures: int = 0
-    """Requests that brought no reply."""
+    """Requests that brought no reply, or one that was cut off before any text."""
     bad_replies: int = 0
     unconstrained: int = 0
     """Replies to requests with no schema."""
@@ -26,12 +26,14 @@ class Usage:
     """Decisions that ended in a random move."""
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    refusals: int = 0
+    """Bad replies in which the model or its provider declined to answer."""
 
     def __str__(self) -> str:
         return (
             f"{self.decisions:,} decisions, {self.substitutes:,} of them random substitutes; "
             f"{self.requests:,} requests ({self.failures:,} failed, {self.bad_replies:,} bad replies, "
-            f"{self.unconstrained:,} with no schema); "
+            f"{self.refusals:,} refusals, {self.unconstrained:,} with no schema); "
             f"{self.prompt_tokens:,} tokens in and {self.completion_tokens:,} out"
         )
 
@@ -59,6 +61,7 @@ def usage(cache: str | PathLike[str]) -> dict[str, Usage]:
                     substitutes=outcome == "substituted",
                     prompt_tokens=entry.get("prompt_tokens") or 0,
                     completion_tokens=entry.get("completion_tokens") or 0,
+                    refusals="refusal" in entry and outcome != "duplicate",
                 )
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None

@@ -19,8 +19,9 @@ SMALL = {
 }
 
 
-def says(text, finish_reason="stop"):
-    choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": finish_reason}
+def says(text, finish_reason="stop", refusal=None, **more):
+    message = {"role": "assistant", "content": text, "refusal": refusal}
+    choice = {"index": 0, "message": message, "finish_reason": finish_reason} | more
     counts = {"prompt_tokens": PROMPT_TOKENS, "completion_tokens": COMPLETION_TOKENS}
     return 200, {"object": "chat.completion", "choices": [choice], "usage": counts}, {}
 
@@ -55,6 +56,7 @@ class Handler(BaseHTTPRequestHandler):
         self.respond(*self.server.answer(request))
 
     def respond(self, status, body, headers):
+        self.server.headers.append(dict(self.headers))
         data = (body if isinstance(body, str) else json.dumps(body)).encode()
         with suppress(ConnectionError):  # the client has timed out
             self.send_response(status)
@@ -75,7 +77,7 @@ class Mock(ThreadingHTTPServer):
     def __init__(self, cache):
         super().__init__(("127.0.0.1", 0), Handler)
         self.endpoint, self.cache = f"http://127.0.0.1:{self.server_port}/v1", cache
-        self.requests, self.keys = [], []
+        self.requests, self.keys, self.headers = [], [], []
         self.answer, self.greeting = by_schema, (200, {"object": "list", "data": []}, {})
 
     def spec(self, **parameters):

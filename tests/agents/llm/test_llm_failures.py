@@ -24,8 +24,17 @@ KEY = "made-up-key-0123456789"
 
 @pytest.mark.parametrize(
     "answer",
-    [fails(429), fails(500), fails(503), (200, "<html>", {}), (200, {"choices": []}, {})],
-    ids=["429", "500", "503", "a page", "no choices"],
+    [
+        pytest.param(fails(429), id="429"),
+        pytest.param(fails(500), id="500"),
+        pytest.param(fails(503), id="503"),
+        pytest.param((200, "<html>", {}), id="a page"),
+        pytest.param((200, {"choices": []}, {}), id="no choices"),
+        pytest.param(says("claim hat", "error", error={"code": 502, "message": "gone"}), id="OpenRouter"),
+        pytest.param(says("", None, error={"message": "gone"}), id="an error alone"),
+        pytest.param(says("claim hat", "insufficient_system_resource"), id="DeepSeek"),
+        pytest.param((200, says("claim hat")[1] | {"error": "gone"}, {}), id="an error beside the choices"),
+    ],
 )
 def test_a_passing_failure_is_tried_again_and_is_no_bad_reply(server, answer):
     server.answer, bot = in_turn(answer, answer, says("claim duck")), server.bot(retries=0)
@@ -90,6 +99,14 @@ def test_other_fields_that_a_server_refuses_are_renamed_or_left_out(server):
     [
         (fails(404, "no such model"), "refused the request: HTTP 404, 'no such model'"),
         (fails(400, "the request exceeds the available context size"), "Lower context="),
+        (fails(400, "prompt is too long: 9 tokens > 8 maximum"), "Lower context="),
+        (fails(401, "bad key"), "wants a valid key in HATSIM_LLM_KEY: HTTP 401"),
+        (
+            (429, {"error": {"message": "See your plan", "code": "insufficient_quota"}}, {}),
+            "quota .* is spent",
+        ),
+        (fails(402), "quota .* is spent"),
+        (says("", "error", error={"code": 402, "message": "no credits"}), "quota .* is spent"),
     ],
 )
 def test_a_lasting_refusal_stops_at_once(server, answer, message):
@@ -114,8 +131,9 @@ def test_a_missing_extra_is_one_line_before_any_play(server, run, monkeypatch):
     assert 'pip install ".[llm]"' in errors
 
 
-def test_a_server_need_not_list_its_models(server):
-    server.greeting = fails(404)
+@pytest.mark.parametrize("greeting", [fails(404), fails(401), (999_999, "no HTTP", {})])
+def test_a_server_need_not_list_its_models(server, greeting):
+    server.greeting = greeting
     assert server.tournament(games=3).summary["complete"]
 
 
@@ -148,16 +166,41 @@ def test_only_the_named_variable_is_sent(server, monkeypatch):
     assert server.keys == ["Bearer none", f"Bearer {KEY}"]
 
 
-def test_a_key_that_is_missing_mistyped_or_refused_is_reported_before_any_play(server, monkeypatch):
+def test_a_key_that_is_missing_mistyped_or_refused_is_reported_before_any_move(server, monkeypatch):
     monkeypatch.delenv("MY_KEY", raising=False)
-    server.greeting = fails(401, f"{KEY} is wrong")
+    server.answer = lambda request: fails(401, f"{KEY} is wrong")
     for key, message in ((None, "is not set"), (f"{KEY}\nx", "no key has"), (KEY, "a valid key in MY_KEY")):
+        assert server.requests == []
         if key:
             monkeypatch.setenv("MY_KEY", key)
         with pytest.raises(HatsimError, match=message) as refusal:
-            server.tournament(key_variable="MY_KEY")
+            server.tournament(key_variable="MY_KEY", concurrency=1)
         assert KEY not in "".join(traceback.format_exception(refusal.value))
-    assert server.requests == []
+    assert len(server.requests) == 1
+
+
+def test_the_clients_own_variables_are_sent_only_if_asked_for(server, monkeypatch):
+    for name in ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "OPENAI_ADMIN_KEY"):
+        monkeypatch.setenv(name, f"private-{name}")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: private-team\nAuthorization: Bearer private-key")
+    server.tournament(games=3)
+    assert "private" not in str(server.headers)
+    assert set(server.keys) == {"Bearer none"}
+    first_move(server.bot(openai_headers=True))
+    assert "private-OPENAI_ORG_ID" in server.headers[-1].values()
+
+
+def test_a_providers_failure_is_an_outage_and_is_not_cached(server):
+    server.answer = lambda request: says("claim hat", "error", error={"message": "gone"})
+    with pytest.raises(HatsimError, match=r"no reply in 2 tries \(last: the provider failed: 'gone'\)"):
+        first_move(server.bot(tries=2))
+    assert not list(server.cache.glob("replies/*/*"))
+
+
+def test_a_limit_on_text_that_the_server_refuses_is_left_out_before_the_schema(server):
+    server.answer = lambda request: fails(400) if "maxLength" in str(request) else by_schema(request)
+    first_move(bot := server.bot(), "hat_game")
+    assert (bot.usage().requests, bot.usage().unconstrained, bot.usage().substitutes) == (2, 0, 0)
 
 
 def test_the_key_is_stored_nowhere_even_if_the_server_repeats_it(server, monkeypatch, tmp_path, capsys):

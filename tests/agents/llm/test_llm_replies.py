@@ -105,7 +105,10 @@ def test_the_schema_lists_the_legal_moves(server):
         request["response_format"]["json_schema"]["schema"]["properties"] for request in server.requests
     )
     assert listed["move"]["enum"] == sorted(hatsim.Game("hats", seed=1, players=2).view().legal_moves)
-    assert free == {"move": {"type": "string", "enum": ["clue", "skip"]}, "text": {"type": "string"}}
+    assert free["move"] == {"type": "string", "enum": ["clue", "skip"]}
+    assert free["text"] == {"type": "string", "maxLength": 988}
+    longest = json.dumps({"move": "clue", "text": "z" * 988})
+    assert prose.parse(hatsim.Game("hat_game", seed=1).view(), longest) == "clue " + "z" * 988
 
 
 def test_settings_reach_the_server(server):

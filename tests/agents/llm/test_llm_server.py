@@ -81,7 +81,8 @@ def test_it_plays_a_tournament_that_replays_from_the_cache(llm):
 
 @pytest.mark.parametrize("name", ["hats", "hat_game"])
 def test_the_server_holds_the_model_to_the_schemas_of_the_other_games(llm, name):
-    game, bot = hatsim.Game(name, seed=1), llm(retries=0)
+    # This model repeats itself until the schema ends its clue, so the longest clue needs room.
+    game, bot = hatsim.Game(name, seed=1), llm(retries=0, max_tokens=600, timeout=900)
     game.play(bot.act(game.view(), np.random.default_rng(0)))
     totals = bot.usage()
     assert (totals.requests, totals.unconstrained, totals.substitutes) == (1, 0, 0)
