@@ -7,9 +7,10 @@ from hatsim.core.records import ParsedRecord
 from hatsim.core.registry import find_game
 from hatsim.core.session import Session
 from hatsim.core.settings import make_setup
+from hatsim.engine.definition import GameDefinition
 from hatsim.engine.setup import Setup
 from hatsim.engine.view import seat_names
-from hatsim.util.errors import InputError, RecordError, quoted
+from hatsim.util.errors import InputError, RecordError, quoted, warn
 from hatsim.util.text import printable, tidy
 
 
@@ -21,13 +22,64 @@ def setup_of(record: ParsedRecord, settings: dict[str, Any]) -> Setup:
         definition.options.checked(options, f"{definition.name} option")
     except InputError as error:
         raise RecordError(str(error)) from None
-    setup = make_setup(definition, options | settings)
-    check_fit(record, setup)
+    chosen = {name: settings[name] for name, _ in definition.options.revised if name in settings}
+    setup = make_setup(definition, options | _rulings_of(record, definition, options | chosen) | settings)
+    _check_options(record, setup)
+    if chosen.keys() & options.keys():
+        check_fit(record, setup)
     return setup
 
 
+def _rulings_of(record: ParsedRecord, definition: GameDefinition, options: dict[str, Any]) -> dict[str, Any]:
+    """The revised options that a record leaves out. It may be stored by the first release, or newly typed."""
+    first = {name: value for name, value in definition.options.revised if name not in options}
+    if not first:
+        return {}
+    latest = make_setup(definition, options)
+    if all(getattr(latest.options, name) == value for name, value in first.items()):
+        return {}
+    old = _attempt(record, make_setup(definition, options | first))
+    if old is None:
+        return {}
+    if record.result and disagreement(old, record) is None:
+        return first
+    new = _attempt(record, latest)
+    if new is None:
+        return first
+    if new.actions != old.actions and (not record.result or disagreement(new, record)):
+        name = next(iter(first))
+        warn(
+            f"the record does not name its {name}, and plays differently under {name}={first[name]}; "
+            f'{name}={getattr(latest.options, name)} was used. Add "{name}" to its options to choose'
+        )
+    return {}
+
+
+def _attempt(record: ParsedRecord, setup: Setup) -> Session | None:
+    """The replayed game, or None if the record breaks the rules of this table."""
+    session = Session(setup, 0)
+    try:
+        for _ in replay_steps(session, record):
+            pass
+    except RecordError:
+        return None
+    return session
+
+
 def check_fit(record: ParsedRecord, setup: Setup) -> None:
-    """Refuses a record of another game or other options."""
+    """Refuses a record of another game or other options. A revised one may differ if no move turns on it."""
+    _check_options(record, setup)
+    for name, _ in setup.options.revised:
+        if name not in record.options and not record.result:
+            continue  # nothing in it tells against this table's value
+        own = setup_of(record, {})
+        if (theirs := getattr(own.options, name)) != (ours := getattr(setup.options, name)):
+            there, here = _attempt(record, own), _attempt(record, setup)
+            if there and (here is None or here.actions != there.actions):
+                raise RecordError(f"the record needs {name}={theirs}, but this table has {name}={ours}")
+
+
+def _check_options(record: ParsedRecord, setup: Setup) -> None:
     definition = setup.definition
     if find_game(record.game).name != definition.name:
         raise RecordError(f"the record is of {quoted(record.game)}, not of {definition.name}")
@@ -35,7 +87,7 @@ def check_fit(record: ParsedRecord, setup: Setup) -> None:
     caps = {name: ours[name] for name in setup.options.caps}
     options = caps | definition.options.of_record(record.options, record.draws)
     for name, value in definition.options.checked(options, f"{definition.name} option").model_dump().items():
-        if value != ours[name]:
+        if value != ours[name] and name not in dict(setup.options.revised):
             raise RecordError(
                 f"the record has {name}={quoted(value)}, but this table has {name}={quoted(ours[name])}"
             )

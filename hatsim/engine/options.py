@@ -17,6 +17,9 @@ class GameOptions(Parameters):
     later: ClassVar[tuple[str, ...]] = ()
     """Options added after the first release. Records leave them out at their defaults, and so stay as
     they were."""
+    revised: ClassVar[tuple[tuple[str, Any], ...]] = ()
+    """Options that select a corrected rule, each with the value that plays as the first release did. That
+    value holds in the environments, and for stored games that do not name the option."""
 
     players: int
     first: int = Field(0, ge=0, description="the seat that starts")
@@ -38,6 +41,7 @@ class GameOptions(Parameters):
 
     def for_record(self) -> dict[str, Any]:
         unused = {name for name, default in self.later_defaults().items() if getattr(self, name) == default}
+        unused |= {name for name, first in self.revised if getattr(self, name) == first}
         return self.model_dump(exclude=unused)
 
     @property

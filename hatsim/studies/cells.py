@@ -119,7 +119,8 @@ def _with_value(text: str, path: list[str], value: Any) -> str:
 
 def _beside(home: Path, name: str) -> str:
     try:
-        return str(home / name) if (home / name).exists() else name
+        files = (name, name.rpartition("#")[0] or name)  # FILE#PART names a part of a file
+        return str(home / name) if any((home / file).exists() for file in files) else name
     except (OSError, ValueError):  # the name is refused where it is used
         return name
 

@@ -109,7 +109,8 @@ def _upgraded(stored: dict[str, Any]) -> dict[str, Any]:
         return stored | {"runs": {cell: _upgraded(dict(run)) for cell, run in runs.items()}}
     if stored.get("game") not in game_names() or not isinstance(stored.get("options"), dict):
         return stored
-    defaults = find_game(stored["game"]).options.later_defaults()
+    options = find_game(stored["game"]).options
+    defaults = options.later_defaults() | dict(options.revised)
     return {"against": None} | stored | {"options": defaults | stored["options"]}
 
 

@@ -85,7 +85,8 @@ class RecordedGames:
             {"game": session.setup.definition.name} | session.setup.options.model_dump(),
             {"game": first.setup.definition.name} | first.setup.options.model_dump(),
         )
-        free = ("first", *session.setup.options.caps, *session.setup.options.files)
+        options = session.setup.options
+        free = ("first", *options.caps, *options.files, *dict(options.revised))
         for name in ours:
             if name not in free and ours[name] != theirs[name]:
                 raise RecordError(

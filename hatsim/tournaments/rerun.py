@@ -39,7 +39,8 @@ def schedule_of(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Schedule
                 f"the bot {quoted(label)} is not built in, so name it yourself: "
                 f"bots={{LABEL: BOT}} in Python, or --bot {quoted(spec, 200)}"
             )
-    schedule = plan(summary["game"], given, summary["planned_games"], summary["seed"], summary["options"])
+    options = dict(find_game(summary["game"]).options.revised) | summary["options"]
+    schedule = plan(summary["game"], given, summary["planned_games"], summary["seed"], options)
     roster = schedule.roster
     for label, fingerprint in zip(roster.labels, roster.fingerprints, strict=True):
         if has_changed(summary["fingerprints"][label], fingerprint):

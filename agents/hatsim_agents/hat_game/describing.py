@@ -32,7 +32,7 @@ class Style(NamedTuple):
 def _candidate_parts(listener: Listener, slip: str, text: str) -> tuple[list[Part], list[Part]]:
     """The words and gestures that are no foul for a slip, closest in meaning first."""
     number = listener.numbers[slip]
-    words = [Part(word, False) for word in fair_words(slip, text)]
+    words = [Part(word, False) for word in fair_words(slip, text, listener.edition)]
     gist = " ".join(part.name for part in words[:GIST_WORDS])
     fit = listener.gesture_fit(slip) + listener.gesture_fit(gist)
     gestures = [Part(lexicon.gestures()[index], True) for index in np.argsort(-fit, kind="stable")]
@@ -65,11 +65,13 @@ def describe(
         parts = choose(gestures, GESTURE_CHOICES, 1 if clues else MIME_LENGTH) or gestures[:1]
     elif view.phase == 2:
         heard = sorted(part for part in known if not part.is_gesture and part not in words)
-        parts = choose(words + [part for part in heard if _is_fair_word(part, slip)], WORD_CHOICES, 1)
+        parts = choose(
+            words + [part for part in heard if _is_fair_word(part, slip, listener)], WORD_CHOICES, 1
+        )
     else:
         parts = choose(words, WORD_CHOICES, FURTHER_WORDS if clues else OPENING_WORDS)
         parts.sort(key=lambda part: text.lower().find(part.name))  # as in the gloss, to read better
-        while referee.foul(clue_of(parts).text, slip):  # allowed words can still spell the slip when joined
+        while referee.foul(clue_of(parts).text, slip, listener.edition):  # fair words may spell it together
             parts.pop()
         if not clues:
             parts += gestures[: style.gestures]
@@ -77,8 +79,8 @@ def describe(
     return f"clue {clue_of(parts or words[:1]).text}"
 
 
-def _is_fair_word(part: Part, slip: str) -> bool:
-    return list(fair_words(slip, part.name)) == [part.name]
+def _is_fair_word(part: Part, slip: str, listener: Listener) -> bool:
+    return list(fair_words(slip, part.name, listener.edition)) == [part.name]
 
 
 def _most_informative(

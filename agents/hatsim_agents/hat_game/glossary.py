@@ -47,14 +47,14 @@ def _links() -> dict[str, set[str]]:
     return links
 
 
-def fair_words(slip: str, text: str) -> Iterator[str]:
+def fair_words(slip: str, text: str, edition: int) -> Iterator[str]:
     for word in dict.fromkeys(referee.words_in(text)):
-        if word not in _FILLER and not referee.foul(word, slip):
+        if word not in _FILLER and not referee.foul(word, slip, edition):
             yield word
 
 
-def check_describable(words: Sequence[str], glosses: Mapping[str, str]) -> None:
-    if lacking := [word for word in words if not any(fair_words(word, description(word, glosses)))]:
+def check_describable(words: Sequence[str], glosses: Mapping[str, str], edition: int) -> None:
+    if lacking := [word for word in words if not any(fair_words(word, description(word, glosses), edition))]:
         more = f" and {len(lacking) - 10} more" if len(lacking) > 10 else ""
         raise InputError(
             f"this bot cannot describe {', '.join(map(quoted, lacking[:10]))}{more}. Give it the parameter "

@@ -28,8 +28,8 @@ RULED_OUT = -1000.0
 class Listener:
     """Scores every word of a list against clues."""
 
-    def __init__(self, embedding: str, words: tuple[str, ...]) -> None:
-        self.words = words
+    def __init__(self, embedding: str, words: tuple[str, ...], edition: int) -> None:
+        self.words, self.edition = words, edition
         self.numbers = {word: number for number, word in enumerate(words)}
         self._embedding: embeddings.Embedding = embeddings.load(embedding)
         # Centre the vectors: the component shared by all nouns, or all gestures, distinguishes nothing.
@@ -42,7 +42,8 @@ class Listener:
         self._candidates: Floats = candidates * (spread.mean() / np.maximum(spread, 1e-6))
         mimes = self._embedding.matrix(f"{name}: {meaning(name)}" for name in gestures())
         self._gestures: dict[str, Floats] = dict(zip(gestures(), unit(mimes - mimes.mean(0)), strict=True))
-        self.fit = lru_cache(maxsize=2**12)(self._fit)
+        self._foul_index = referee.FoulIndex(words, edition)
+        self.fit = lru_cache(maxsize=min(2**12, 2**24 // len(words)))(self._fit)  # at most 64 MiB
         self.fouls = lru_cache(maxsize=2**14)(self._fouls)
 
     def _fit(self, part: Part) -> Floats:
@@ -52,7 +53,7 @@ class Listener:
         return WORD * (self._candidates @ unit(self._embedding.vector(part.name) - self._centre))
 
     def _fouls(self, part: Part) -> list[int]:
-        return [number for number, _ in referee.foul_pairs(self.words, [part.name])]
+        return self._foul_index.find(part.name)
 
     def sentence_fit(self, text: str) -> Floats:
         return SENTENCE * (self._candidates @ self._embedding.vector(text))
@@ -84,8 +85,8 @@ class Listener:
 
 
 @lru_cache(maxsize=8)
-def listener_for(embedding: str, words: tuple[str, ...]) -> Listener:
-    return Listener(embedding, words)
+def listener_for(embedding: str, words: tuple[str, ...], edition: int) -> Listener:
+    return Listener(embedding, words, edition)
 
 
 def guess(view: HatGameView, notes: Notes, listener: Listener) -> str:

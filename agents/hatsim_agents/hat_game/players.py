@@ -60,16 +60,19 @@ class Perfect:
         """Loads the model, and raises `InputError` if the list has words that the bot cannot describe."""
         if view.game != self.game:
             raise InputError(f"{type(self).__name__} plays {self.game}, not {view.game}")
-        glossary.check_describable(view.words, self._glosses)
-        guessing.listener_for(self.settings.embedding, view.words)
+        glossary.check_describable(view.words, self._glosses, view.options["referee"])
+        self._listener(view)
+
+    def _listener(self, view: HatGameView) -> guessing.Listener:
+        return guessing.listener_for(self.settings.embedding, view.words, view.raw.notation.options.referee)
 
     def act(self, view: HatGameView, rng: Generator) -> str:
         self.notes.catch_up(view, rng)
-        listener, slip = guessing.listener_for(self.settings.embedding, view.words), view.slip
+        listener, slip = self._listener(view), view.slip
         if slip is None:
             return guessing.guess(view, self.notes, listener)
         if not view.wrong_guesses:  # a caller that steps the game itself may have skipped `prepare`
-            glossary.check_describable([slip], self._glosses)
+            glossary.check_describable([slip], self._glosses, listener.edition)
         text = glossary.description(slip, self._glosses)
         style = describing.Style(self.settings.gestures, self.settings.patience)
         return describing.describe(view, self.notes, listener, text, style, rng)

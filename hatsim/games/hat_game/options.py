@@ -8,6 +8,7 @@ from pydantic import Field, field_serializer, field_validator, model_validator
 
 from hatsim.engine.options import GameOptions
 from hatsim.games.hat_game import lexicon
+from hatsim.games.hat_game.referee import FIRST, LATEST, edition_for
 from hatsim.games.hat_game.word_lists import clean_words, read_words
 from hatsim.util.errors import InputError, quoted
 from hatsim.util.text import tidy
@@ -17,6 +18,7 @@ TURNS_PER_TEAM = 10
 
 class Options(GameOptions):
     files = ("words",)
+    revised = (("referee", FIRST),)
 
     players: int = Field(4, ge=4, le=12)
     first: int = Field(0, ge=0, le=11, description="the seat that describes first")
@@ -33,7 +35,15 @@ class Options(GameOptions):
     skips: Literal["free", "none", "minus"] = "free"
     carry_time: bool = True
     vocabulary: int | None = Field(None, ge=4, le=len(lexicon.nouns()), description="nouns of the lexicon")
-    words: tuple[str, ...] | None = Field(None, description="your own slips: a list, or a text or CSV file")
+    words: tuple[str, ...] | None = Field(
+        None, description="your own slips: a list, or a text, CSV or JSON file; FILE#COLUMN names a column"
+    )
+    referee: int = Field(
+        default_factory=lambda values: edition_for(values.get("words") or ()),
+        ge=FIRST,
+        le=LATEST,
+        description="the edition of the rulings; by default 2 if a slip needs it, as a title or name may",
+    )
 
     @field_validator("words", mode="before")
     @classmethod
@@ -71,7 +81,9 @@ class Options(GameOptions):
         slips = [slip for deal in draws for slip in deal]
         if "vocabulary" in options or set(map(tidy, slips)) <= set(lexicon.nouns()):
             return options
-        return options | {"words": clean_words([*dict.fromkeys(slips), *lexicon.nouns()])}
+        # Every seat sees the list, so it must not tell the order of the draws or which nouns were drawn.
+        own = sorted(dict.fromkeys(slips), key=tidy)
+        return options | {"words": clean_words([*lexicon.nouns(), *own])}
 
     @property
     def sides(self) -> int:

@@ -20,7 +20,7 @@ def hear_clue(state: Record, vocabulary: Vocabulary, text: str) -> Speech:
     if not parts:
         raise IllegalMoveError("a clue has at least one word or gesture: clue a bird [flap arms]")
     move = f"clue {text}"
-    if reason := _foul(public, parts, text, vocabulary.words[_slip_word(state)]):
+    if reason := _foul(public, parts, text, vocabulary.words[_slip_word(state)], vocabulary.edition):
         return Speech(move, (codes.FOUL,), None, f'fouls with "{text}": {reason}.')
     tokens = (
         (vocabulary.gesture_tokens if part.is_gesture else vocabulary.clue_word_tokens).get(part.name)
@@ -30,7 +30,7 @@ def hear_clue(state: Record, vocabulary: Vocabulary, text: str) -> Speech:
     return Speech(move, (*actions, codes.DONE), text, f'gives the clue "{text}".')
 
 
-def _foul(public: Record, parts: tuple[Part, ...], text: str, slip: str) -> str | None:
+def _foul(public: Record, parts: tuple[Part, ...], text: str, slip: str, edition: int) -> str | None:
     gestures = [part.name for part in parts if part.is_gesture]
     if public["phase"] == codes.ONE_WORD and (gestures or len(parts) > 1 or public["heard_count"]):
         return "phase 2 allows one word for a slip"
@@ -38,7 +38,7 @@ def _foul(public: Record, parts: tuple[Part, ...], text: str, slip: str) -> str 
     if public["phase"] == codes.GESTURES_ONLY and has_words:
         return "phase 3 allows only gestures and noises"
     said = [without_gestures(text)] if has_words else []
-    return next(filter(None, (referee.foul(piece, slip) for piece in (*said, *gestures))), None)
+    return next(filter(None, (referee.foul(piece, slip, edition) for piece in (*said, *gestures))), None)
 
 
 def hear_guess(state: Record, vocabulary: Vocabulary, text: str) -> Speech:
@@ -46,7 +46,8 @@ def hear_guess(state: Record, vocabulary: Vocabulary, text: str) -> Speech:
         raise IllegalMoveError("a guess names something: guess duck")
     slip, word = _slip_word(state), vocabulary.word_numbers.get(tidy(text))
     if word is None:  # a listed word is taken literally; only other text is matched loosely
-        word = slip if referee.matches(text, vocabulary.words[slip]) else vocabulary.guesses.find(text)
+        is_right = referee.matches(text, vocabulary.words[slip], vocabulary.edition)
+        word = slip if is_right else vocabulary.guesses.find(text)
     action = codes.GUESS_OTHER if word is None else codes.FIRST_TOKEN + len(vocabulary.tokens) + word
     is_token = word is not None and text == vocabulary.words[word]
     verdict = f"right, it is {vocabulary.words[slip]}" if word == slip else "wrong"

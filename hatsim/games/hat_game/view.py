@@ -135,7 +135,8 @@ class HatGameView(View):
                 yield Event("clue", seat, clue=self._clue(number - len(tokens), tokens))
                 tokens = []
             elif kind == codes.WRONG:
-                yield Event("guess", seat, self.raw.said.get(number) or (*self.words, "?")[value])
+                listed = self.words[value] if value < len(self.words) else "?"
+                yield Event("guess", seat, self.raw.said.get(number) or listed)
             elif kind == codes.RIGHT:
                 yield Event("right", seat, self.words[value])
             else:

@@ -14,6 +14,8 @@ class Vocabulary:
     clue_words: tuple[str, ...]
     gestures: tuple[str, ...]
     is_shipped: bool
+    edition: int
+    """The referee's."""
 
     @cached_property
     def tokens(self) -> tuple[str, ...]:
@@ -33,13 +35,13 @@ class Vocabulary:
 
     @cached_property
     def guesses(self) -> referee.GuessIndex:
-        return referee.GuessIndex(self.words)
+        return referee.GuessIndex(self.words, self.edition)
 
     @cached_property
     def fouls(self) -> list[tuple[int, int]]:
         """The sorted (word, token) pairs in which the token is a foul on the word."""
         if not self.is_shipped:
-            return referee.foul_pairs(self.words, self.tokens)
+            return referee.foul_pairs(self.words, self.tokens, self.edition)
         words, tokens = self.word_numbers, self.clue_word_tokens
         stored = lexicon.shipped_fouls()
         return sorted(
@@ -48,9 +50,10 @@ class Vocabulary:
 
 
 def vocabulary_of(options: Options) -> Vocabulary:
-    return _vocabulary(options.word_list, options.vocabulary or len(lexicon.nouns()), options.words is None)
+    size = options.vocabulary or len(lexicon.nouns())
+    return _vocabulary(options.word_list, size, options.words is None, options.referee)
 
 
 @lru_cache(maxsize=32)
-def _vocabulary(words: tuple[str, ...], size: int, is_shipped: bool) -> Vocabulary:
-    return Vocabulary(words, lexicon.clue_words(size), lexicon.gestures()[:size], is_shipped)
+def _vocabulary(words: tuple[str, ...], size: int, is_shipped: bool, edition: int) -> Vocabulary:
+    return Vocabulary(words, lexicon.clue_words(size), lexicon.gestures()[:size], is_shipped, edition)

@@ -16,6 +16,10 @@ _CLITICS = ("s", "re", "ve", "ll", "d", "m")
 _PICTURE = re.compile(r"ff|[sf]m*(?:j[sf]m*)*")
 _WORD = re.compile(r"9+(?:[.,]9+)+(?![a9])|a(?:\.a(?![a9m]))+|[a9][a9m]*(?:['-][a9][a9m]*)*")
 _PIECE = re.compile(r"ff|[sf]|[a9][a9m]*(?:'[a9][a9m]*)*")
+# Thai, Lao, Tibetan, Burmese, Khmer, kana and Chinese characters.
+UNSPACED = re.compile(
+    "[\u0e00-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]+"
+)
 
 
 def words_in(text: str) -> list[str]:

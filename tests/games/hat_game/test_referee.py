@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hatsim.games.hat_game.referee import GuessIndex, foul, foul_pairs, matches, words_in
+from hatsim.games.hat_game.referee import FIRST, GuessIndex, edition_for, foul, foul_pairs, matches, words_in
 
 TABLE = (Path(__file__).parent / "referee_cases.tsv").read_text(encoding="utf-8")
 CASES = [line.split("\t") for line in TABLE.splitlines()[2:]]
@@ -131,14 +131,92 @@ def test_guesses_that_do_not_match(guess, slip):
     assert GuessIndex([slip]).find(guess) is None
 
 
+# Model-labelled. The first edition ruled the other way on each.
+@pytest.mark.parametrize(
+    ("guess", "slip"),
+    [
+        ("Jaws", "Jaws (1975)"),
+        ("mercury", "Mercury [planet (small)]"),
+        ("Satisfaction", "(I Can't Get No) Satisfaction"),
+        ("Rocky 2", "Rocky II"),
+        ("rocky two", "Rocky II (1979)"),
+        ("Rocky II", "Rocky 2"),
+        ("Henry the Eighth", "Henry VIII"),
+        ("12 angry men", "Twelve Angry Men"),
+        ("Doctor No", "Dr. No"),
+        ("Dr Who", "Doctor Who"),
+        ("Saint Paul", "St. Paul"),
+        ("Wall St", "Wall Street"),
+        ("Hund", "der Hund"),
+    ],
+)
+def test_a_title_is_won_however_it_is_written(guess, slip):
+    assert (matches(guess, slip), matches(guess, slip, FIRST), edition_for((slip,))) == (True, False, 2)
+    assert GuessIndex(["zebra", slip]).find(guess) == 1
+
+
+@pytest.mark.parametrize(
+    ("guess", "slip"),
+    [
+        ("1975", "Jaws (1975)"),
+        ("Jaws (1978)", "Jaws (1975)"),
+        ("Rocky", "Rocky II"),
+        ("Rocky 3", "Rocky II"),
+        ("Street Paul", "St. Paul"),
+        ("10 men", "X-Men"),
+        ("Hard", "Die Hard"),
+        ("hat (or cap)", "hat"),
+    ],
+)
+def test_another_title_does_not_win(guess, slip):
+    assert not matches(guess, slip)
+
+
+@pytest.mark.parametrize(
+    ("clue", "slip", "was_foul", "is_foul"),
+    [
+        ("a city in France", "Lyon (France)", True, False),
+        ("Lyon", "Lyon (France)", True, True),
+        ("hat", "(hat)", True, True),
+        ("der beste Freund", "der Hund", True, False),
+        ("la ville", "La Rochelle", True, False),
+        ("die Oper", "Die Zauberflöte", True, False),
+        ("they die", "Die Hard", True, True),
+        ("la", "Shangri-La", True, True),
+        ("he will swim", "Willy Wonka", True, False),
+        ("Willy's factory", "Willy Wonka", True, True),
+        ("he will swim", "Will Smith", True, True),
+        ("a doctor", "Dr. No", False, True),
+        ("part 2", "Rocky II", False, True),
+        ("the one with red hair", "Elizabeth I", False, False),
+        ("这是帽子吗", "帽子", False, True),
+        ("这是孩子", "帽子", False, False),
+        ("かわいいねこです", "ねこ", False, True),
+        ("ฉันรักแมวมาก", "แมว", False, True),
+        ("这是iPhone手机", "iPhone (手机)", False, True),
+    ],
+)
+def test_fouls_in_each_edition(clue, slip, was_foul, is_foul):
+    assert [bool(foul(clue, slip, edition)) for edition in (1, 2)] == [was_foul, is_foul]
+    assert [bool(foul_pairs([slip], [clue], edition)) for edition in (1, 2)] == [was_foul, is_foul]
+    assert was_foul == is_foul or edition_for(("hat", slip)) == 2
+
+
 def test_the_closest_spelling_wins():
     index = GuessIndex(["glass", "glasses", "rose", "rosé"])
     assert [index.find(guess) for guess in ("Glasses", "the glasses!", "glass", "ROSÉ")] == [1, 1, 0, 3]
+    assert GuessIndex(["Jaws (1975)", "Jaws"]).find("jaws!") == 1
 
 
 @given(st.text(max_size=30), st.text(max_size=30))
 def test_any_text_is_judged_consistently(said, slip):
-    assert matches(said, slip) == matches(slip, said) == (GuessIndex([slip]).find(said) == 0)
+    assert (
+        matches(said, slip, FIRST)
+        == matches(slip, said, FIRST)
+        == (GuessIndex([slip], FIRST).find(said) == 0)
+    )
+    assert matches(said, slip) == (GuessIndex([slip]).find(said) == 0)
+    assert matches(said, slip) >= matches(said, slip, FIRST)
     assert foul_pairs([slip], [said]) == ([(0, 0)] if foul(said, slip) else [])
     if words_in(slip):
         assert matches(slip, slip)

@@ -2,15 +2,20 @@
 
 import csv
 import itertools
+import json
+import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import hatsim
 from hatsim.games.hat_game.word_lists import MAX_WORDS, clean_words, read_glosses, read_words
-from hatsim.util.errors import InputError
+from hatsim.util.errors import HatsimWarning, InputError
 
 WORDS = ("hat", "ice cream", "Café")
+FILES = Path(__file__).with_name("word_lists")
 
 
 @pytest.fixture
@@ -45,14 +50,16 @@ def test_encodings_and_line_ends(saved, encoding, newline):
         "- hat\n- ice cream\n- Café",
         "1,hat\n2,ice cream\n3,Café",
         ",0\n0,hat\n1,ice cream\n2,Café",
-        "Nr;Begriff\n1;hat\n2;ice cream\n3;Café",
         "level\tword\neasy\that\neasy\tice cream\nhard\tCafé",
-        "name,category\nhat,clothes\nice cream,food\nCafé,places",
-        "sep=;\nhat;a, b\nice cream;c, d\nCafé;e, f",
-        "hat;warm, soft\nice cream;cold, sweet\nCafé;small, busy",
         'word,hint\nhat,"worn on\nthe head"\n,\nice cream,cold\nCafé',
-        "Party list,\n\nword,points\nhat,1\nice cream,2\nCafé,3\nTotal,6",
-        "Details,,Scores\nword,hint,points\nhat,a,1\nice cream,b,2\nCafé,c,3",
+        "## Things\n* hat\n* ice cream\n\n## Places\n* Café",
+        '["hat", "ice cream", "Café"]',
+        '[{"id": 1, "Word": "hat", "name": "Al"}, {"name": "ice cream"}, {"title": "Café", "year": 1}]',
+        '{"word": "hat"}\n{"word": "ice cream"}\n{"word": "Café"}',
+        '{"hat": "headwear", "ice cream": 2, "Café": null}',
+        '{"name": "Party", "cards": [{"word": "hat"}, "ice cream", "Café"]}',
+        '{"1": "hat", "2": "ice cream", "3": "Café"}',
+        '{"a": {"word": "hat"}, "b": {"word": "ice cream"}, "c": {"word": "Café"}}',
     ],
 )
 def test_layouts(saved, text, name):
@@ -61,11 +68,104 @@ def test_layouts(saved, text, name):
 
 @pytest.mark.parametrize("name", ["words.txt", "words.csv"])
 @pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("Nr;Begriff\n1;hat\n2;ice cream\n3;Café", "took 'Nr, Begriff' for a header"),
+        ("name,category\nhat,clothes\nice cream,food\nCafé,places", "from under 'name'"),
+        ("noun\nhat\nice cream\nCafé", "took 'noun' for a header"),
+        ("sep=;\nhat;a, b\nice cream;c, d\nCafé;e, f", "left out cells like 'a, b'"),
+        ("hat;warm, soft\nice cream;cold, sweet\nCafé;small, busy", "read column 1"),
+        ("Party list,\n\nword,points\nhat,1\nice cream,2\nCafé,3\nTotal,6", "'Party list'.*'Total, 6'"),
+        ("Details,,Scores\nword,hint,points\nhat,a,1\nice cream,b,2\nCafé,c,3", "above the header"),
+        ("Things:\n- hat\n- ice cream\nPlaces:\n- Café", "2 line.* no bullet"),
+        ('[{"name": "hat", "title": "a"}, "ice cream", "Café"]', "left out each 'title'"),
+    ],
+)
+def test_what_is_dropped_on_a_guess_is_named(saved, text, doubt, name):
+    with pytest.warns(HatsimWarning, match=f"{doubt}.* first slips are 'hat', 'ice cream', 'Café'.* '#'"):
+        assert read_words(saved(text, name)) == WORDS
+
+
+@pytest.mark.parametrize(
+    ("name", "guessed", "column", "right"),
+    [
+        ("deck.json", None, "keys", "Kettle Walrus Tractor Igloo"),
+        ("parts_of_speech.csv", None, "1", "kettle juggle sleepy slowly walrus"),
+        ("form.csv", None, "word 1, Word 2", "kite Mozart piano Paris dog lemon drum harp"),
+        ("by_player.csv", None, "suggestion", "kite piano dog drum"),
+        ("grid.txt", "kite Mozart", "*", "kite piano dog Mozart Paris lemon"),
+        (
+            "headed.csv",
+            "Celebrity Mozart Cleopatra Newton Houdini",
+            "Celebrity",
+            "Mozart Cleopatra Newton Houdini",
+        ),
+        ("titled.txt", None, "Party words", "kite piano dog drum"),
+    ],
+)
+def test_a_doubtful_file_warns_until_its_column_is_named(name, guessed, column, right):
+    with pytest.warns(HatsimWarning, match=re.escape(name)):
+        assert read_words(FILES / name) == tuple((guessed or right).split())
+    assert read_words(FILES / f"{name}#{column}") == tuple(right.split())
+
+
+def test_another_code_page_is_refused():
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        read_words(FILES / "windows_1251.txt")
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("word,French\na,hat\nb,ice cream\nc,Café", "french"),
+        ("word,French\na,hat\nb,ice cream\nc,Café", "2"),
+        ("hat, ice cream\nCafé, hat", "*"),
+        ('{"clothes": ["hat"], "food": ["ice cream", "Café"]}', "values"),
+        ('{"easy": ["hat", "ice cream", "Café"], "hard": ["gnu"]}', "easy"),
+        ('{"cards": [{"fr": "hat", "word": "a"}, {"fr": "ice cream"}, {"fr": "Café"}]}', "fr"),
+    ],
+)
+def test_naming_the_column(saved, text, column):
+    assert read_words(Path(f"{saved(text, 'words.txt')}#{column}")) == WORDS
+
+
+def test_a_column_that_is_not_there_and_a_name_with_its_own_mark(saved):
+    with pytest.raises(InputError, match=r"unknown column 'sugestion'\. Did you mean 'suggestion'"):
+        read_words(FILES / "by_player.csv#sugestion")
+    with pytest.raises(InputError, match="a number from 1 to 2"):
+        read_words(FILES / "by_player.csv#3")
+    saved("gnu", "party")
+    assert read_words(saved("\n".join(WORDS), "party#1")) == WORDS
+
+
+def test_a_study_names_a_column_of_the_file_beside_it(saved):
+    saved("a,b\nw,kite\nx,piano\ny,dog\nz,drum")
+    options = '[options]\nwords = "words.csv#b"\nwords_per_player = 1\nmax_turns = 1\n'
+    study = saved(f'game = "hat_game"\nbots = ["random"]\ngames = 2\n{options}', "study.toml")
+    assert list(hatsim.study(study).summary["options"]["words"]) == ["kite", "piano", "dog", "drum"]
+
+
+@pytest.mark.parametrize(
+    "text", ["name\nhat\ndog", "card\nhat", "slip\nhat", "Party\n\nhat\ndog", "Pets:\ndog"]
+)
+def test_a_first_slip_that_may_be_a_heading_is_kept_and_named(saved, text):
+    with pytest.warns(HatsimWarning, match="may be a heading"):
+        assert read_words(saved(text)) == tuple(text.split())
+
+
+@given(st.lists(st.from_regex(r"""[a-cé][a-c,;"'#\[]{0,5}""", fullmatch=True), min_size=2, unique=True))
+def test_a_deck_is_read_back(tmp_path_factory, slips):
+    path = tmp_path_factory.mktemp("deck") / "deck.json"
+    for deck in (slips, [{"title": slip} for slip in slips], dict.fromkeys(slips, 1)):
+        path.write_text(json.dumps(deck))
+        assert read_words(path) == tuple(slips)
+
+
+@pytest.mark.parametrize("name", ["words.txt", "words.csv"])
+@pytest.mark.parametrize(
     "first",
     [
-        "name",
-        "card",
-        "slip",
+        "[REC]",
         "sword",
         "word search",
         "1984",
@@ -93,10 +193,15 @@ def test_a_first_row_of_data_is_kept(saved):
         ("hat\nd\x1bog\ncat\nowl\nteapot\numbrella\n", "line 2: .* control character"),
         ('hat\n"dog\ncat\n', "line 2: a quotation mark is never closed"),
         ("hat, dog\ncat, owl", "line 1: cannot tell"),
-        ("\n".join(f"w{n}" for n in range(5001)), "line 5001: .* limit of 5000"),
-        ("hat\n" * (2**18 + 1), "limit of 1 MiB"),
+        ("\n".join(f"w{n}" for n in range(30_001)), "line 30001: .* limit of 30,000"),
+        ('["hat", "dog"', "line 1, column 14: not JSON"),
+        ('["hat", null]', "entry 2: None is not text"),
+        ('[{"en": "hat"}]', "entry 1 has no word, name or title, only .'en'."),
+        ("[" * 100_000, "nested too deeply"),
+        ("hat\n" * 200_001, "limit of 200,000 lines"),
+        ("hat\n" * (2**21 + 1), "limit of 8 MiB"),
     ],
-    ids=range(9),
+    ids=range(14),
 )
 def test_refusals_name_the_file_line_and_cause(saved, text, message):
     with pytest.raises(InputError, match=r"words\.txt.*" + message):
@@ -104,7 +209,7 @@ def test_refusals_name_the_file_line_and_cause(saved, text, message):
 
 
 def test_the_limits_themselves_are_allowed():
-    assert len(clean_words(f"w{n}" for n in range(MAX_WORDS))) == 5000
+    assert len(clean_words(f"w{n}" for n in range(MAX_WORDS))) == 30_000
     assert clean_words(["e\u0301" * 100]) == ("é" * 100,)
 
 
@@ -115,7 +220,7 @@ def test_the_limits_themselves_are_allowed():
         ([None], "entry 1 .* not text"),
         (["\ud800"], "control character"),
         ("hat", "a list of slips"),
-        (map(str, itertools.count()), "limit of 5000"),
+        (map(str, itertools.count()), "limit of 30,000"),
         (itertools.repeat("hat"), "entries; shorten"),
     ],
 )
@@ -147,6 +252,8 @@ def test_what_a_spreadsheet_writes_is_read_back(tmp_path_factory, slips, separat
         "Hat,warm, soft\nice cream,Cold",
         "word;description\nHat;warm, soft\nice cream;Cold",
         'id,meaning,word,level\n1,"warm, soft",Hat,easy\n2,Cold,ice cream,hard',
+        '{"Hat": ["warm", "soft"], "ice cream": "Cold"}',
+        '[{"word": "Hat", "hint": "warm, soft"}, {"name": "ice cream", "description": "Cold"}]',
     ],
 )
 def test_glosses(saved, text):
