@@ -14,8 +14,6 @@ import time
 from collections.abc import Mapping, Sequence
 from functools import cache
 from hashlib import sha256
-from importlib.util import resolve_name
-from modulefinder import ModuleFinder
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -28,6 +26,8 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.runtime.nrt import rtsys
 from numba.core.serialize import dumps
+
+from hatsim.util.sources import imported_names, is_library
 
 _DAY = 24 * 60 * 60
 _ENTRY_LIFETIME = 30 * _DAY
@@ -73,20 +73,9 @@ def _read(name: str) -> tuple[bytes, frozenset[str]] | None:
 
 
 def _imports(module: ModuleType, source: bytes) -> set[str]:
-    """The absolute names that a module imports. Found in bytecode, as `ast.parse` is not thread-safe."""
     # Imports for type checkers never run; following them would make the hash depend on what else is loaded.
     source = re.sub(rb"if (?:typing\.)?TYPE_CHECKING:", b"if False:", source)
-    names = set()
-    for kind, details in ModuleFinder().scan_opcodes(compile(source, module.__name__, "exec")):
-        if kind == "absolute_import":
-            members, name = details
-        elif kind == "relative_import" and module.__package__:
-            level, members, relative_name = details
-            name = resolve_name("." * level + relative_name, module.__package__)
-        else:
-            continue
-        names |= {name, *(f"{name}.{member}" for member in members or ())}
-    return names
+    return imported_names(compile(source, module.__name__, "exec"), module.__package__)
 
 
 def _is_followed(name: str) -> bool:
@@ -94,20 +83,7 @@ def _is_followed(name: str) -> bool:
     package = name.partition(".")[0]
     if getattr(sys.modules.get(name), "__file__", None) is None:
         return False
-    return package in _kernel_packages or not _is_library(package)
-
-
-@cache
-def _is_library(package: str) -> bool:
-    """Whether a top-level package comes with Python or was installed, so that nobody edits it."""
-    if package in sys.stdlib_module_names:
-        return True
-    module = sys.modules.get(package)
-    locations = getattr(module, "__path__", None) or [getattr(module, "__file__", None) or ""]
-    return all(
-        folder.name.endswith("-packages") or any(folder.glob(f"{package}-*.dist-info"))
-        for folder in (Path(location).parent for location in locations)
-    )
+    return package in _kernel_packages or not is_library(package)
 
 
 @cache

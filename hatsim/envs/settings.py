@@ -8,8 +8,8 @@ import numpy as np
 from gymnasium import spaces
 
 from hatsim.compiled.jit import Array, Record
-from hatsim.core.session import Session
 from hatsim.core.registry import find_game
+from hatsim.core.session import Session
 from hatsim.core.settings import make_setup
 from hatsim.envs.illegal import SubstituteWatch
 from hatsim.util.parameters import one_of

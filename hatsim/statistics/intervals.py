@@ -113,7 +113,7 @@ def allowance(moments: Moments, limits: Limits) -> Sides:
     value, deals = moments.y / moments.x, moments.effective_deals
     if limits == SHARE or (_is_limited(limits) and not _shows_scale(moments.variance, moments.deals)):
         return to_limits(value, limits, deals)
-    # A mean's limits can be far off, so the farthest deal sets the scale. The fewer like it, the less it says.
+    # A mean's limits can be far off, so the farthest deal sets the scale, and more so if it is alone.
     farthest = max(moments.most - value, value - moments.least)
     like_it = max(1.0, moments.variance * deals * (deals - 1) / farthest**2) if farthest else 1.0
     reach = farthest * (1 + FARTHER / like_it)

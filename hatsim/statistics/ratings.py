@@ -115,7 +115,7 @@ def _fit(design: Array, won: Array, played: Array) -> tuple[Array, Array]:
 
 
 def _has_bounds(pairwise: PairwiseResults, field: Array) -> Array:
-    """By bot, whether it took points from most of the field, and gave some to most, if only through others."""
+    """By bot, whether it took points from most of the field, and whether it gave some, even indirectly."""
     took = np.eye(pairwise.bots, dtype=np.bool_)
     for (a, b), points in pairwise.by_bot().items():
         took[a, b] = points.any()

@@ -167,8 +167,6 @@ def test_a_summary_that_lacks_any_key_is_refused_or_still_usable(tmp_path, kind,
         else:
             assert "subject" in str(results)
             assert len(results.figures)
-            if os.environ.get("FULL"):
-                results.save_report(tmp_path / "report")
     assert refused > 10
 
 

@@ -22,7 +22,8 @@ MAX_FILE_BYTES = 8 * 2**20
 def read_words(path: Path) -> tuple[str, ...]:
     """The slips in a text, CSV or JSON file, in order and without repeats. `FILE#COLUMN` names a column."""
     name, _, column = str(path).rpartition("#")
-    wanted = column.strip() if not os.path.exists(path) and os.path.isfile(name) else None
+    # Unlike Path's, these checks do not raise at a name that is too long.
+    wanted = column.strip() if not os.path.exists(path) and os.path.isfile(name) else None  # noqa: PTH110, PTH113
     path = path if wanted is None else Path(name)
     table = _read(path, wanted or None, glosses=False)
     chosen = set(table.columns)
