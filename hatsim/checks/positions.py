@@ -110,7 +110,7 @@ def check_copies(subject: Subject, playout: Playout) -> None:
 def check_records(subject: Subject, playout: Playout) -> None:
     [move] = subject.some(list(playout.positions)[:-1], 1)
     # A record holds no seed, so it must replay under another, unless a limited memory's forgetting needs it.
-    seed = playout.seed if subject.setup.memory.is_limited else playout.seed + 1
+    seed = playout.seed + all(not memory.is_limited for memory in subject.setup.seat_memories)
     for position in (playout.positions[move], playout.end):
         with blaming(Fault.RECORD, "writing and replaying the record", position):
             record = json.loads(json.dumps(position.to_record()))

@@ -92,9 +92,9 @@ def _t_test(difference: Difference, tail: float, limits: Limits) -> dict[str, An
     value, variance, deals, unseen = difference
     error = math.sqrt(variance)
     half = critical(deals, tail) * error
-    # What unseen deals could not explain, so that p is the level at which the interval reaches zero.
-    lead = math.sqrt(max(0.0, value**2 - unseen[0 if value > 0 else 1] ** 2))
-    p = 2 * float(stdtr(max(1, deals - 1), -lead / error)) if error else float(lead == 0)
+    p = 2 * float(stdtr(max(1, deals - 1), -abs(value) / error)) if error else float(value == 0)
+    if towards_zero := unseen[0 if value > 0 else 1]:
+        p = max(p, min(1.0, 2 * TAIL ** (abs(value) / towards_zero)))  # that unseen deals undo the lead
     # Even if all deals agree, they show no more than a sign test does.
     p = max(p, 2.0 ** (1 - deals))
     return bounded(value, (half, half), unseen, limits, variance, deals) | {"p": p}

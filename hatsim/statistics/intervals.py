@@ -128,9 +128,9 @@ def to_limits(value: float, limits: Limits, deals: float) -> Sides:
 def bounded(
     value: float, seen: Sides, unseen: Sides, limits: Limits, variance: float, deals: float
 ) -> Estimate:
-    """Joins the two kinds of error as independent ones, within the limits."""
+    """Each side is the longer of the two, within the limits."""
     least, most = limits
     if not (_is_limited(limits) or _shows_scale(variance, deals)) or not least <= value <= most:
         return {"value": value, "low": None, "high": None}
-    below, above = map(math.hypot, seen, unseen) if deals > 1 else (math.inf, math.inf)
+    below, above = map(max, seen, unseen) if deals > 1 else (math.inf, math.inf)
     return {"value": value, "low": float(max(least, value - below)), "high": float(min(most, value + above))}

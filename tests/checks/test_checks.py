@@ -120,6 +120,7 @@ def test_a_broken_game_is_reported(name, monkeypatch):
 
 
 @pytest.mark.parametrize("name", BROKEN_BOTS)
+@pytest.mark.filterwarnings("ignore:.* keeps state across games")
 def test_a_broken_bot_is_reported(name):
     bot, kind, phrase = BROKEN_BOTS[name]
     with reports(kind, phrase):

@@ -78,6 +78,7 @@ def test_a_stored_log_of_requests():
 
 
 @pytest.mark.filterwarnings("ignore:.*an older release")
+@pytest.mark.filterwarnings("ignore::hatsim.HatsimWarning")
 def test_a_stored_run_of_language_models_replays_and_resumes_from_its_cache(tmp_path, monkeypatch):
     """Its replies hold drafts, thinking, stray braces and no text. With budget=0 no server is called."""
     monkeypatch.chdir(shutil.copytree(STORED / "llm-results-1", tmp_path / "copy"))
@@ -89,3 +90,20 @@ def test_a_stored_run_of_language_models_replays_and_resumes_from_its_cache(tmp_
     resumed = hatsim.tournament("not_a_hat", bots, games=3, out="run", **given["options"])
     assert resumed.rows.select(rows.columns).equals(rows)
     assert resumed.rows["substitutes"].sum() == sum(own.substitutes for own in usage("cache").values()) > 0
+
+
+def test_a_stored_run_of_a_users_bots_resumes_only_if_they_play_as_they_did(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(STORED / "own-bots-1", tmp_path / "copy"))
+    rows = hatsim.Results.load("run").rows
+
+    def resume(place):
+        bots = {
+            "spec": "mine.py:First",
+            "instance": hatsim.make_bot("not_a_hat", f"mine.py:First(place={place})"),
+        }
+        return hatsim.tournament("not_a_hat", bots, games=8, out="run")
+
+    with pytest.raises(hatsim.InputError, match="come out differently"):
+        resume(0)
+    with pytest.warns(hatsim.HatsimWarning, match="came out the same"):
+        assert resume(-1).rows.select(rows.columns).equals(rows)

@@ -80,6 +80,7 @@ def test_the_tables_show_the_summary(results, tmp_path):
 
 
 def test_the_method_says_what_was_played(results, tmp_path):
+    results.summary["warnings"] = []  # two copies of perfect mostly tie
     page = report(results, tmp_path)
     lines = [line.text for line in page.by_id("method").all("dd")]
     assert {"77", "200 games on 50 deals, 0 capped"} <= set(lines)

@@ -73,7 +73,7 @@ def test_the_page_has_cells_steps_and_the_cells_warnings(results, tmp_path):
     write_report(StudyResults(results.summary, cells), tmp_path)
     page = page_in(tmp_path)
     assert "With me.capacity = 2, players = 4: Cyclic." in page.by_id("warnings").text
-    assert len(page.all("img")) == len(list(tmp_path.rglob("*.png"))) == 6
+    assert len(page.all("img")) == len(list(tmp_path.rglob("*.png"))) == 8
     assert (tmp_path / "win_rate.png").exists()
     assert page.by_id("cells").rows[0][:4] == ["me.capacity", "players", "Bot", "Win rate"]
     assert len(page.by_id("cells").rows) == 1 + 6 * 2

@@ -128,7 +128,7 @@ def test_no_difference_is_narrower_than_a_small_one_however_many_are_compared():
         [Difference(0, 0, 500, unseen)] + [Difference(0.002, 4e-6, 500, unseen)] * 40, SHARE
     )
     assert (none["low"], none["high"], none["p"]) == (-0.007, 0.007, 1)
-    assert small["high"] - small["low"] > 0.014
+    assert small["high"] - small["low"] >= 0.014
 
 
 def test_head_to_head_by_hand():
@@ -155,8 +155,8 @@ def test_over_many_deals_a_difference_is_the_paired_t_test():
     merits = rng.integers(10, size=(20_000, 1)) + rng.integers(50, size=(20_000, 2))
     [found] = summary_of(np.tile([0, 1], (20_000, 1)), merits)["differences"]["mean_score"]
     test = stats.ttest_rel(*merits.T)
-    assert (found["low"], found["high"]) == pytest.approx(tuple(test.confidence_interval()), abs=1e-4)
-    assert found["p"] == pytest.approx(test.pvalue, abs=1e-3)
+    assert (found["low"], found["high"]) == pytest.approx(tuple(test.confidence_interval()))
+    assert found["p"] == pytest.approx(test.pvalue)
 
 
 def test_holms_correction_by_hand():

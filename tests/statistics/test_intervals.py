@@ -39,12 +39,13 @@ def test_rare_events_are_covered_once_a_few_come_up(kind):
     assert min(SIMULATION["coverage"](kind, deals=40, runs=400).values()) >= 0.9
 
 
-def test_a_mean_has_students_interval_and_an_allowance_by_hand():
+def test_a_mean_of_few_deals_has_the_allowance_by_hand():
     scores = [3, 0, 7, 2, 2, 10]  # the mean is 4, the farthest 6 away, and the squares add up to 70
     low, high = stats.ttest_1samp(scores, 0).confidence_interval()
-    half = math.hypot((high - low) / 2, (1 - 0.025 ** (1 / 6)) * 6 * (1 + 3 * 36 / 70))
+    half = (1 - 0.025 ** (1 / 6)) * 6 * (1 + 3 * 36 / 70)
+    assert half > (high - low) / 2
     assert mean_of(scores) == pytest.approx({"value": 4, "low": 4 - half, "high": 4 + half})
-    assert mean_of(scores, (0, math.inf)) == pytest.approx({"value": 4, "low": 0, "high": 4 + half})
+    assert mean_of(scores, (0, math.inf)) == pytest.approx({"value": 4, "low": low, "high": 4 + half})
 
 
 def test_many_deals_give_the_textbook_intervals():

@@ -1,5 +1,3 @@
-import math
-
 import polars as pl
 import pytest
 from scipy import stats
@@ -56,7 +54,7 @@ def test_a_step_along_the_grid_is_a_paired_test_over_shared_deals():
     assert (step["bot"], step["from"], step["to"]) == ("a", 0, 1)
     low, high = test.confidence_interval(1 - 0.05 / 2)
     change, unseen = (low + high) / 2, 1 - 0.025 ** (1 / 100)
-    below, above = (math.hypot((high - low) / 2, unseen * room) for room in (1 + change, 1 - change))
+    below, above = (max((high - low) / 2, unseen * room) for room in (1 + change, 1 - change))
     assert (step["low"], step["high"]) == pytest.approx((change - below, change + above))
 
 

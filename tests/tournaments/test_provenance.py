@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 
 import hatsim
@@ -175,8 +176,12 @@ class Unseeded:
 
 
 def test_a_game_that_was_never_played_gets_no_record():
+    np.random.seed(0)
     results = play(Unseeded(), games=40)
-    for game in range(40):
+    claimed = results.rows.filter(bot="mine").select("game", claims=pl.sum_horizontal("^claims_c.*$"))
+    games = claimed.filter(pl.col("claims") > 1)["game"].unique()  # with only answers, a replay may be right
+    assert len(games) > 20
+    for game in games:
         with pytest.raises(
             hatsim.InputError, match=f"game {game} comes out differently.*'mine'.*numpy.random"
         ):

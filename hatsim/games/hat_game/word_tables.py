@@ -71,7 +71,8 @@ def read_table(path: Path, text: str, wanted: str | None, glosses: bool) -> Tabl
         return _without_bullets(Table([Row(rows[0].place, [cell]) for cell in rows[0].cells], [0], [], []))
     if separator == "," and not (is_sheet or declared):
         _refuse_several_to_a_line(rows)
-    return _without_bullets(_without_header(rows, has_title=bool(re.match(r"\s*.+\n\s*\n.+\n.*\S", text))))
+    has_title = re.match(r"\s*\S+ +\S.*\n\s*\n.+\n.*\S", text)  # several words, set off from a block of lines
+    return _without_bullets(_without_header(rows, bool(has_title)))
 
 
 def _separator(text: str, commas: bool) -> str:

@@ -77,7 +77,7 @@ def test_layouts(saved, text, name):
         ("hat;warm, soft\nice cream;cold, sweet\nCafé;small, busy", "read column 1"),
         ("Party list,\n\nword,points\nhat,1\nice cream,2\nCafé,3\nTotal,6", "'Party list'.*'Total, 6'"),
         ("Details,,Scores\nword,hint,points\nhat,a,1\nice cream,b,2\nCafé,c,3", "above the header"),
-        ("Things:\n- hat\n- ice cream\nPlaces:\n- Café", "2 line.* no bullet"),
+        ("Things:\n- hat\n- ice cream\nPlaces:\n- Café", "'Things:' for a header.*no bullet, like 'Places:'"),
         ('[{"name": "hat", "title": "a"}, "ice cream", "Café"]', "left out each 'title'"),
     ],
 )
@@ -179,7 +179,8 @@ def test_an_ordinary_first_slip_is_kept(saved, first, name):
 
 
 def test_a_first_row_of_data_is_kept(saved):
-    assert read_words(saved("word,a unit of language\nhat,headwear")) == ("word", "hat")
+    with pytest.warns(HatsimWarning, match="left out cells like 'a unit of language'"):
+        assert read_words(saved("word,a unit of language\nhat,headwear")) == ("word", "hat")
     assert read_words(saved("word,hat,dog")) == ("word", "hat", "dog")
 
 
