@@ -9,8 +9,8 @@ from hatsim.engine.state import NONE
 from hatsim.util.errors import IllegalMoveError, quoted, warn
 from hatsim.util.parameters import as_integer
 
-WINDOW = 40
-"""The moves judged at a time. The few unmasked steps of a library's checker must not fill half of it."""
+WINDOW = 45
+"""The moves judged at a time. The few unmasked steps of a library's checker must not fill a third of it."""
 
 
 def refusal(reason: object) -> IllegalMoveError:
@@ -36,8 +36,8 @@ def are_illegal(masks: Array, actions: Array) -> Array:
 
 
 class SubstituteWatch:
-    """Warns once if most moves are substituted. It forgets, as a model may be trained with masks and then
-    evaluated without."""
+    """Warns once if over a third of the moves are substituted: with two kinds of decision, a policy that
+    ignores masks may get one kind right. It forgets, as a model may be trained with masks and judged without."""
 
     def __init__(self) -> None:
         self.moves = 0
@@ -48,10 +48,10 @@ class SubstituteWatch:
     def count(self, substitutes: int) -> None:
         """Call it after adding their moves. It may be left out when there are none."""
         self._substitutes += substitutes
-        if not self._has_warned and 2 * self._substitutes > max(self.moves, WINDOW):
+        if not self._has_warned and 3 * self._substitutes > max(self.moves, WINDOW):
             self._has_warned = True
             warn(
-                "most of the recent actions were illegal, and random moves were played instead, so the "
+                "many of the recent actions were illegal, and random moves were played instead, so the "
                 "rewards do not measure the policy. Choose from the action mask: with Stable-Baselines3, use "
                 "sb3_contrib's MaskablePPO and its maskable evaluate_policy and MaskableEvalCallback. "
                 "With on_illegal='raise', the first illegal action is an error"

@@ -57,8 +57,8 @@ def test_torchrl_updates_a_masked_policy():
 def test_torchrl_builds_a_single_seat_environment(name):
     from torchrl.envs import GymEnv
 
-    def first_legal(step):
-        return step.set("action", step["action_mask"].argmax())
+    def first_legal(action_mask, observation):
+        return action_mask.argmax()
 
     env = GymEnv(f"hatsim/{name}-v0", categorical_action_encoding=True, on_illegal="raise", seat=0)
     env.set_seed(1)
@@ -67,6 +67,7 @@ def test_torchrl_builds_a_single_seat_environment(name):
     assert played["action_mask"][range(3), played["action"]].all()
 
 
+@pytest.mark.filterwarnings("ignore:The `render_mode` attribute is not defined")  # in SuperSuit's wrapper
 def test_supersuits_tables_differ_repeat_and_train_on_legal_actions(tmp_path, monkeypatch):
     monkeypatch.setenv("SB3_LOGDIR", str(tmp_path))
     example = script("libraries/supersuit_ppo")

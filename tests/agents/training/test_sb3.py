@@ -232,7 +232,7 @@ def test_the_example_learns(tmp_path, game, bar):
 
 def test_the_speed_comparison_prints_a_row_for_each_game(monkeypatch, capsys):
     comparison = script("benchmarks/learner_speed")
-    comparison.TUNING.update(tables=4, horizon=16, batch=32)
+    comparison.CONFIG.update(tables=4, horizon=16, batch=32)
     monkeypatch.setattr("sys.argv", ["learner_speed.py", "--repeats", "1"])
     comparison.main()
     rows = [line.strip("| ").split(" | ") for line in capsys.readouterr().out.splitlines()[2:]]

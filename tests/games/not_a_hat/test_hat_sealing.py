@@ -169,7 +169,7 @@ def test_a_built_in_bot_with_a_sealed_memory_runs_compiled_and_alike_from_python
     hatsim.check_bot("not_a_hat", spec, games=2)
 
 
-@pytest.mark.filterwarnings("ignore:most of the recent actions were illegal")
+@pytest.mark.filterwarnings("ignore:many of the recent actions were illegal")
 def test_vector_tables_with_sealed_opponents_equal_single_ones():
     settings = {"pool": [f"careful(memory={SEALED})", "random"], "memory": "none", "encoding": "ids"}
     tables = gymnasium.make_vec("hatsim/NotAHat-v0", 3, **settings)
