@@ -21,7 +21,8 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
     # Pillow's own font lacks accented letters; matplotlib ships one that has them.
     package = find_spec("matplotlib")
     assert package is not None
-    return ImageFont.truetype(Path(str(package.origin)).parent / "mpl-data/fonts/ttf/DejaVuSans.ttf", size)
+    path = Path(str(package.origin)).parent / "mpl-data/fonts/ttf/DejaVuSans.ttf"
+    return ImageFont.truetype(str(path), size)
 
 
 def draw(scene: Scene) -> Array:

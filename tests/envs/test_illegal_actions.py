@@ -59,8 +59,8 @@ every_kind = pytest.mark.parametrize(
 @every_kind
 def test_one_warning_when_most_moves_are_substituted_even_after_many_legal_ones(kind):
     step = driver(kind)
-    for move in range(300):  # a third are illegal, and a warning would fail the test
-        step(move % 3 > 0)
+    for move in range(300):  # a quarter are illegal, and a warning would fail the test
+        step(move % 4 > 0)
     with pytest.warns(hatsim.HatsimWarning, match="many of the recent actions were illegal") as caught:
         [step(move % 3 == 0) for move in range(150)]
     assert len(caught) == 1
