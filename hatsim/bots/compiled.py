@@ -101,12 +101,15 @@ def runs_compiled(bot: object) -> bool:
 
 
 def states_and_addresses(bots: Sequence[Any], setup: Setup) -> tuple[Array, Array]:
-    """Each bot's initial state, as a row of bytes, and the address of its kernel."""
-    size = max(len(bot.initial_state) for bot in bots)
+    """Each bot's initial state, as a row of bytes, and the address of its kernel: zero if it has none."""
+    compiled = {number: bot for number, bot in enumerate(bots) if isinstance(bot, CompiledBot)}
+    size = max((len(bot.initial_state) for bot in compiled.values()), default=1)
     bot_states = np.zeros((len(bots), size + -size % 8), np.uint8)  # each row aligned for any field
-    for row, bot in zip(bot_states, bots, strict=True):
-        row[: len(bot.initial_state)] = bot.initial_state
-    return bot_states, np.array([address_for(type(bot), setup.rules) for bot in bots], np.int64)
+    addresses = np.zeros(len(bots), np.int64)
+    for number, bot in compiled.items():
+        bot_states[number, : len(bot.initial_state)] = bot.initial_state
+        addresses[number] = address_for(type(bot), setup.rules)
+    return bot_states, addresses
 
 
 def address_for(kind: type[CompiledBot], rules: ModuleType) -> int:

@@ -66,9 +66,13 @@ class SetupsByLineUp:
             self._made[key] = self._setup.with_seat_memories([self._memories[number] for number in line_up])
         return self._made[key]
 
+    def alone(self, bot: int) -> Setup:
+        """With this bot's model in all seats."""
+        return self.of([bot] * self._setup.players)
+
     def blanks(self) -> tuple[Array, Array]:
         """For `give_memories`: by bot, a blank state with its model in all seats, and the action count."""
-        setups = [self.of([number] * self._setup.players) for number in range(len(self._memories))]
+        setups = [self.alone(number) for number in range(len(self._memories))]
         states = np.concatenate([setup.new_states(1).view(np.uint8) for setup in setups])
         counts = np.array([setup.action_count for setup in setups], np.int64)
         return np.ndarray(len(setups), self._setup.rules.STATE, states), counts

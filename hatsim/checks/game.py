@@ -9,6 +9,7 @@ from hatsim.checks.drivers import DRIVERS
 from hatsim.checks.leaks import check_leaks
 from hatsim.checks.playouts import Subject, make_playouts
 from hatsim.checks.positions import check_copies, check_masks, check_records, check_seeding
+from hatsim.checks.relative import check_relative_actions
 from hatsim.checks.runs import check_runs
 from hatsim.engine.definition import RANDOM_BOT, GameDefinition
 from hatsim.util.parameters import whole_number
@@ -22,8 +23,8 @@ def check_game(
 ) -> None:
     """Plays random games through `Game` and every environment, and raises `CheckError` at the first fault.
 
-    `settings` are the game's options, `memory`, `encoding` and `history`. The games are those of `seed`,
-    `seed + 1` and so on; by default from two to six, the fewer the longer they are.
+    `settings` are the game's options, `memory`, `encoding`, `history` and `actions`. The games are those of
+    `seed`, `seed + 1` and so on; by default from two to six, the fewer the longer they are.
     """
     subject = Subject(game, settings, whole_number("seed", seed, 0, MAX_SEED))
     playouts = make_playouts(subject, None if games is None else whole_number("games", games, 1, MAX_GAMES))
@@ -37,6 +38,8 @@ def check_game(
     check_encoding(subject, playouts)
     for playout in playouts:
         check_records(subject, playout)
+        if subject.relative:
+            check_relative_actions(subject, playout)
     for driver in DRIVERS:
         check_adapter(subject, driver, playouts)
     check_batch(subject)

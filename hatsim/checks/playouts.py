@@ -30,7 +30,10 @@ class Subject:
 
     def __init__(self, game: object, settings: dict[str, Any], seed: int) -> None:
         settings = dict(find_game(game).options.revised) | settings  # as in the environments
-        self.setup = make_setup(game, settings, also_valid=("games", "seed"))
+        self.relative = make_setup(game, settings, also_valid=("games", "seed")).relative_actions
+        """The names of the relative actions, if asked for. They get a check of their own."""
+        settings.pop("actions", None)
+        self.setup = make_setup(game, settings)
         self.definition: Any = self.setup.definition
         self.settings, self.seed = settings, seed
         self.rng = np.random.default_rng(seed)

@@ -13,7 +13,7 @@ Key: TypeAlias = Any
 STREAM = record(counter="u8")
 
 # What a derived key is for. Streams with different purposes are independent.
-FOR_DEALS, FOR_MEMORY, FOR_SEATING, FOR_BOTS, FOR_SAMPLING, FOR_SEALING = range(6)
+FOR_DEALS, FOR_MEMORY, FOR_SEATING, FOR_BOTS, FOR_SAMPLING, FOR_SEALING, FOR_NAMING = range(7)
 
 _WORD_BITS = 64
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)

@@ -26,6 +26,7 @@ class Game:
 
     def __init__(self, game: str = DEFAULT_GAME, *, seed: int | None = None, **settings: Any) -> None:
         self._session = Session.dealt(make_setup(game, settings, also_valid=("seed",)), seed_key(seed))
+        _refuse_relative(self._session)
 
     def reset(self, seed: int | None = None) -> None:
         """Deals a new game with the same options: the seed's first, or with no seed the next in sequence."""
@@ -129,7 +130,9 @@ class Game:
     @classmethod
     def from_record(cls, record: Mapping[str, Any], *, seed: int | None = None, **settings: Any) -> Self:
         """The game after a record's last move. `seed` shuffles the cards that it does not list."""
-        return wrap(cls, replayed(parse_record(record), seed_key(seed), settings))
+        session = replayed(parse_record(record), seed_key(seed), settings)
+        _refuse_relative(session)
+        return wrap(cls, session)
 
     def to_record(self) -> dict[str, Any]:
         return self._session.to_record()
@@ -140,6 +143,11 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game {self.name}, {self.players} players, {len(self._session.actions)} moves>"
+
+
+def _refuse_relative(session: Session) -> None:
+    if session.setup.relative_actions:
+        raise InputError("actions='relative' is for the environments; a Game takes the game's own moves")
 
 
 def wrap(kind: type[AnyGame], session: Session) -> AnyGame:

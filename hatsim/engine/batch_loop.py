@@ -12,7 +12,7 @@ from hatsim.compiled.intrinsics import copy_bytes, copy_first_bytes, fill_bytes,
 from hatsim.compiled.jit import Array, EntryPoints, Record, array_of, entry_point, kernel_for, record
 from hatsim.compiled.streams import FOR_SAMPLING, STREAM, derive, pick_flag
 from hatsim.engine.state import CAPPED, FORFEITED, NONE, PLAYING
-from hatsim.engine.steps import steps_of
+from hatsim.engine.steps import move_of, naming_key, offer_of, steps_of
 
 # Per table: its seed, the number of its next game, its action sampler and its illegal-move count.
 SERIES = record(seed="u8", number="i8", sampler=STREAM, illegal_moves="i8")
@@ -56,7 +56,8 @@ def _rows_by_event(state: np.dtype[Any]) -> tuple[tuple[int, int], ...]:
 @cache
 def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
     kernel = kernel_for(rules)
-    begin, look, deal_if_due, _, returns = steps_of(rules)
+    begin, _, deal_if_due, _, returns = steps_of(rules)
+    offer = offer_of(rules)
     encode: Any = getattr(rules, f"encode_{encoding}")
     log_start, event_size = rules.STATE.fields["log"][1], rules.STATE["log"].base.itemsize
     log_size = rules.STATE["log"].shape[0]
@@ -80,10 +81,12 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
         begin(state, key)
 
     @kernel
-    def show(state: Record, view: Record, offsets: Record, observation: Array, legal: Array) -> None:
+    def show(
+        state: Record, view: Record, offsets: Record, observation: Array, legal: Array, moves: Array
+    ) -> None:
         fill_bytes(observation, 0)
         deal_if_due(state)
-        look(state, state.public.to_move, view, legal)
+        offer(state, state.public.to_move, view, legal, moves, naming_key(state))
         encode(view, offsets, observation)
 
     @kernel
@@ -107,12 +110,13 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
         states: Array,
         series: Array,
         legal: Array,
+        moves: Array,
         observations: Array,
         seats: Array,
     ) -> None:
         for table in range(len(states)):
             new_game(states[table], series[table])
-            show(states[table], views[0], offsets[0], observations[table], legal[table])
+            show(states[table], views[0], offsets[0], observations[table], legal[table], moves[table])
             seats[table] = states[table].public.to_move
 
     def step(
@@ -122,6 +126,7 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
         states: Array,
         series: Array,
         legal: Array,
+        moves: Array,
         observations: Array,
         seats: Array,
         rewards: Array,
@@ -151,7 +156,7 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
             if action == NONE:
                 state.public.status, state.public.forfeiter = FORFEITED, state.public.to_move
             else:
-                rules.step(state, action)
+                rules.step(state, move_of(moves[table], action))
             status = state.public.status
             terminated[table], truncated[table] = status > PLAYING and status != CAPPED, status == CAPPED
             if pays_points or status > PLAYING:
@@ -162,7 +167,7 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
                 keep(state, ended_states[ended])
                 ended += 1
                 new_game(state, series[table])
-            show(state, view, offsets[0], observations[table], legal[table])
+            show(state, view, offsets[0], observations[table], legal[table], moves[table])
             seats[table] = state.public.to_move
         return ended
 
@@ -170,7 +175,8 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
     states, flags, integers = array_of(rules.STATE), array_of(np.bool_), array_of(np.int64)
     encoder = (array_of(rules.VIEW), array_of(rules.OFFSETS))
     scratch = (*encoder, array_of(np.float64))
-    common = (*scratch, states, array_of(SERIES), array_of(np.int8, 2), array_of(number, 2), integers)
+    choices = (array_of(np.int8, 2), array_of(np.int16, 2))
+    common = (*scratch, states, array_of(SERIES), *choices, array_of(number, 2), integers)
     outcomes = (array_of(np.float32, 2), flags, flags)
     return EntryPoints(
         rules,

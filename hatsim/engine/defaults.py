@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from hatsim.compiled.jit import Array, Record, inlined, kernel_for, record
+from hatsim.compiled.streams import Key
 from hatsim.engine.metrics import Statistics
 from hatsim.engine.scene import Area, Card, Row, Scene
 from hatsim.engine.state import BOOKKEEPING, HEADER, MAX_SEATS, MOVE_EVENT, VIEWER
@@ -60,6 +61,7 @@ def completed(kernels: ModuleType) -> ModuleType:
         "points": points,
         "winners": _most_points(kernels, points),
         "encode_ids": kernels.encode_features,
+        "relative_moves": _relative_moves,
         "count_move": _count_move,
         "count_end": _count_end,
     }
@@ -71,6 +73,11 @@ def completed(kernels: ModuleType) -> ModuleType:
 @inlined
 def _start(state: Record) -> None:
     """A game of one deal sets everything up in `deal`."""
+
+
+@inlined
+def _relative_moves(view: Record, key: Key, moves: Array) -> None:
+    """The game has no relative actions."""
 
 
 @inlined

@@ -51,6 +51,11 @@ class GameDefinition:
     """Writes the options into a blank state."""
     action_count: Callable[[Any, bool], int] | None = None
     """Takes the options and whether a memory model is on. By default, noop plus the notation's `moves`."""
+    relative_actions: Callable[[Any], Sequence[str]] | None = None
+    """From the options, the names of the actions of `actions="relative"`, noop first. Needs the kernel
+    `relative_moves`."""
+    hidden_card_count: Callable[[Any], int] | None = None
+    """From the options, how many cards the kernel `hidden_cards` reports."""
     view: type[Any] | None = None
     """The subclass of `View` that bots get."""
     text: type[Any] | None = None

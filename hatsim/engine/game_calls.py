@@ -9,7 +9,7 @@ import numpy as np
 from hatsim.compiled.jit import Array, EntryPoints, array_of
 from hatsim.compiled.streams import FOR_SAMPLING, STREAM, Key, derive, pick_flag
 from hatsim.engine.state import DEALING, NONE
-from hatsim.engine.steps import steps_of
+from hatsim.engine.steps import naming_key, steps_of
 
 
 @cache
@@ -57,6 +57,16 @@ def game_calls(rules: ModuleType) -> EntryPoints:
     def true_item(states: Array, alias: int) -> int:
         return int(rules.true_item(states[0], alias))
 
+    def relative_moves(views: Array, key: Key, moves: Array) -> None:
+        rules.relative_moves(views[0], key, moves)
+
+    def key_of(states: Array) -> Key:
+        return naming_key(states[0])
+
+    def hidden_cards(states: Array, seats: Array, objects: Array, ages: Array) -> None:
+        for table in range(len(states)):
+            rules.hidden_cards(states[table], seats[table], objects[table], ages[table])
+
     def returns(states: Array, pays_points: bool, totals: Array) -> None:
         returns_of(states[0], pays_points, totals)
 
@@ -94,6 +104,9 @@ def game_calls(rules: ModuleType) -> EntryPoints:
         sample=(sample, sampler, legal),
         resample=(resample, views, states),
         true_item=(true_item, states, number),
+        relative_moves=(relative_moves, views, numba.uint64, array_of(np.int16)),
+        naming_key=(key_of, states),
+        hidden_cards=(hidden_cards, states, array_of(np.int64), *[array_of(np.int64, 2)] * 2),
         returns=(returns, states, numba.boolean, array_of(np.float64)),
         standing=(standing, states, array_of(np.int64)),
         encode_ids=(encode_ids, views, offsets, array_of(np.int16)),

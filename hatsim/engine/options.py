@@ -61,7 +61,8 @@ class GameOptions(Parameters):
 
 
 class EncodingOptions(Parameters):
-    """How views become tensors."""
+    """How views become tensors, and how the environments number actions."""
 
     encoding: Literal["features", "ids"] = "features"
     history: int | None = Field(None, ge=0, le=512, description="how many events an observation holds")
+    actions: Literal["absolute", "relative"] = "absolute"

@@ -12,7 +12,8 @@ from hatsim.engine.game_calls import game_calls
 from hatsim.engine.layout import Layout
 from hatsim.engine.notation import Notation
 from hatsim.engine.options import EncodingOptions, GameOptions
-from hatsim.engine.state import MAX_SEATS
+from hatsim.engine.state import MAX_SEATS, NONE
+from hatsim.engine.training import HiddenCards
 from hatsim.memory.choice import MemoryBySeat, MemoryChoice
 from hatsim.memory.python_bridge import Bridge
 from hatsim.util.errors import InputError
@@ -69,6 +70,32 @@ class Setup:
     @property
     def score_name(self) -> str:
         return self.options.score_name or self.definition.score_name
+
+    @cached_property
+    def relative_actions(self) -> tuple[str, ...]:
+        """Their names; empty unless `actions="relative"`."""
+        if self.encoding.actions != "relative":
+            return ()
+        if self.definition.relative_actions is None:
+            raise InputError(f"{self.definition.name} has no relative actions")
+        return tuple(self.definition.relative_actions(self.options))
+
+    @cached_property
+    def env_action_count(self) -> int:
+        """The size of an environment's action space."""
+        return len(self.relative_actions) or self.action_count
+
+    def new_relative_moves(self, count: int) -> Array:
+        """For `count` tables, room for the move that each relative action stands for."""
+        return np.zeros((count, len(self.relative_actions)), np.int16)
+
+    def hidden_cards(self, states: Array, seats: Any) -> HiddenCards:
+        """By table, as its entry in `seats` counts positions."""
+        if self.definition.hidden_card_count is None:
+            raise InputError(f"{self.definition.name} does not offer its hidden cards as targets")
+        found = np.full((2, len(states), self.definition.hidden_card_count(self.options)), NONE, np.int64)
+        self.calls.hidden_cards(states, np.array(seats, np.int64), *found)
+        return HiddenCards(*found)
 
     def new_notation(self) -> Notation:
         return self.definition.notation(self.options, self.memory_on)

@@ -33,7 +33,7 @@ from hatsim.engine.state import (
     give_memories,
     start_seat_streams,
 )
-from hatsim.engine.steps import steps_of
+from hatsim.engine.steps import move_of, naming_key, offer_of, steps_of
 
 # How seats are filled. Bots are indices; NONE means a new draw each game from the first `pool` bots.
 SEATING = record(
@@ -56,10 +56,15 @@ AGENT_TABLE = record(
     terminated="?",
     truncated="?",
     illegal_moves="i8",
+    asked="i8",  # the tensor bot whose move the table waits for, or NONE
+    has_moved="?",  # the learner, in this game
 )
 
-LEAVE, MOVE, RESTART = range(3)
-"""What `advance` does with a table: skip it, play the learner's action, or start a new game."""
+LEAVE, MOVE, RESTART, ANSWER = range(4)
+"""What `advance` does with a table: skip it, play the learner's action, start a new game, or play the move of
+the bot that it waits for."""
+NO_KERNEL = 0
+"""The address of a tensor bot, which Python asks for all waiting tables at once."""
 
 
 @inlined
@@ -86,22 +91,23 @@ def bot_seater() -> Callable[[Array, int, int, Array], None]:
 @cache
 def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
     kernel = kernel_for(rules)
-    begin, look, deal_if_due, _, returns = steps_of(rules)
+    begin, _, deal_if_due, _, returns = steps_of(rules)
+    offer = offer_of(rules)
     encode: Any = getattr(rules, f"encode_{encoding}")
 
     @kernel
-    def move(state: Record, agent: Record, legal: Array, mask: Array, action: int, forfeits: bool) -> None:
+    def chosen(state: Record, agent: Record, legal: Array, mask: Array, action: int, forfeits: bool) -> int:
+        """The learner's action or its substitute; NONE if there is nothing to play."""
         is_playing = state.public.status == PLAYING
         if not (0 <= action < len(legal) and legal[action]):
             agent.illegal_moves += 1
             if forfeits and is_playing:
                 state.public.status, state.public.forfeiter = FORFEITED, agent.seat
-                return
+                return NONE
             fill_bytes(mask, 0)
             copy_bytes(mask, legal)
-            action = pick_flag(agent.sampler, mask[: agent.action_count])
-        if is_playing:
-            rules.step(state, action)
+            action = pick_flag(agent.sampler, mask)
+        return action if is_playing else NONE
 
     @kernel
     def pay(state: Record, agent: Record, pays_points: bool) -> None:
@@ -115,6 +121,7 @@ def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
         states: Array,
         agents: Array,
         masks: Array,
+        moves: Array,
         observations: Array,
         orders: Array,
         actions: Array,
@@ -137,9 +144,13 @@ def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
             state, agent, legal, public = states[index], agents[index], masks[index], states[index].public
             if orders[index] == LEAVE:
                 continue
+            action, agent.asked = actions[index], NONE
             if orders[index] == MOVE:
-                move(state, agent, legal, mask, actions[index], forfeits)
-            else:
+                agent.has_moved, scratch = True, mask[: moves.shape[1] or agent.action_count]
+                action = chosen(state, agent, legal, scratch, action, forfeits)
+                action = NONE if action == NONE else move_of(moves[index], action)
+            elif orders[index] == RESTART:
+                action, agent.has_moved = NONE, False
                 key = derive(agent.seed, agent.number)
                 _seat_bots(seatings[0], key, agent)
                 agent.number, agent.illegal_moves = agent.number + 1, 0
@@ -154,26 +165,34 @@ def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
                     if seat != agent.seat:
                         copy_bytes(bot_states[index, seat], initial_states[agent.line_up[seat]])
             while True:
+                if action != NONE:
+                    rules.step(state, action)
                 deal_if_due(state)
                 seat = public.to_move if public.status == PLAYING else agent.seat
+                if seat != agent.seat and addresses[agent.line_up[seat]] == NO_KERNEL:
+                    agent.asked = agent.line_up[seat]
+                    break
                 own = legal if seat == agent.seat else mask[: agent.action_count]
-                look(state, seat, view, own)
+                relative = moves[index, : moves.shape[1] if seat == agent.seat else 0]
+                offer(state, seat, view, own, relative, naming_key(state))
                 if seat == agent.seat:
                     break
                 address, word = addresses[agent.line_up[seat]], next_seat_word(agent.streams[seat])
                 action = ask_bot(address, view, own, bot_states[index, seat], decisions[0], word)
                 if not (0 <= action < len(own) and own[action]):
                     return index
-                rules.step(state, action)
+            if agent.asked != NONE:
+                continue
             legal[NOOP] = public.status != PLAYING
             fill_bytes(observations[index], 0)
             encode(view, offsets[0], observations[index])
-            if orders[index] == MOVE:
+            if agent.has_moved:
                 pay(state, agent, pays_points)
         return NONE
 
     states, integers = array_of(rules.STATE), array_of(np.int64)
-    outputs = (array_of(np.int8, 2), array_of(np.int16 if encoding == "ids" else np.float32, 2))
+    number = np.int16 if encoding == "ids" else np.float32
+    outputs = (array_of(np.int8, 2), array_of(np.int16, 2), array_of(number, 2))
     bots = (array_of(SEATING), states, integers, integers, array_of(np.uint8, 2), array_of(np.uint8, 3))
     scratch = (array_of(rules.VIEW), array_of(rules.OFFSETS), array_of(DECISION), array_of(np.int8))
     inputs = (integers, integers, numba.boolean, numba.boolean)

@@ -6,9 +6,9 @@ from types import ModuleType
 from typing import NamedTuple
 
 from hatsim.compiled.intrinsics import count_bits, fill_bytes
-from hatsim.compiled.jit import Array, Record, kernel_for
-from hatsim.compiled.streams import Key
-from hatsim.engine.state import DEALING, FINISHED, FORFEITED, MAX_SEATS, PLAYING
+from hatsim.compiled.jit import Array, Record, inlined, kernel_for
+from hatsim.compiled.streams import FOR_NAMING, Key, derive
+from hatsim.engine.state import DEALING, FINISHED, FORFEITED, MAX_SEATS, NOOP, PLAYING
 
 
 class Steps(NamedTuple):
@@ -17,6 +17,37 @@ class Steps(NamedTuple):
     deal_if_due: Callable[[Record], None]
     winners: Callable[[Record], int]
     returns: Callable[[Record, bool, Array], None]
+
+
+@inlined
+def naming_key(state: Record) -> Key:
+    """The randomness of this decision's relative actions. It does not depend on any card."""
+    return derive(derive(state.bookkeeping.key, FOR_NAMING), state.bookkeeping.logged)
+
+
+@inlined
+def move_of(moves: Array, action: int) -> int:
+    """The move that an environment's action stands for. `moves` is empty unless actions are relative."""
+    return int(moves[action]) if len(moves) else action
+
+
+@cache
+def offer_of(rules: ModuleType) -> Callable[[Record, int, Record, Array, Array, Key], None]:
+    @kernel_for(rules)
+    def offer(state: Record, seat: int, view: Record, legal: Array, moves: Array, key: Key) -> None:
+        """As `look`. If `moves` is not empty, the mask is of relative actions, and `moves` gets theirs."""
+        rules.observe(state, seat, view)
+        fill_bytes(legal, 0)
+        if view.public.status == PLAYING and view.public.to_move == seat:
+            if len(moves):
+                fill_bytes(moves, 0)
+                rules.relative_moves(view, key, moves)
+                for action in range(len(moves)):
+                    legal[action] = moves[action] != NOOP
+            else:
+                rules.legal(view, legal)
+
+    return offer
 
 
 @cache

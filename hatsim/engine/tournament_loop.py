@@ -8,7 +8,7 @@ import numba
 import numpy as np
 
 from hatsim.compiled.intrinsics import copy_bytes
-from hatsim.compiled.jit import Array, array_of, entry_point, record
+from hatsim.compiled.jit import Array, Record, array_of, entry_point, kernel_for, record
 from hatsim.compiled.streams import SEAT_STREAM, Key, derive, next_seat_word
 from hatsim.engine.state import (
     CAPPED,
@@ -25,8 +25,23 @@ OUTCOME = record(winners="i8", moves="i4", capped="?", scores=("i4", MAX_SEATS))
 
 
 @cache
+def finish_of(rules: ModuleType) -> Callable[[Record, Record, Record], None]:
+    winners = steps_of(rules).winners
+
+    @kernel_for(rules)
+    def finish(state: Record, outcome: Record, counters: Record) -> None:
+        rules.count_end(state, counters)
+        outcome.winners, outcome.capped = winners(state), state.public.status == CAPPED
+        for seat in range(state.public.players):
+            outcome.scores[seat] = rules.score(state, seat)
+
+    return finish
+
+
+@cache
 def tournament_loop(rules: ModuleType) -> Callable[..., int]:
-    begin, look, deal_if_due, winners, _ = steps_of(rules)
+    begin, look, deal_if_due, _, _ = steps_of(rules)
+    finish = finish_of(rules)
 
     def play_games(
         states: Array,
@@ -70,10 +85,7 @@ def tournament_loop(rules: ModuleType) -> Callable[..., int]:
                 rules.count_move(state, action, decision.intent, counter_rows[game])
                 rules.step(state, action)
                 outcome.moves += 1
-            rules.count_end(state, counter_rows[game])
-            outcome.winners, outcome.capped = winners(state), public.status == CAPPED
-            for seat in range(public.players):
-                outcome.scores[seat] = rules.score(state, seat)
+            finish(state, outcome, counter_rows[game])
         return len(line_ups)
 
     table = (array_of(rules.STATE), array_of(rules.VIEW), array_of(np.int8))

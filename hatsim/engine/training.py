@@ -23,6 +23,34 @@ class Wiring(NamedTuple):
     """By action, constants that say what it does."""
 
 
+class HiddenCards(NamedTuple):
+    """Targets for training a memory, by position. Both are -1 where no card lies face down."""
+
+    objects: Array
+    """The number of the card's true object, from 0."""
+    ages: Array
+    """The passes since it was shown."""
+
+
+class Naming(NamedTuple):
+    """Where objects occur in an `ids` observation and among the actions. Objects count from 1 in `ids`.
+
+    The slice `events` must have a row for each event, with its kind, from 1, in the first column.
+    """
+
+    objects: int
+    slices: tuple[str, ...]
+    """Those that hold objects, apart from `events`. The first has one: the object in question."""
+    event_sizes: tuple[int, ...]
+    """How many values each column of `events` takes, zero included."""
+    object_column: int
+    repeated_kinds: tuple[int, ...]
+    """Events whose object a later event or a slice repeats, so that a network may skip them."""
+    first_action: int
+    variants: int
+    """Action `first_action + variants * object + variant` names an object, counted from 0."""
+
+
 @dataclass(frozen=True)
 class TrainingDefaults:
     """What `hatsim train` uses for a game unless it is told otherwise."""
@@ -34,3 +62,5 @@ class TrainingDefaults:
     hyperparameters: Mapping[str, Any] = field(default_factory=dict)
     """PPO hyperparameters, as `--tune` takes them."""
     wiring: Callable[[Layout], Wiring] | None = None
+    naming: Callable[[Any], Naming] | None = None
+    """From the options. With it and `hidden_card_count`, networks can read the events and name objects."""

@@ -9,9 +9,11 @@ from gymnasium import spaces
 from hatsim.compiled.jit import Array
 from hatsim.core.game import Game, wrap
 from hatsim.core.session import Session
+from hatsim.engine.training import HiddenCards
 from hatsim.engine.view import scene_of, seat_names
 from hatsim.envs.settings import Adapter, EnvSettings
 from hatsim.envs.table import Table
+from hatsim.util.errors import InputError, unknown
 from hatsim.util.parameters import one_of, whole_number
 
 RENDER_MODES = ("ansi", "human", "rgb_array")
@@ -92,7 +94,7 @@ class SeatActions(spaces.Discrete[np.int64]):
     """A seat's actions. With no mask given, `sample` picks one that is legal now."""
 
     def __init__(self, table: Table, seat: int) -> None:
-        super().__init__(table.settings.setup.action_count)
+        super().__init__(table.settings.setup.env_action_count)
         self._table, self._seat = table, seat
 
     def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
@@ -135,6 +137,12 @@ class MultiAgentAdapter(TableAdapter[Table]):
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
+
+    def hidden_cards(self, agent: str) -> HiddenCards:
+        """The true face-down cards as this agent counts positions: targets to train on, never an input."""
+        if agent not in self._seats:
+            raise InputError(unknown("agent", agent, self._seats))
+        return self._table.hidden_cards(self._seats[agent])
 
     def _infos(self) -> dict[str, dict[str, Any]]:
         return {agent: self._table.info(seat) for agent, seat in self._seats.items()}

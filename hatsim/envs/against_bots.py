@@ -18,6 +18,7 @@ class AgainstBots:
     def __init__(self, game: str, num_envs: int, pool: Sequence[Any], **settings: Any) -> None:
         self._tables = SeatTables(SeatEnv(game, pool=list(pool), **settings), num_envs)
         self.num_envs, self.players = self._tables.count, self._tables.setup.players
+        self.hidden_cards = self._tables.hidden_cards
 
     def reset(self, seed: int) -> Step:
         self._tables.reset(seed)

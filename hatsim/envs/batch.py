@@ -13,6 +13,7 @@ from hatsim.core.session import Session
 from hatsim.engine.batch_loop import CACHE_LINE, SERIES, action_sampler, batch_calls, first_illegal
 from hatsim.engine.setup import Setup, attach_memories
 from hatsim.engine.state import NONE
+from hatsim.engine.training import HiddenCards
 from hatsim.engine.view import View
 from hatsim.envs.illegal import refusal
 from hatsim.envs.settings import Adapter, EnvSettings
@@ -75,13 +76,14 @@ class BatchEnv(Adapter):
         self.threads = 1 if self._setup.is_python else min(threads, self.num_envs)
         self.players = self._setup.players
         self.single_observation_space = self._settings.tensor_space()
-        self.single_action_space: spaces.Discrete[np.int64] = spaces.Discrete(self._setup.action_count)
+        self.single_action_space: spaces.Discrete[np.int64] = spaces.Discrete(self._setup.env_action_count)
         self._copy = bool(copy)
         self._states = self._setup.new_states(self.num_envs)
         self._python_memories = self._setup.new_python_memories(self.num_envs)
         attach_memories(self._python_memories, self._states)
         self._series = np.zeros(self.num_envs, SERIES)
-        self._legal = np.zeros((self.num_envs, self._setup.action_count), np.int8)
+        self._legal = np.zeros((self.num_envs, self._setup.env_action_count), np.int8)
+        self._moves = self._setup.new_relative_moves(self.num_envs)
         self._parts, self._pool = self._new_parts(), ThreadPool()
         # Each part keeps the last states of its ended games at the start of its own range.
         self._ended_states = _unfilled_like(self._states)
@@ -129,7 +131,7 @@ class BatchEnv(Adapter):
     def _run(self, name: str, by_table: tuple[Array, ...], *flags: bool) -> list[Any]:
         setup = self._setup
         call = getattr(batch_calls(setup.rules, setup.encoding.encoding), name)
-        rows = self._split((self._states, self._series, self._legal, *by_table))
+        rows = self._split((self._states, self._series, self._legal, self._moves, *by_table))
         arguments = [
             (part.views, setup.layout.offsets, part.totals, *arrays, *flags)
             for part, arrays in zip(self._parts, rows, strict=True)
@@ -190,7 +192,7 @@ class BatchEnv(Adapter):
         self._require_reset()
         actions = action_array(given, self.num_envs)
         if self.on_illegal == "raise" and (table := first_illegal()(self._legal, actions)) != NONE:
-            reason = self._session_at(table).why_illegal(actions[table])
+            reason = self._settings.actions.why_illegal(self._session_at(table), actions[table])
             raise refusal(f"table {table}, action {actions[table]}: {reason}")
         return actions
 
@@ -225,6 +227,11 @@ class BatchEnv(Adapter):
         self._require_reset()
         return np.stack([self._settings.state_tensor(state) for state in self._states])
 
+    def hidden_cards(self) -> HiddenCards:
+        """The true face-down cards as each mover counts positions: targets to train on, never an input."""
+        self._require_reset()
+        return self._setup.hidden_cards(self._states, self._states["public"]["to_move"])
+
     def close(self) -> None:
         """Ends the threads. Another step would start them again."""
         self._pool.close()
@@ -232,7 +239,7 @@ class BatchEnv(Adapter):
 
 def tables_must_fit(setup: Setup, count: int, copies: int, bot_bytes: int = 0) -> None:
     """Each table holds a state, its bots' states, and `copies` of an observation and a mask."""
-    shown = setup.layout.size * np.dtype(setup.layout.dtype).itemsize + setup.action_count
+    shown = setup.layout.size * np.dtype(setup.layout.dtype).itemsize + setup.env_action_count
     size = count * (setup.rules.STATE.itemsize + bot_bytes + copies * shown)
     must_fit(f"{count:,} tables", size, "use fewer tables, or smaller observations")
 

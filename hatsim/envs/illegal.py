@@ -37,7 +37,7 @@ def are_illegal(masks: Array, actions: Array) -> Array:
 
 class SubstituteWatch:
     """Warns once if over a third of the moves are substituted: with two kinds of decision, a policy that
-    ignores masks may get one kind right. It forgets, as a model may be trained with masks and judged without."""
+    ignores masks may get one kind right. It forgets, as masks may be dropped only for evaluation."""
 
     def __init__(self) -> None:
         self.moves = 0

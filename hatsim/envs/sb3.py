@@ -7,6 +7,7 @@ import numpy as np
 
 from hatsim.core.game import Game, wrap
 from hatsim.core.registry import DEFAULT_GAME
+from hatsim.engine.training import HiddenCards
 from hatsim.envs.seat_tables import SeatTables, refuse_record
 from hatsim.envs.single_seat import SeatEnv
 from hatsim.util.errors import InputError
@@ -50,12 +51,15 @@ class SeatVecEnv(VecEnv):
     def action_masks(self) -> Any:
         return self._tables.masks.astype(np.bool_)
 
+    def hidden_cards(self) -> HiddenCards:
+        return self._tables.hidden_cards()
+
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
         if method_name == "action_masks":
             return list(self.action_masks()[list(self._get_indices(indices))])
-        if method_name in ("reset", "step", "state"):
+        if method_name in ("reset", "step", "state", "hidden_cards"):
             raise InputError(f"cannot call {method_name} on one table; use SB3's make_vec_env for that")
         return [method(*args, **kwargs) for method in self.get_attr(method_name, indices)]
 

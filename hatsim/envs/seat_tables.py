@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Box
 
-from hatsim.bots.compiled import runs_compiled, states_and_addresses
+from hatsim.bots.compiled import states_and_addresses
+from hatsim.bots.tensor import TensorSeats, runs_in_batches
 from hatsim.compiled.jit import Array, duplicate
 from hatsim.core.session import Session
-from hatsim.engine.single_agent_loop import AGENT_TABLE, LEAVE, MOVE, RESTART, single_agent_loop
+from hatsim.engine.single_agent_loop import AGENT_TABLE, ANSWER, LEAVE, MOVE, RESTART, single_agent_loop
 from hatsim.engine.state import DECISION, NONE
+from hatsim.engine.training import HiddenCards
 from hatsim.envs.adapters import table_of
 from hatsim.envs.batch import MAX_TABLES, action_array, tables_must_fit
 from hatsim.envs.illegal import are_illegal, refusal
@@ -41,10 +43,11 @@ class SeatTables:
         tables_must_fit(setup, self.count, copies=2)
         self.agents = np.zeros(self.count, AGENT_TABLE)
         self.observations = np.zeros((self.count, setup.layout.size), setup.layout.dtype)
-        self.masks = np.zeros((self.count, setup.action_count), np.int8)
+        self.masks = np.zeros((self.count, setup.env_action_count), np.int8)
+        self._moves = setup.new_relative_moves(self.count)
         self._is_running = False
         self.envs: list[SeatEnv] = []
-        if model.render_mode or setup.is_python or not all(map(runs_compiled, opponents.bots)):
+        if model.render_mode or setup.is_python or not all(map(runs_in_batches, opponents.bots)):
             shared = (
                 opponents,
                 opponents.bots,
@@ -59,6 +62,7 @@ class SeatTables:
         tables_must_fit(setup, self.count, copies=2, bot_bytes=setup.players * initial_states.shape[1])
         self._states = setup.new_states(self.count)
         self._bot_states = np.zeros((self.count, setup.players, initial_states.shape[1]), np.uint8)
+        self._tensor_seats = TensorSeats(opponents.bots, opponents.setups, self.count)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Compiled code needs arrays that are aligned and its own, which a pickle does not promise.
@@ -101,7 +105,7 @@ class SeatTables:
         actions, ended = action_array(given, self.count), self.ended
         if self.model.on_illegal == "raise":
             for table in np.flatnonzero(are_illegal(self.masks, actions) & ~ended).tolist():
-                reason = self.session_at(table).why_illegal(actions[table])
+                reason = self._settings.actions.why_illegal(self.session_at(table), actions[table])
                 raise refusal(f"table {table}, action {actions[table]}: {reason}")
         elif self.model.on_illegal == "substitute" and not self.envs:  # those count their own
             self._settings.watch.count_tables(self.masks, actions, ended)
@@ -123,14 +127,26 @@ class SeatTables:
             for table in np.flatnonzero(orders != LEAVE).tolist():
                 self._advance_in_python(table, orders[table], int(actions[table]))
             return
+        self._tensor_seats.restart(orders == RESTART)
+        self._advance_compiled(orders, actions)
+        while self._tensor_seats and len(waiting := np.flatnonzero(self.agents["asked"] != NONE)):
+            orders, actions = np.full(self.count, LEAVE), np.zeros(self.count, np.int64)
+            if (answers := self._tensor_seats.answers(self._states, self.agents, waiting)) is None:
+                self._is_running = False
+                raise BotError("a network among the opponents gave logits that are not finite")
+            orders[waiting], actions[waiting] = ANSWER, answers
+            self._advance_compiled(orders, actions)
+
+    def _advance_compiled(self, orders: Array, actions: Array) -> None:
         settings, setup = self._settings, self.setup
         initial_states, addresses = states_and_addresses(self.opponents.bots, setup)
         failed = single_agent_loop(setup.rules, setup.encoding.encoding)(
-            *(self._states, self.agents, self.masks, self.observations, orders.astype(np.int64), actions),
+            *(self._states, self.agents, self.masks, self._moves, self.observations),
+            *(orders.astype(np.int64), actions),
             *(settings.pays_points, settings.on_illegal == "forfeit", self.opponents.seatings),
             *(self._blanks, self._action_counts, addresses, initial_states, self._bot_states),
             *(setup.new_view(), setup.layout.offsets, np.zeros(1, DECISION)),
-            np.zeros(self._action_counts.max(), np.int8),
+            np.zeros(max(self._action_counts.max(), setup.env_action_count), np.int8),
         )
         if failed != NONE:
             self._is_running = False
@@ -151,6 +167,14 @@ class SeatTables:
         self.observations[table], self.masks[table] = own.session.observation(own.seat), own.own_mask()
         if env.render_mode == "human":
             env.render()
+
+    def hidden_cards(self) -> HiddenCards:
+        """The true face-down cards as each learner counts positions: targets to train on, never an input."""
+        if not self._is_running:
+            raise HatsimError("call reset() first")
+        if self.envs:
+            return HiddenCards(*map(np.stack, zip(*(env.hidden_cards() for env in self.envs), strict=True)))
+        return self.setup.hidden_cards(self._states, self.agents["seat"])
 
     def own_rewards(self) -> Array:
         return np.asarray(self.agents["rewards"][np.arange(self.count), self.agents["seat"]])

@@ -11,6 +11,7 @@ from hatsim.compiled.jit import Array, Record
 from hatsim.core.registry import find_game
 from hatsim.core.session import Session
 from hatsim.core.settings import make_setup
+from hatsim.envs.actions import Actions, RelativeActions
 from hatsim.envs.illegal import SubstituteWatch
 from hatsim.util.parameters import one_of
 
@@ -32,13 +33,15 @@ class EnvSettings:
         self.pays_points = self.reward == "score"
         self.on_illegal = one_of("on_illegal value", on_illegal, ON_ILLEGAL)
         self.watch = SubstituteWatch()
+        relative = self.setup.relative_actions
+        self.actions = RelativeActions(relative) if relative else Actions()
 
     def tensor_space(self) -> spaces.Box:
         layout = self.setup.layout
         return spaces.Box(layout.low, layout.high, dtype=layout.dtype.type)
 
     def observation_space(self) -> spaces.Dict:
-        mask = spaces.Box(0, 1, (self.setup.action_count,), np.int8)
+        mask = spaces.Box(0, 1, (self.setup.env_action_count,), np.int8)
         return spaces.Dict({"observation": self.tensor_space(), "action_mask": mask})
 
     def state_parts(self, state: Record) -> dict[str, Array]:
@@ -87,10 +90,10 @@ class Adapter:
         return self._blank_session
 
     def action_name(self, action: int) -> str:
-        return self._naming_session().action_name(action)
+        return self._settings.actions.name(self._naming_session(), action)
 
     def action_number(self, move: str) -> int:
-        return self._naming_session().action_number(move)
+        return self._settings.actions.number(self._naming_session(), move)
 
     @cached_property
     def state_layout(self) -> dict[str, slice]:

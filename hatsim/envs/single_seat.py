@@ -8,6 +8,7 @@ from gymnasium import spaces
 
 from hatsim.compiled.jit import Array
 from hatsim.core.registry import DEFAULT_GAME
+from hatsim.engine.training import HiddenCards
 from hatsim.envs.adapters import RENDER_MODES, TableAdapter
 from hatsim.envs.opponents import Opponents
 from hatsim.envs.table import SeatTable
@@ -39,7 +40,7 @@ class SeatEnv(TableAdapter[SeatTable], gymnasium.Env[Any, Any]):
         self._table = SeatTable(self._settings, Opponents(self._setup, opponents, pool, partner, seat))
         self._flat = bool(flat)
         self.observation_space = self._settings.tensor_space() if flat else self._settings.observation_space()
-        self.action_space = spaces.Discrete(self._setup.action_count)
+        self.action_space = spaces.Discrete(self._setup.env_action_count)
 
     @property
     def seat(self) -> int:
@@ -63,6 +64,10 @@ class SeatEnv(TableAdapter[SeatTable], gymnasium.Env[Any, Any]):
     def action_masks(self) -> Array:
         """The legal actions as booleans, under the name that sb3-contrib calls."""
         return self._table.own_mask().astype(np.bool_)
+
+    def hidden_cards(self) -> HiddenCards:
+        """The true face-down cards as the learner counts positions: targets to train on, never an input."""
+        return self._table.hidden_cards(self.seat)
 
     def _observation(self) -> Any:
         tensor = self._table.session.observation(self.seat)

@@ -14,6 +14,7 @@ from hatsim.engine.decision import Decision
 from hatsim.engine.setup import Setup
 from hatsim.engine.single_agent_loop import LEARNER
 from hatsim.engine.state import CAPPED, NOOP, PLAYING
+from hatsim.engine.training import HiddenCards
 from hatsim.envs.illegal import refusal, require_action
 from hatsim.envs.old_spaces import old_actions_class
 from hatsim.envs.opponents import Opponents
@@ -88,7 +89,7 @@ class Table:
         session, settings = self.session, self.settings
         settings.watch.moves += 1
         try:
-            session.play(action)
+            settings.actions.play(session, action)
         except IllegalMoveError as error:
             if session.is_over:
                 raise
@@ -97,7 +98,7 @@ class Table:
                 raise refusal(error) from None
             self.count_illegal_move(session.mover)
             if settings.on_illegal == "substitute":
-                session.play(session.sample_action())
+                settings.actions.play(session, settings.actions.sample(session))
                 settings.watch.count(1)
 
     def count_illegal_move(self, seat: int) -> None:
@@ -125,10 +126,14 @@ class Table:
     def mask(self, seat: int, may_wait: bool) -> Array:
         session = self.current
         if session and session.to_move == seat:
-            return session.mask.copy()
-        mask = np.zeros(self.settings.setup.action_count, np.int8)
+            return self.settings.actions.mask(session)
+        mask = np.zeros(self.settings.setup.env_action_count, np.int8)
         mask[NOOP] = may_wait
         return mask
+
+    def hidden_cards(self, seat: int) -> HiddenCards:
+        objects, ages = self.settings.setup.hidden_cards(self.session.states, [seat])
+        return HiddenCards(objects[0], ages[0])
 
     def observation(self, seat: int, may_wait: bool) -> dict[str, Array]:
         return {"observation": self.session.observation(seat), "action_mask": self.mask(seat, may_wait)}
@@ -187,4 +192,4 @@ class SeatTable(Table):
 
     def own_mask(self) -> Array:
         # A bot's memory model may give the table actions that the learner lacks.
-        return self.mask(self.seat, may_wait=True)[: self.settings.setup.action_count]
+        return self.mask(self.seat, may_wait=True)[: self.settings.setup.env_action_count]

@@ -8,6 +8,7 @@ from gymnasium.vector.utils import batch_space
 
 from hatsim.compiled.jit import Array
 from hatsim.core.registry import DEFAULT_GAME
+from hatsim.engine.training import HiddenCards
 from hatsim.envs.batch import tables_must_fit
 from hatsim.envs.seat_tables import SeatTables, refuse_record
 from hatsim.envs.single_seat import SeatEnv
@@ -73,6 +74,9 @@ class SeatVectorEnv(VectorEnv[Any, Any, Any]):
 
     def action_masks(self) -> Array:
         return self._tables.masks.astype(np.bool_)
+
+    def hidden_cards(self) -> HiddenCards:
+        return self._tables.hidden_cards()
 
     def render(self) -> Any:
         return tuple(env.render() for env in self._tables.envs) if self.render_mode else None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hatsim.bots.compiled import runs_compiled, states_and_addresses
+from hatsim.bots.tensor import runs_in_batches
 from hatsim.compiled.jit import Array
 from hatsim.compiled.streams import SEAT_STREAM
 from hatsim.engine.state import DECISION
@@ -16,6 +17,7 @@ from hatsim.tournaments.python_loop import play_in_python, setups_of
 from hatsim.tournaments.replies import blank_counts, with_counts
 from hatsim.tournaments.rows import rows_of
 from hatsim.tournaments.schedule import Schedule
+from hatsim.tournaments.tensor_games import play_in_batches
 from hatsim.util.errors import BotError
 
 SHORT_CALL_SECONDS = 0.05
@@ -47,9 +49,11 @@ def play_chunk(schedule: Schedule, deals: range) -> ChunkResult:
     line_ups, first_game = schedule.line_ups(deals), deals.start * schedule.games_per_deal
     outcomes = np.zeros(len(line_ups), OUTCOME)
     counter_rows = np.zeros(len(line_ups), schedule.setup.rules.COUNTERS)
-    done = (
-        _play_compiled(schedule, first_game, line_ups, outcomes, counter_rows) if is_compiled(schedule) else 0
-    )
+    done = 0
+    if is_compiled(schedule):
+        done = _play_compiled(schedule, first_game, line_ups, outcomes, counter_rows)
+    elif schedule.move_seconds is None and all(map(runs_in_batches, schedule.roster.bots)):
+        done = play_in_batches(schedule, first_game, line_ups, outcomes, counter_rows)
     failure, replies = None, blank_counts(schedule.roster.bots, *line_ups.shape)
     if done < len(line_ups):  # a game that the compiled loop gave up is played again here, for its record
         counter_rows[done:].view(np.uint8)[:] = 0

@@ -1,23 +1,20 @@
 """The `GameDefinition` of That's Not a Hat."""
 
 from hatsim.engine.definition import Demo, GameDefinition
-from hatsim.engine.training import TrainingDefaults
 from hatsim.games.not_a_hat import (
     encoding,
     highlights,
     kernels,
     knowledge,
+    learning,
     metrics,
     notation,
     options,
+    relative,
     state,
     view,
 )
 from hatsim.memory.choice import ATTENTION, SEALING
-
-TRAINING = TrainingDefaults(
-    settings={"memory": "slots(capacity=3)"}, hyperparameters={"hidden": [64, 64], "learning_rate": 0.003}
-)
 
 DEMO = Demo(
     title="What memory and judgement are worth in That's Not a Hat",
@@ -42,6 +39,8 @@ DEFINITION = GameDefinition(
     kernels=kernels,
     configure=state.configure,
     action_count=state.action_count,
+    relative_actions=relative.action_names,
+    hidden_card_count=learning.card_count,
     notation=notation.HatNotation,
     view=view.HatView,
     text=view.HatText,
@@ -51,7 +50,7 @@ DEFINITION = GameDefinition(
     randomize_hidden=knowledge.randomize_hidden,
     statistics=metrics.statistics,
     highlights=highlights.HIGHLIGHTS,
-    training=TRAINING,
+    training=learning.TRAINING,
     default_bots=("random", "perfect", "bluffer", "counter"),
     default_opponent="bluffer",
     demo=DEMO,

@@ -1,0 +1,161 @@
+"""Bots that need only the observation and the mask, and so can be asked for many tables in one call."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from hatsim.bots.compiled import runs_compiled
+from hatsim.bots.protocol import Question
+from hatsim.bots.seats import SetupsByLineUp
+from hatsim.compiled.jit import Array
+from hatsim.engine.setup import Setup
+from hatsim.engine.tensor_loop import question_writer
+from hatsim.engine.view import View
+from hatsim.memory.choice import choose_memory
+from hatsim.util.parameters import Parameters
+
+
+class Sampling(Parameters):
+    temperature: float = Field(1.0, ge=0, le=100, description="0 always plays the likeliest action")
+
+
+class TensorBot(ABC):
+    """Samples its moves from a network's logits."""
+
+    Settings: ClassVar[type[Parameters]] = Sampling
+    name: ClassVar[str]
+    tables = 256
+    encoding: dict[str, Any]
+    """The encoding settings of its observations and actions."""
+
+    def __init__(self, **parameters: Any) -> None:
+        self.settings: Any = self.Settings.checked(parameters, f"{self.name} parameter")
+        self._checked: tuple[object, int] | None = None
+        self.reset()
+
+    def reset(self) -> None:
+        self.hidden_state: Array | None = None
+
+    @property
+    def hidden_size(self) -> int:
+        """How many numbers it carries from one decision to the next. They start a game as zeros."""
+        return 0
+
+    @abstractmethod
+    def prepare(self, view: View) -> None: ...
+
+    @abstractmethod
+    def logits(self, observations: Array, masks: Array, hidden_states: Array) -> tuple[Array, Array]:
+        """Also returns the next hidden states."""
+
+    def encoder(self, setup: Setup, seat: int) -> Setup:
+        # Whatever actions the table's learner has.
+        return setup.encoder_for(seat, {"actions": "absolute"} | self.encoding)
+
+    def act(self, view: View, rng: np.random.Generator) -> int:
+        return self.act_together([(self, view, rng)])[0]
+
+    def act_together(self, questions: Sequence[Question]) -> list[int]:
+        bots, views, rngs = zip(*questions, strict=True)
+        setup, seat = views[0].raw.setup, views[0].seat
+        if self._checked is None or (len(views) == 1 and self._checked != (setup, seat)):
+            self.prepare(views[0])  # a caller that steps the game itself may have skipped it
+            self._checked = setup, seat
+        encoder = self.encoder(setup, seat)
+        moves = encoder.new_relative_moves(len(views))
+        for view, rng, own in zip(views, rngs, moves, strict=True) if moves.size else ():
+            setup.calls.relative_moves(view.raw.records, rng.bit_generator.random_raw(), own)
+        # Another seat's memory model may add actions that this network lacks.
+        masks = moves if moves.size else np.stack([view.raw.mask[: encoder.action_count] for view in views])
+        blank = np.zeros(self.hidden_size, np.float32)
+        actions, hidden_states = self.choose(
+            np.stack([encoder.encode(view.raw.records) for view in views]),
+            masks != 0,
+            np.stack([blank if bot.hidden_state is None else bot.hidden_state for bot in bots]),
+            np.array([rng.random() for rng in rngs]),
+        )
+        for bot, hidden_state in zip(bots, hidden_states, strict=True):
+            bot.hidden_state = hidden_state
+        return list(_moves_of(moves, actions).tolist())
+
+    def choose(
+        self, observations: Array, masks: Array, hidden_states: Array, fractions: Array
+    ) -> tuple[Array, Array]:
+        """An action for each row, drawn with its random fraction, and the next hidden states."""
+        logits, hidden_states = self.logits(observations, masks, hidden_states)
+        logits = np.where(masks, logits.astype(np.float64), -np.inf)
+        if self.settings.temperature == 0:
+            return logits.argmax(axis=1), hidden_states
+        with np.errstate(over="ignore"):  # at a temperature near zero
+            scaled = (logits - logits.max(axis=1, keepdims=True)) / self.settings.temperature
+        odds = np.exp(scaled).cumsum(axis=1)
+        return (odds > (fractions * odds[:, -1])[:, None]).argmax(axis=1), hidden_states
+
+
+def _moves_of(moves: Array, actions: Array) -> Array:
+    return np.asarray(moves[np.arange(len(moves)), actions]) if moves.size else actions
+
+
+def runs_in_batches(bot: object) -> bool:
+    """Whether compiled tables can play the bot, by its kernel or by `TensorSeats`."""
+    if not isinstance(bot, TensorBot):
+        return runs_compiled(bot)
+    if (memory := getattr(bot, "view_memory", None)) and choose_memory(memory).is_python:
+        return False
+    return all(
+        getattr(getattr(bot, name), "__func__", None) is getattr(TensorBot, name)
+        for name in ("act", "act_together", "reset")
+    )
+
+
+class TensorSeats:
+    """The tensor bots of many compiled tables. They move as they would one table at a time."""
+
+    def __init__(self, bots: Sequence[Any], setups: SetupsByLineUp, tables: int) -> None:
+        self._bots = {number: bot for number, bot in enumerate(bots) if isinstance(bot, TensorBot)}
+        self._encoders = {number: bot.encoder(setups.alone(number), 0) for number, bot in self._bots.items()}
+        self._hidden_states = {
+            number: np.zeros((tables, self._encoders[number].players, bot.hidden_size), np.float32)
+            for number, bot in self._bots.items()
+        }
+
+    def __bool__(self) -> bool:
+        return bool(self._bots)
+
+    def restart(self, tables: Array) -> None:
+        for hidden_states in self._hidden_states.values():
+            hidden_states[tables] = 0
+
+    def answers(self, states: Array, agents: Array, tables: Array) -> Array | None:
+        """The moves at these tables, which wait for a tensor bot each. None if one is illegal."""
+        answers, asked = np.empty(len(tables), np.int64), agents["asked"][tables]
+        for number, bot in self._bots.items():
+            if not len(own := tables[asked == number]):
+                continue
+            encoder, hidden_states = self._encoders[number], self._hidden_states[number]
+            observations = np.zeros((len(own), encoder.layout.size), encoder.layout.dtype)
+            masks = np.empty((len(own), encoder.env_action_count), np.int8)
+            moves, words = encoder.new_relative_moves(len(own)), np.empty(len(own), np.uint64)
+            question_writer(encoder.rules, encoder.encoding.encoding)(
+                states,
+                agents,
+                own,
+                encoder.new_view(),
+                encoder.layout.offsets,
+                observations,
+                masks,
+                moves,
+                words,
+            )
+            seats = states["public"]["to_move"][own]
+            fractions = (words >> np.uint64(11)) * 2.0**-53  # as NumPy's `random` makes them
+            actions, hidden_states[own, seats] = bot.choose(
+                observations, masks.view(np.bool_), hidden_states[own, seats], fractions
+            )
+            if not masks[np.arange(len(own)), actions].all():
+                return None
+            answers[asked == number] = _moves_of(moves, actions)
+        return answers

@@ -1,0 +1,85 @@
+"""An environment's action numbers: the game's own, or relative ones that stand for them."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from hatsim.compiled.jit import Array
+from hatsim.core.session import Session
+from hatsim.engine.decision import Decision
+from hatsim.util.errors import IllegalMoveError, quoted, unknown
+from hatsim.util.parameters import as_integer, whole_number
+from hatsim.util.text import tidy
+
+
+class Actions:
+    """The game's own."""
+
+    def name(self, session: Session, action: int) -> str:
+        return session.action_name(action)
+
+    def number(self, session: Session, move: str) -> int:
+        return session.action_number(move)
+
+    def mask(self, session: Session) -> Array:
+        """The mover's, as a fresh array."""
+        return session.mask.copy()
+
+    def play(self, session: Session, action: Any) -> None:
+        session.play(action)
+
+    def sample(self, session: Session) -> int:
+        return session.sample_action()
+
+    def why_illegal(self, session: Session, action: Any) -> str:
+        return session.why_illegal(action)
+
+
+class RelativeActions(Actions):
+    def __init__(self, names: tuple[str, ...]) -> None:
+        self._names = names
+
+    def name(self, session: Session, action: int) -> str:
+        return self._names[whole_number("an action", action, 0, len(self._names) - 1)]
+
+    def number(self, session: Session, move: str) -> int:
+        """A name may be cut short at a space, and then means the first that starts so."""
+        text = tidy(str(move))
+        if not (found := [name for name in self._names if f"{name} ".startswith(f"{text} ")]):
+            raise IllegalMoveError(unknown("relative action", move, self._names))
+        return self._names.index(found[0])
+
+    def _moves(self, session: Session) -> Array:
+        moves = np.zeros(len(self._names), np.int16)
+        if not session.is_over:
+            session.calls.relative_moves(session.views, session.calls.naming_key(session.states), moves)
+        return moves
+
+    def mask(self, session: Session) -> Array:
+        return (self._moves(session) != 0).astype(np.int8)
+
+    def play(self, session: Session, action: Any) -> None:
+        if isinstance(action, Decision):
+            session.play(replace(action, move=self._move(session, action.move)))
+        else:
+            session.play(self._move(session, action))
+
+    def _move(self, session: Session, action: Any) -> int:
+        number = self.number(session, action) if isinstance(action, str) else as_integer(action)
+        if number is None or not 0 <= number < len(self._names) or not (move := self._moves(session)[number]):
+            raise IllegalMoveError(self.why_illegal(session, action if number is None else number))
+        return int(move)
+
+    def sample(self, session: Session) -> int:
+        return int(session.calls.sample(session.sampler, self.mask(session)))
+
+    def why_illegal(self, session: Session, action: Any) -> str:
+        if session.is_over:
+            return session.why_illegal(0)
+        number = as_integer(action)
+        if number is None or not 0 <= number < len(self._names):
+            last = len(self._names) - 1
+            return f"an action is a name or a whole number from 0 to {last}, not {quoted(action)}"
+        legal = ", ".join(self._names[other] for other in np.flatnonzero(self._moves(session)))
+        return f"seat {session.mover} cannot play {self._names[number]!r} now, only {legal}"

@@ -1,0 +1,76 @@
+"""`actions="relative"`: claims by position, and one invented name, in place of an action for each object.
+
+The moves are worked out from the view and a random key, so they tell nothing that the seat does not know.
+"""
+
+from hatsim.compiled.jit import Array, Record, inlined, kernel
+from hatsim.compiled.streams import Key, as_fraction, derive
+from hatsim.engine.state import NONE
+from hatsim.games.not_a_hat.evidence import card_recalled_as, is_in_sight
+from hatsim.games.not_a_hat.options import Options
+from hatsim.games.not_a_hat.positions import card_at, known_item, position_count
+from hatsim.games.not_a_hat.rules import claim_action
+from hatsim.games.not_a_hat.state import ACCEPT, CAUTIOUS, CONFIDENT, DREW, FIRST_CLAIM, REFUSE, TONES, TURNED
+
+TRIES = 256
+"""Enough to find the last unknown object of a small deck, all but always."""
+
+
+def action_names(options: Options) -> list[str]:
+    targets = [*(f"point {position}" for position in range(options.positions - 1)), "point gift", "invent"]
+    return ["noop", "accept", "refuse", *(f"{target} {tone}" for target in targets for tone in TONES)]
+
+
+@kernel
+def relative_moves(view: Record, key: Key, moves: Array) -> None:
+    """Writes the move of each legal relative action into zeroed `moves`."""
+    public = view.public
+    if public.claim != NONE:
+        moves[ACCEPT], moves[REFUSE] = ACCEPT, REFUSE
+        return
+    positions = position_count(public)
+    for position in range(positions):
+        card = card_at(public, view.seat, position)
+        item = known_item(public, view.recall, card)
+        if not view.remembers:
+            _offer(moves, position, _shown_in_events(view, card) if item == NONE else item)
+        elif item != NONE:  # as a pointer, which a sealed game need not map back
+            _offer(moves, position, public.options.items + position)
+    _offer(moves, positions, _invented(view, key))
+
+
+@inlined
+def _offer(moves: Array, target: int, item: int) -> None:
+    if item != NONE:
+        moves[FIRST_CLAIM + 2 * target] = claim_action(item, CONFIDENT)
+        moves[FIRST_CLAIM + 2 * target + 1] = claim_action(item, CAUTIOUS)
+
+
+@kernel
+def _shown_in_events(view: Record, card: int) -> int:
+    for index in range(view.event_count - 1, -1, -1):
+        event = view.events[index]
+        if event.card == card and (event.kind == DREW or event.kind == TURNED):
+            return int(event.item)
+    return NONE
+
+
+@inlined
+def _is_in_events(view: Record, item: int) -> bool:
+    found = False
+    for index in range(0 if view.limited else view.event_count):
+        found |= view.events[index].item == item
+    return found
+
+
+@kernel
+def _invented(view: Record, key: Key) -> int:
+    """A uniformly random object that the view does not hold. In a small deck, the next best."""
+    item = best = NONE
+    for attempt in range(TRIES):
+        item = int(as_fraction(derive(key, attempt)) * view.public.options.items)
+        if not is_in_sight(view.public, item) and card_recalled_as(view.recall, item) == NONE:
+            if not _is_in_events(view, item):
+                return item
+            best = item
+    return item if best == NONE else best
