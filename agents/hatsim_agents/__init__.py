@@ -1,1 +1,5 @@
-"""The built-in bots of hatsim."""
+"""The built-in bots of hatsim, and its learner."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

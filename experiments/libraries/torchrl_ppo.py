@@ -6,7 +6,10 @@ python experiments/libraries/torchrl_ppo.py
 from collections.abc import Iterator
 from typing import Any
 
+import gymnasium
+import numpy as np
 import torch
+from tensordict import TensorDict
 from tensordict.nn import TensorDictModule
 from torchrl.envs import MarlGroupMapType, PettingZooWrapper
 from torchrl.modules import MLP, MaskedCategorical, ProbabilisticActor
@@ -16,6 +19,7 @@ from torchrl.objectives.value.functional import generalized_advantage_estimate
 import hatsim
 
 SEEN = ("observation", "observation")
+SETTINGS: dict[str, Any] = {"memory": "slots(capacity=3)", "actions": "relative"}
 
 
 def make_env(game: str, **settings: Any) -> Any:
@@ -52,18 +56,20 @@ def play(env: Any, loss: Any, steps: int) -> Any:
     played = env.rollout(steps, policy, break_when_any_done=False)
     now, after = played["agents"].transpose(0, 1), played["next", "agents"].transpose(0, 1)
     values = (loss.critic_network(part)["state_value"] for part in (now, after))
+    # Against the others' mean, or never refusing, which spares everybody a penalty, would be best.
+    margins = after["reward"] - after["reward"].mean(dim=0)
     now["advantage"], now["value_target"] = generalized_advantage_estimate(
-        0.99, 0.95, *values, after["reward"], after["done"], after["terminated"]
+        0.8, 0.8, *values, margins, after["done"], after["terminated"]
     )
     return now[now["mask"]]
 
 
-def train(env: Any, loss: Any, updates: int = 5, steps: int = 512) -> Iterator[float]:
+def train(env: Any, loss: Any, updates: int = 16, steps: int = 256) -> Iterator[float]:
     """Yields the critic's loss after each update."""
-    optimiser = torch.optim.Adam(loss.parameters(), 1e-3)
+    optimiser = torch.optim.Adam(loss.parameters(), 3e-3)
     for _ in range(updates):
         decisions = play(env, loss, steps)
-        for _ in range(4):
+        for _ in range(8):
             parts = loss(decisions)
             optimiser.zero_grad()
             (parts["loss_objective"] + parts["loss_critic"] + parts["loss_entropy"]).backward()
@@ -71,8 +77,24 @@ def train(env: Any, loss: Any, updates: int = 5, steps: int = 512) -> Iterator[f
         yield parts["loss_critic"].item()
 
 
+@torch.no_grad()
+def win_rate(loss: Any, opponent: str, games: int = 1000) -> float:
+    """In the first game of each of many tables, alone among copies of a bot."""
+    tables = gymnasium.make_vec("hatsim/NotAHat-v0", games, opponents=opponent, **SETTINGS)
+    seen, rewards, playing = tables.reset(seed=1_000_000)[0], 0.0, np.ones(games, np.bool_)
+    while playing.any():
+        batch = TensorDict({SEEN: seen["observation"], "action_mask": seen["action_mask"] != 0}, games)
+        seen, paid, terminated, truncated, _ = tables.step(loss.actor_network(batch)["action"].numpy())
+        rewards += paid[playing].sum()
+        playing &= ~(terminated | truncated)
+    return rewards / games + 1 / 4
+
+
 if __name__ == "__main__":
     torch.manual_seed(0)
-    table = make_env("not_a_hat", memory="slots(capacity=3)")
-    for number, critic_loss in enumerate(train(table, make_loss(table)), 1):
+    table = make_env("not_a_hat", reward="score", **SETTINGS)
+    ppo = make_loss(table)
+    print(f"Untrained, it wins {win_rate(ppo, 'random'):.1%} among three random bots")
+    for number, critic_loss in enumerate(train(table, ppo), 1):
         print(f"update {number}: critic loss {critic_loss:.4f}")
+    print(f"Trained, it wins {win_rate(ppo, 'random'):.1%}")

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any, Self
 from rich.console import RenderableType
 
 from hatsim.api.standings import as_text, standings, study_standings
+from hatsim.api.sweep import TrainResults
 from hatsim.studies.results import FORMAT as STUDY_FORMAT
 from hatsim.studies.results import StudyData, cell_folder, read_study_summary
+from hatsim.studies.sweep_results import FORMAT as SWEEP_FORMAT
 from hatsim.tournaments import folder as store
 from hatsim.tournaments.recorded import RecordedGames
 from hatsim.tournaments.results import RunData
@@ -104,8 +106,9 @@ def as_results(data: RunData, output: store.OutputFolder) -> Results:
     return results
 
 
-def load_results(folder: Path) -> Results | StudyResults:
+def load_results(folder: Path) -> Any:
+    """Whatever kind of results the folder holds."""
     if (folder / store.RUN).exists() and not (folder / store.SUMMARY).exists():
         raise InputError(f"the run in {folder} is unfinished; repeat its command to resume it")
-    kind = store.read_json(folder / store.SUMMARY, store.FORMAT, STUDY_FORMAT)["format"]
-    return (StudyResults if kind == STUDY_FORMAT else Results).load(folder)
+    kinds: dict[str, Any] = {store.FORMAT: Results, STUDY_FORMAT: StudyResults, SWEEP_FORMAT: TrainResults}
+    return kinds[store.read_json(folder / store.SUMMARY, *kinds)["format"]].load(folder)

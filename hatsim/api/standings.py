@@ -7,8 +7,9 @@ from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
-from hatsim.statistics.intervals import Estimate
+from hatsim.statistics.intervals import SHARE, Estimate
 from hatsim.studies.results import StudyData
+from hatsim.studies.sweep_results import SweepData, metrics_of
 from hatsim.tournaments.caveats import outdated
 from hatsim.tournaments.results import RunData
 from hatsim.util.text import printable
@@ -63,6 +64,35 @@ def study_standings(results: StudyData) -> Group:
             *(_cell(cell.summary["bots"][label]["win_rate"], is_share=True) for label in labels),
         )
     return _with_warnings(table, outdated(cell.summary for cell in results.cells))
+
+
+def sweep_standings(results: SweepData) -> Table:
+    summary, cells = results.summary, results.summary["cells"]
+    metrics = {
+        name: metric for name, metric in metrics_of(summary["game"], cells[0]["options"]).items() if metric[0]
+    }
+    seeds = len(cells[0]["runs"])
+    over = f"across {seeds} seeds" if seeds > 1 else "over the games of one seed"
+    table = Table(
+        title=Text(printable(results.title)),
+        caption=f"Below each figure: its 95% interval {over}.",
+        box=box.SIMPLE_HEAD,
+        collapse_padding=True,
+        pad_edge=False,
+    )
+    for heading in (*summary["grid"], "Against"):
+        table.add_column(Text(printable(heading)), overflow="fold")
+    for heading, _ in metrics.values():
+        table.add_column(heading.replace(" ", "\n", 1), justify="right", overflow="fold")
+    for cell in cells:
+        for judge, estimates in (cell if seeds > 1 else cell["runs"][0]["evaluations"][-1])[
+            "against"
+        ].items():
+            table.add_row(
+                *(Text(printable(str(value))) for value in (*cell["settings"].values(), judge)),
+                *(_cell(estimates.get(name), limits == SHARE) for name, (_, limits) in metrics.items()),
+            )
+    return table
 
 
 def _cell(estimate: Estimate | None, is_share: bool) -> Text:

@@ -55,6 +55,8 @@ def report(
             raise InputError(
                 f"games belong to one cell of a study; name its folder, such as {folder / 'cells/000'}"
             )
+        if not isinstance(results, Results):
+            raise InputError(f"{folder} holds no tournament, and so no games")
         written += _export_games(results, folder, record or [], claims, bot or [])
     for kind in figures or ():
         written += export_figures(results, folder, kind)

@@ -2,77 +2,94 @@
 
 import shlex
 import sys
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from hatsim.cli.arguments import Assignments, GameName, Players, options_from
+from hatsim.cli.arguments import Assignments, Players, options_from, show
 from hatsim.core.registry import DEFAULT_GAME
 
 TUNE_USAGE = "--tune takes NAME=VALUE, such as epochs=2"
 
 
+def _number(text: str) -> Any:
+    return typer.Option(metavar="N", help=text)
+
+
 def train(
-    game: GameName = DEFAULT_GAME,
+    config: Annotated[
+        Path | None, typer.Argument(metavar="[SWEEP.toml]", help="A grid of runs. Flags override it.")
+    ] = None,
+    game: Annotated[
+        str | None, typer.Option("--game", metavar="GAME", help=f"By default {DEFAULT_GAME}.")
+    ] = None,
     players: Players = None,
     assignments: Assignments = None,
     memory: Annotated[
-        str | None,
-        typer.Option(metavar="SPEC", help="The learner's memory model. By default the game's own."),
+        list[str] | None,
+        typer.Option(
+            metavar="SPEC", help="The learner's memory model. In self-play, repeat it for each seat."
+        ),
     ] = None,
     against: Annotated[
         list[str] | None,
         typer.Option(metavar="SPEC", help="A bot for the other seats. Repeatable. Else self-play."),
     ] = None,
-    recurrent: Annotated[bool, typer.Option("--recurrent", help="Train a recurrent policy.")] = False,
-    steps: Annotated[int, typer.Option(metavar="N", help="Decisions to train on.")] = 1_000_000,
+    network: Annotated[
+        str | None, typer.Option(metavar="NAME", help="mlp, gru, lstm, attention, objects or FILE:CLASS.")
+    ] = None,
+    recurrent: Annotated[bool, typer.Option("--recurrent", help="A GRU over the features.")] = False,
+    steps: Annotated[int | None, _number("Decisions to train on; by default a million.")] = None,
     tune: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A hyperparameter. Repeatable.")
     ] = None,
     judge: Annotated[
         list[str] | None, typer.Option(metavar="SPEC", help="A bot to evaluate against. Repeatable.")
     ] = None,
-    evaluations: Annotated[int, typer.Option(metavar="N", help="How often to evaluate.")] = 10,
-    evaluation_games: Annotated[int, typer.Option(metavar="N")] = 1000,
+    evaluations: Annotated[int | None, _number("How often to evaluate; by default 10.")] = None,
+    evaluation_games: Annotated[int | None, _number("The games of each; by default 1,000.")] = None,
+    final_games: Annotated[int | None, _number("The games of the last, if it is to have more.")] = None,
     start: Annotated[Path | None, typer.Option(metavar="PATH", help="A checkpoint to start from.")] = None,
-    seed: Annotated[int, typer.Option(metavar="S")] = 0,
-    device: Annotated[str, typer.Option(metavar="NAME", help="For PyTorch, such as cuda.")] = "cpu",
+    seed: Annotated[int | None, typer.Option(metavar="S", help="The first seed; by default 0.")] = None,
+    seeds: Annotated[int | None, _number("Train this many seeds, and report across them.")] = None,
+    workers: Annotated[int | None, typer.Option(metavar="W", help="Runs at a time.")] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Train on a running Dask cluster.")
+    ] = None,
+    device: Annotated[str | None, typer.Option(metavar="NAME", help="For PyTorch, such as cuda.")] = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="By default a new folder under runs/. Give it again to resume."),
     ] = None,
 ) -> None:
-    """Train a policy with masked PPO, in self-play or against bots."""
-    from hatsim.core.registry import find_game
-    from hatsim.tournaments.folder import unused_folder
+    """Train policies with masked PPO, in self-play or against bots."""
+    from hatsim.tournaments.workers import dask_client
     from hatsim.util.text import printable
-    from hatsim_agents.learner.settings import PPOConfig
-    from hatsim_agents.learner.training import TrainConfig, Training
+    from hatsim_agents.training import train_with
 
-    definition = find_game(game)
-    name, defaults = definition.name, definition.training
-    settings = options_from([*(assignments or ()), *([f"memory={memory}"] if memory else ())], players)
-    hyperparameters = options_from(
+    flags: dict[str, Any] = {"game": game, "memory": memory or None, "against": against or None}
+    flags |= {"network": network, "steps": steps, "judge": judge or None, "evaluations": evaluations}
+    flags |= {"evaluation_games": evaluation_games, "final_games": final_games, "start": start, "seed": seed}
+    flags |= {
+        "seeds": seeds,
+        "workers": workers,
+        "device": device,
+        "options": options_from(assignments, players),
+    }
+    flags["tune"] = options_from(
         [*(tune or ()), *(["recurrent=true"] if recurrent else ())], None, TUNE_USAGE
     )
-    config = TrainConfig(
-        game=name,
-        settings=dict(defaults.settings) | settings,
-        against=against or [],
-        judges=list(dict.fromkeys(judge or against or [defaults.judge or definition.default_opponent])),
-        ppo=PPOConfig.checked(dict(defaults.hyperparameters) | hyperparameters, "training setting"),
-        steps=steps,
-        seed=seed,
-        evaluations=evaluations,
-        evaluation_games=evaluation_games,
-        start=start,
-        command=shlex.join(["hatsim", *sys.argv[1:]]),
-    )
-    folder = out or unused_folder(Path("runs"), f"train-{name}")
-    training = Training(config, folder, device)
-    print(f"Training in {folder}. To resume, repeat the command with --out {shlex.quote(str(folder))}")
-    training.run()
-    rate = training.progress["steps"] / training.progress["seconds"]
-    spec = shlex.quote(f'policy(path="{folder}")')
+    flags["command"] = shlex.join(["hatsim", *sys.argv[1:]])
+    given = {name: value for name, value in flags.items() if value is not None}
+    with dask_client(scheduler) if scheduler else nullcontext() as client:
+        results = train_with(given, config, out, client, progress=True)
+    show(results)
+    run = results.summary["cells"][0]["runs"][0]
+    if run["folder"] != ".":
+        print(printable(f"The runs, summary.json, plots and report.html are in {results.folder}"))
+        return
+    rate = run["evaluations"][-1]["steps"] / run["seconds"]
+    spec = shlex.quote(run["spec"])
     print(printable(f"Trained at {rate:,.0f} decisions a second. Enter it in a tournament with --bot {spec}"))

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from hatsim.engine.metrics import Bars, Matrix
-from hatsim.plots.canvas import DPI, new_figure, place, save
+from hatsim.plots.canvas import COLOURS, DPI, INK, Estimates, new_figure, numbers_of, percent, place, save
 from hatsim.plots.labels import as_text
 from hatsim.tournaments.results import RunData
 from hatsim.util.errors import InputError, unknown
@@ -32,14 +32,9 @@ __all__ = [
     "win_rates",
 ]
 
-# Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
-INK = "#222222"
 INTERVALS = "95% intervals over deals"
 _WIDEST_SHARE = 0.9  # a share with a wider interval gets no bar
 _MAX_NUMBERED = 12  # a larger heat map shows only colours
-
-Estimates = Sequence[Mapping[str, Any] | None]
 
 
 def plot(results: RunData, name: str, ax: Axes | None = None) -> Axes:
@@ -95,7 +90,7 @@ def win_rates(results: RunData, ax: Axes | None = None) -> Axes:
 def ratings(results: RunData, ax: Axes | None = None) -> Axes:
     """A dot per bot. An arrow stands for an interval with no end on that side."""
     ax, labels = _axes(ax), results.ranking
-    value, low, high = numbers = _numbers([results.summary["ratings"].get(label) for label in labels])
+    value, low, high = numbers = numbers_of([results.summary["ratings"].get(label) for label in labels])
     known = numbers[np.isfinite(numbers)]
     least, most = (known.min(), known.max()) if len(known) else (0, 0)
     margin = 0.15 * (most - least) or 100
@@ -182,13 +177,6 @@ def _title(ax: Axes, title: str, has_legend: bool = False) -> None:
     ax.set_title(title, y=1, pad=24 if has_legend else 6)  # a fixed `y` skips automatic placement
 
 
-def _numbers(estimates: Estimates) -> Any:
-    """The values, lows and highs, with NaN for what is missing."""
-    return np.array(
-        [[(estimate or {}).get(key) for estimate in estimates] for key in ("value", "low", "high")], float
-    )
-
-
 def _name_rows(ax: Axes, labels: Sequence[str]) -> None:
     ax.set_yticks(range(len(labels)), labels)
     ax.set_ylim(len(labels) - 0.5, -0.6)
@@ -231,7 +219,7 @@ def _draw_bars(ax: Axes, labels: Sequence[str], series: Mapping[str, Estimates],
     height = 0.8 / len(series)
     for index, (title, estimates) in enumerate(series.items()):
         positions = np.arange(len(labels)) + (index - (len(series) - 1) / 2) * height
-        value, low, high = _numbers(estimates)
+        value, low, high = numbers_of(estimates)
         # A share of one or two trials would draw the longest bar and say the least.
         too_few = is_share & ~np.isnan(value) & ~(high - low < _WIDEST_SHARE)
         value[too_few] = low[too_few] = high[too_few] = np.nan
@@ -261,7 +249,7 @@ def _draw_bars(ax: Axes, labels: Sequence[str], series: Mapping[str, Estimates],
     if is_share:
         ax.set_xlim(left=0)
         ax.set_xticks([tick for tick in ax.get_xticks() if tick <= min(1.0001, ax.get_xlim()[1])])
-        ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+        ax.xaxis.set_major_formatter(percent)
 
 
 def _matrix(results: RunData, matrix: Matrix, ax: Axes) -> Axes:
@@ -275,7 +263,7 @@ def _matrix(results: RunData, matrix: Matrix, ax: Axes) -> Axes:
 def _heat_map(
     ax: Axes, labels: Sequence[str], cells: Mapping[str, Mapping[str, Any]], blank_diagonal: bool = False
 ) -> Axes:
-    values, lows, highs = np.stack([_numbers([cells[a].get(b) for b in labels]) for a in labels], axis=1)
+    values, lows, highs = np.stack([numbers_of([cells[a].get(b) for b in labels]) for a in labels], axis=1)
     ax.imshow(values, cmap="cividis", vmin=0, vmax=1, aspect="auto", interpolation="nearest")
     positions, is_numbered = range(len(labels)), len(labels) <= _MAX_NUMBERED
     for (row, column), value in np.ndenumerate(values if is_numbered else []):

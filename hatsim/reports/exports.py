@@ -5,9 +5,7 @@ from pathlib import Path
 
 from hatsim import plots
 from hatsim.reports.formats import FORMATS
-from hatsim.reports.pictures import pictures_of
-from hatsim.reports.subjects import Subject
-from hatsim.reports.tables import tables_of
+from hatsim.reports.kinds import Reported, contents_of
 from hatsim.util.errors import InputError, unknown
 from hatsim.util.files import atomically
 
@@ -15,23 +13,23 @@ FIGURE_KINDS = ("svg", "pdf")
 TABLE_KINDS = tuple(FORMATS)
 
 
-def export_figures(results: Subject, folder: str | PathLike[str], kind: str) -> list[Path]:
+def export_figures(results: Reported, folder: str | PathLike[str], kind: str) -> list[Path]:
     """Writes each plot as NAME.svg or NAME.pdf, and returns the paths."""
     if kind not in FIGURE_KINDS:
         raise InputError(unknown("figure format", kind, FIGURE_KINDS))
     folder, paths = made(folder), []
-    for picture in pictures_of(results):
+    for picture in contents_of(results).pictures:
         paths.append(folder / f"{picture.name}.{kind}")
         plots.save(picture.draw(), paths[-1])
     return paths
 
 
-def export_tables(results: Subject, folder: str | PathLike[str], kind: str) -> list[Path]:
+def export_tables(results: Reported, folder: str | PathLike[str], kind: str) -> list[Path]:
     """Writes each table as NAME.csv, NAME.md or NAME.tex, and returns the paths."""
     if kind not in TABLE_KINDS:
         raise InputError(unknown("table format", kind, TABLE_KINDS))
     folder, paths = made(folder), []
-    for table in tables_of(results):
+    for table in contents_of(results).tables:
         paths.append(folder / f"{table.name}.{kind}")
         write_text(paths[-1], FORMATS[kind](table))
     return paths

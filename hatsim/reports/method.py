@@ -46,8 +46,8 @@ def method_of(results: Subject) -> dict[str, list[str]]:
             for cell in {cell.summary["game"]: cell for cell in cells}.values()
         ],
         "Grid": [f"{axis}: {_values(values)}" for axis, values in grid.items()],
-        "Options": [", ".join(_merged(summaries, "options", " = "))],
-        "Bots": _merged(summaries, "specs", ": "),
+        "Options": [", ".join(merged_values(summaries, "options", " = "))],
+        "Bots": merged_values(summaries, "specs", ": "),
         "Teams": list(dict.fromkeys(teams)),
         "Seed": [_values(each["seed"] for each in summaries)],
         "Size": [counts(results)],
@@ -56,7 +56,7 @@ def method_of(results: Subject) -> dict[str, list[str]]:
             + (" All cells use the same seed, and steps pair them by deal." if grid else "")
         ],
         "Intervals": [_INTERVALS, "" if outdated(summaries) else _UNSEEN],
-        "Versions": [", ".join(_merged(summaries, "versions", " "))],
+        "Versions": [", ".join(merged_values(summaries, "versions", " "))],
     }
     return {
         heading: [one_line(line) for line in lines if line] for heading, lines in method.items() if any(lines)
@@ -81,7 +81,7 @@ def _values(values: Iterable[object], separator: str = ", ") -> str:
     return separator.join(dict.fromkeys(str(setting(value)) for value in values))
 
 
-def _merged(summaries: Sequence[Mapping[str, Any]], key: str, joint: str) -> list[str]:
+def merged_values(summaries: Sequence[Mapping[str, Any]], key: str, joint: str) -> list[str]:
     values: dict[str, list[object]] = {}
     for summary in summaries:
         for name, value in summary[key].items():

@@ -12,20 +12,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from PIL import Image
 
 from hatsim import plots
+from hatsim.reports.contents import Contents, Picture
 from hatsim.reports.exports import made, write_text
-from hatsim.reports.method import counts, method_of
-from hatsim.reports.pictures import Picture, pictures_of
+from hatsim.reports.kinds import Reported, contents_of
 from hatsim.reports.sample_games import write_sample_games
-from hatsim.reports.subjects import Subject, tournaments
-from hatsim.reports.table import one_line, setting, shown
-from hatsim.reports.tables import tables_of
-from hatsim.tournaments.caveats import outdated
+from hatsim.reports.table import one_line, shown
 from hatsim.tournaments.results import RunData
 
 REPORT = "report.html"
 MAX_ROWS = 1000
 MAX_WARNINGS = 20
-_INCOMPLETE = "The run did not finish. The figures cover only the whole deals that were played."
 
 
 def write_full_report(results: RunData, folder: Path) -> None:
@@ -35,25 +31,25 @@ def write_full_report(results: RunData, folder: Path) -> None:
     write_report(reported, folder, redraw=True)
 
 
-def write_report(results: Subject, folder: str | PathLike[str], redraw: bool = False) -> Path:
+def write_report(results: Reported, folder: str | PathLike[str], redraw: bool = False) -> Path:
     """Writes the plots as PNG, unless they exist and `redraw` is off, and the page, whose path it returns."""
-    folder, pictures = made(folder), pictures_of(results)
-    for picture in pictures:
+    folder, contents = made(folder), contents_of(results)
+    for picture in contents.pictures:
         if redraw or not _is_whole(folder / f"{picture.name}.png"):
             plots.save(picture.draw(), folder / f"{picture.name}.png")
-    warnings = outdated(cell.summary for cell in tournaments(results)) + _warnings(results)
+    warnings = list(contents.warnings)
     if len(warnings) > MAX_WARNINGS:
         warnings[MAX_WARNINGS:] = [f"And {len(warnings) - MAX_WARNINGS:,} more, in the summary.json files."]
     page = _template().render(
-        title=one_line(results.title),
-        counts=counts(results),
+        title=one_line(contents.title),
+        counts=contents.counts,
         warnings=[one_line(warning) for warning in warnings],
-        is_study=not isinstance(results, RunData),
-        tables=tables_of(results),
-        images=[_image(picture, folder) for picture in pictures],
-        games=_games(results, folder),
-        method=method_of(results),
-        config=results.summary.get("config"),
+        lead=contents.lead,
+        tables=contents.tables,
+        images=[_image(picture, folder) for picture in contents.pictures],
+        games=_games(contents, folder),
+        method=contents.method,
+        config=contents.config,
     )
     write_text(folder / REPORT, page)
     return folder / REPORT
@@ -91,21 +87,10 @@ def _image(picture: Picture, folder: Path) -> dict[str, Any]:
     }
 
 
-def _warnings(results: Subject) -> list[str]:
-    summary = results.summary
-    warnings = [] if summary.get("complete", True) else [_INCOMPLETE]
-    warnings += summary.get("warnings", [])
-    if not isinstance(results, RunData):
-        for entry, cell in zip(summary["cells"], results.cells, strict=True):
-            where = ", ".join(f"{axis} = {setting(value)}" for axis, value in entry["settings"].items())
-            warnings += [f"With {where}: {warning}" for warning in _warnings(cell)]
-    return warnings
-
-
-def _games(results: Subject, folder: Path) -> dict[str, str]:
+def _games(contents: Contents, folder: Path) -> dict[str, str]:
     """Captions by address, for the replay pages that exist."""
     games: dict[str, str] = {}
-    for game in results.summary.get("sample_games", []):
+    for game in contents.games:
         if (folder / (page := f"games/game-{int(game['game'])}.html")).is_file():
             games[page] = "; ".join(filter(None, [games.get(page), one_line(game["caption"])]))
     return games

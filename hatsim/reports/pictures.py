@@ -1,13 +1,10 @@
 """Which plots a report has, and what they show, in words."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
-
-from matplotlib.figure import Figure
 
 from hatsim import plots
 from hatsim.engine.metrics import Bars
+from hatsim.reports.contents import Picture
 from hatsim.reports.curves import study_figure
 from hatsim.reports.subjects import Subject, headline
 from hatsim.reports.table import MEAN, RATING, SHARE, EstimateCell, Style, one_line, shown
@@ -15,12 +12,6 @@ from hatsim.statistics.intervals import Estimate
 from hatsim.tournaments.results import RunData
 
 _MAX_NAMED = 12
-
-
-class Picture(NamedTuple):
-    name: str
-    description: str
-    draw: Callable[[], Figure]
 
 
 def pictures_of(results: Subject) -> list[Picture]:

@@ -1,25 +1,32 @@
 """What a learner, a stored policy or a bot with files of its own needs. `docs/sdk.md` describes each name."""
 
+from hatsim.bots.tensor import Sampling, TensorBot
 from hatsim.core.settings import make_setup
 from hatsim.engine.setup import Setup
-from hatsim.engine.training import Wiring
+from hatsim.engine.training import Naming, Wiring
 from hatsim.envs.against_bots import AgainstBots
 from hatsim.util.errors import warn
 from hatsim.util.extras import needs
 from hatsim.util.files import atomically, owning, write_json
 from hatsim.util.parameters import whole_number
+from hatsim.util.plugins import make_own, own_class
 from hatsim.util.sizes import must_fit
 from hatsim.util.specs import Spec
 
 __all__ = [
     "AgainstBots",
+    "Naming",
+    "Sampling",
     "Setup",
     "Spec",
+    "TensorBot",
     "Wiring",
     "atomically",
+    "make_own",
     "make_setup",
     "must_fit",
     "needs",
+    "own_class",
     "owning",
     "warn",
     "whole_number",

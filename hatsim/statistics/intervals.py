@@ -134,3 +134,8 @@ def bounded(
         return {"value": value, "low": None, "high": None}
     below, above = map(max, seen, unseen) if deals > 1 else (math.inf, math.inf)
     return {"value": value, "low": float(max(least, value - below)), "high": float(min(most, value + above))}
+
+
+def share_by_group(successes: Array, trials: Array) -> Estimate | None:
+    """A share from independent groups of trials, given as two arrays of counts."""
+    return estimate(Moments(*moments_of(successes.astype(np.int64), trials.astype(np.int64))), SHARE)

@@ -1,21 +1,19 @@
 """A study's grid as one schedule per cell."""
 
-import math
 import re
 from dataclasses import replace
-from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from hatsim.bots.registry import file_parameters
 from hatsim.core.registry import find_game
-from hatsim.studies.config import REST, Entry, Study, key_of
+from hatsim.studies.config import REST, Entry, Study
+from hatsim.studies.config_files import beside, name_of, settings_of, with_value
 from hatsim.tournaments.planning import plan
 from hatsim.tournaments.schedule import Schedule
-from hatsim.util.errors import InputError, quoted, unknown
-from hatsim.util.specs import Spec, parse_spec, parse_value
+from hatsim.util.errors import InputError, unknown
+from hatsim.util.specs import Spec, parse_spec
 
-MAX_CELLS = 1000
 AGAINST = "against"
 _COLUMNS = ("axis", "bot", "figure", "value", "low", "high", "p")
 
@@ -27,13 +25,10 @@ class Cell(NamedTuple):
 
 def cells_of(study: Study) -> list[Cell]:
     """All share the study's seed, and so its deals."""
-    if (count := math.prod(map(len, study.grid.values()))) > MAX_CELLS:
-        raise InputError(f"the grid has {count:,} cells, more than the limit of {MAX_CELLS:,}")
     for axis in set(study.grid) & set(_COLUMNS):
         raise InputError(f"an axis cannot be called {axis}, as a column of the results is; rename that bot")
     cells = []
-    for values in product(*study.grid.values()):
-        settings = dict(zip(study.grid, values, strict=True))
+    for settings in settings_of(study.grid):
         try:
             cells.append(Cell(settings, _schedule(study, settings)))
         except InputError as error:
@@ -41,10 +36,6 @@ def cells_of(study: Study) -> list[Cell]:
                 f"in the cell {name_of(settings)}: {error}" if settings else str(error)
             ) from None
     return cells
-
-
-def name_of(settings: dict[str, Any]) -> str:
-    return ", ".join(f"{axis}={value}" for axis, value in settings.items())
 
 
 def _schedule(study: Study, settings: dict[str, Any]) -> Schedule:
@@ -65,7 +56,7 @@ def _schedule(study: Study, settings: dict[str, Any]) -> Schedule:
     for axis, value in (pinned | {axis: settings[axis] for axis in settings if axis not in chosen}).items():
         label = max((name for name in entries if axis.startswith(f"{name}.")), key=len, default=None)
         if label is not None:
-            spec = _with_value(entries[label].spec, axis.removeprefix(f"{label}.").split("."), value)
+            spec = with_value(entries[label].spec, axis.removeprefix(f"{label}.").split("."), value)
             entries[label] = replace(entries[label], spec=spec)
         elif "." in axis:
             raise InputError(f"{axis}: {unknown('bot', axis.partition('.')[0], entries)}")
@@ -73,9 +64,9 @@ def _schedule(study: Study, settings: dict[str, Any]) -> Schedule:
             options[axis] = value
     for name in definition.options.files:
         if isinstance(options.get(name), str):
-            options[name] = _beside(study.home, options[name])
+            options[name] = beside(study.home, options[name])
     specs = {
-        label: _with_files_beside(study.home, definition.name, entry.spec) for label, entry in entries.items()
+        label: with_files_beside(study.home, definition.name, entry.spec) for label, entry in entries.items()
     }
     against = specs.pop(AGAINST) if opponent else None
     entries = {label: entries[label] for label in specs}
@@ -106,31 +97,12 @@ def _schedule(study: Study, settings: dict[str, Any]) -> Schedule:
     return replace(schedule, roster=replace(schedule.roster, entrants=tuple(entrants)))
 
 
-def _with_value(text: str, path: list[str], value: Any) -> str:
-    """A spec with one argument set. A longer path leads into the specs among its arguments."""
-    spec, key = parse_spec(text), key_of(path[0])
-    if len(path) > 1:
-        if not isinstance(spec.arguments.get(key), str):
-            raise InputError(f"to vary {'.'.join(path)}, name a {key} in the spec {quoted(text)}")
-        value = _with_value(spec.arguments[key], path[1:], value)
-    nested = parse_value(value) if isinstance(value, str) and value.endswith(")") else value
-    return str(Spec(spec.name, spec.arguments | {key: nested}))
-
-
-def _beside(home: Path, name: str) -> str:
-    try:
-        files = (name, name.rpartition("#")[0] or name)  # FILE#PART names a part of a file
-        return str(home / name) if any((home / file).exists() for file in files) else name
-    except (OSError, ValueError):  # the name is refused where it is used
-        return name
-
-
-def _with_files_beside(home: Path, game: str, text: str) -> str:
+def with_files_beside(home: Path, game: str, text: str) -> str:
     spec = parse_spec(text)
     file = re.fullmatch(r"(.*\.py)\s*(:.*)", spec.name)
-    name = _beside(home, file[1]) + file[2] if file else spec.name
+    name = beside(home, file[1]) + file[2] if file else spec.name
     paths = {
-        key: _beside(home, value)
+        key: beside(home, value)
         for key, value in spec.arguments.items()
         if key in file_parameters(game, spec) and isinstance(value, str)
     }

@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from hatsim.studies.cells import Cell, cells_of, name_of
-from hatsim.studies.config import Study, key_of, parse_study
+from hatsim.studies.cells import Cell, cells_of
+from hatsim.studies.config import Study, parse_study
+from hatsim.studies.config_files import key_of, name_of
 from hatsim.studies.results import FORMAT, StudyData, cell_folder
 from hatsim.studies.steps import steps_of
 from hatsim.tournaments import folder as store

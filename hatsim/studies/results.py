@@ -69,7 +69,7 @@ class StudyData:
         estimates = pl.concat(
             cell.figures.with_columns(_cell=number) for number, cell in enumerate(self.cells)
         )
-        return self._settings()[estimates["_cell"]].hstack(estimates.drop("_cell"))
+        return settings_frame(self.summary)[estimates["_cell"]].hstack(estimates.drop("_cell"))
 
     @property
     def steps(self) -> pl.DataFrame:
@@ -77,13 +77,15 @@ class StudyData:
         kinds = {"to": pl.Int64, "axis": pl.String, "bot": pl.String}
         schema = kinds | dict.fromkeys(("value", "low", "high", "p"), pl.Float64)
         steps = pl.DataFrame([{key: step[key] for key in schema} for step in self.summary["steps"]], schema)
-        return self._settings()[steps["to"]].hstack(steps.drop("to"))
+        return settings_frame(self.summary)[steps["to"]].hstack(steps.drop("to"))
 
-    def _settings(self) -> pl.DataFrame:
-        axes = {}
-        for axis, values in self.summary["grid"].items():
-            kinds = set(map(type, values))
-            column = [cell["settings"][axis] for cell in self.summary["cells"]]
-            is_plain = kinds <= {int, float} or kinds == {bool}
-            axes[axis] = pl.Series(column if is_plain else list(map(str, column)), strict=False)
-        return pl.DataFrame(axes)
+
+def settings_frame(summary: dict[str, Any]) -> pl.DataFrame:
+    """A row for each cell, and a column for each axis."""
+    axes = {}
+    for axis, values in summary["grid"].items():
+        kinds = set(map(type, values))
+        column = [cell["settings"][axis] for cell in summary["cells"]]
+        is_plain = kinds <= {int, float} or kinds == {bool}
+        axes[axis] = pl.Series(column if is_plain else list(map(str, column)), strict=False)
+    return pl.DataFrame(axes)

@@ -6,13 +6,14 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import (
     FIRST_COMPLETED,
     BrokenExecutor,
     CancelledError,
     Future,
     ThreadPoolExecutor,
+    as_completed,
     wait,
 )
 from contextlib import ExitStack, contextmanager, suppress
@@ -63,7 +64,7 @@ class Workers(ExitStack):
 
     def play(self, schedule: Schedule, chunks: list[range]) -> Iterator[ChunkResult]:
         """Yields chunks as they finish. After a bot's failure no more are started."""
-        if not chunks or (self._count == 1 and self._executor is None):
+        if not chunks or self.is_inline:
             yield from _until_failure(schedule, chunks)
             return
         submit, waiting, bundle = self._submitter(schedule), deque(chunks), 1
@@ -95,7 +96,14 @@ class Workers(ExitStack):
             self.callback(threads.shutdown, cancel_futures=True)
             return lambda chunks: threads.submit(_task, schedule, chunks)
         packed = _packed(schedule)
-        if self._executor is None and self._processes is None:
+        executor, wanted = self._elsewhere()
+        return lambda chunks: executor.submit(play_packed, wanted, packed, chunks)
+
+    def _elsewhere(self) -> tuple[Any, dict[str, str]]:
+        """An executor of other processes, and the versions that they must have."""
+        if self._executor is not None:
+            return self._executor, installation()
+        if self._processes is None:
             import loky  # unlike multiprocessing it neither forks nor runs the user's script again
 
             watched, _ = map(self.enter_context, Pipe(duplex=False))
@@ -103,11 +111,27 @@ class Workers(ExitStack):
                 self._count, initializer=_end_with_parent, initargs=(watched,), env=_ENVIRONMENT
             )
             self.callback(self._processes.shutdown, kill_workers=True)
-        # Local workers start from this very installation, even if it is being edited.
-        executor, wanted = (
-            (self._processes, {}) if self._executor is None else (self._executor, installation())
-        )
-        return lambda chunks: executor.submit(play_packed, wanted, packed, chunks)
+        return self._processes, {}  # they start from this very installation, even if it is being edited
+
+    @property
+    def is_inline(self) -> bool:
+        return self._count == 1 and self._executor is None
+
+    def run(self, jobs: Sequence[Callable[[], Any]]) -> Iterator[tuple[int, Any]]:
+        """Yields each job's number and result as it finishes."""
+        if self.is_inline:
+            yield from enumerate(job() for job in jobs)
+            return
+        executor, wanted = self._elsewhere()
+        numbers = {executor.submit(run_job, wanted, job): number for number, job in enumerate(jobs)}
+        try:
+            for future in as_completed(numbers):
+                yield numbers[future], _outcome(future)
+        except BrokenExecutor as error:
+            raise HatsimError("a worker process died") from error
+        finally:
+            for future in numbers:
+                future.cancel()
 
 
 def _end_with_parent(pipe: Any) -> None:
@@ -145,13 +169,17 @@ def _outcome(future: Future[Any]) -> Outcome:
 
 
 def play_packed(wanted: dict[str, str], packed: bytes, chunks: list[range]) -> bytes:
+    return run_job(wanted, lambda: _task(_unpacked(packed), chunks))
+
+
+def run_job(wanted: dict[str, str], job: Callable[[], Any]) -> bytes:
     """What a worker in another process runs. Bytes pass through any executor, whatever it pickles with."""
     for name, version in wanted.items():
         if (own := installation().get(name)) != version:
             raise InputError(
                 f"a worker has {name} {own}, but this run has {version}; install the same on all"
             )
-    return bytes(cloudpickle.dumps(_task(_unpacked(packed), chunks)))
+    return bytes(cloudpickle.dumps(job()))
 
 
 @lru_cache(maxsize=2)

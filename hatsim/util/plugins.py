@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import sys
+from functools import partial
 from hashlib import sha256
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 import cloudpickle
 
 from hatsim.util.errors import HatsimError, InputError, unknown
-from hatsim.util.specs import Spec
+from hatsim.util.specs import Spec, parse_spec
 
 
 def load_class(target: str) -> Any:
@@ -27,6 +28,16 @@ def load_class(target: str) -> Any:
         classes = [key for key, value in vars(module).items() if inspect.isclass(value)]
         raise InputError(f"{location}: {unknown('class', name, classes)}")
     return getattr(module, name)
+
+
+def own_class(text: str) -> Any:
+    """The class that a spec names."""
+    return load_class(parse_spec(text).name)
+
+
+def make_own(text: str, *first: Any) -> Any:
+    """An instance of it, given the arguments `first` before the spec's."""
+    return construct(partial(own_class(text), *first), parse_spec(text))
 
 
 def construct(factory: Any, spec: Spec) -> Any:

@@ -67,6 +67,7 @@ BOT_SPECS = {
 }
 NEED_A_FILE = ("policy", "maskable_ppo")  # checked in tests/agents/training, with files made there
 ONE_TABLE = {("not_a_hat", "trained"): [{"players": 4}], ("hats", "trained"): [{"players": 2}]}
+ONE_TABLE |= {("not_a_hat", "tracker"): [{"players": 4}], ("hats", "expert"): [{"players": 2}]}
 
 
 def reports(kind, phrase):

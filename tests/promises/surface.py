@@ -12,6 +12,7 @@ import typer
 
 import hatsim
 import hatsim.sdk.agents
+import hatsim.sdk.sweeps
 from hatsim.bots.registry import registered_bots
 from hatsim.cli.main import app
 from hatsim.core.registry import find_game, game_names
@@ -29,6 +30,8 @@ DOCUMENTED_IMPORTS = {
     "hatsim.viewer": ["page_of", "write_page"],
     "hatsim.viewer.highlights": ["Followed", "Highlights", "Mark", "Remark"],
     "hatsim.sdk.agents": hatsim.sdk.agents.__all__,
+    "hatsim.sdk.sweeps": hatsim.sdk.sweeps.__all__,
+    "hatsim_agents": ["train"],
     "hatsim_agents.llm": ["Llm", "Usage", "usage"],
 }
 # The members that the docs give a bot's class, beside its parameters.

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from hatsim.sdk import Array
 
@@ -18,9 +19,18 @@ class RolloutBuffer:
     """
 
     def __init__(
-        self, capacity: int, seats: tuple[int, int], inputs: int, actions: int, hidden_state_size: int
+        self,
+        capacity: int,
+        seats: tuple[int, int],
+        inputs: int,
+        actions: int,
+        hidden_state_size: int,
+        cards: int = 0,
+        dtype: DTypeLike = np.float32,
     ) -> None:
-        self.observations = np.zeros((capacity, inputs), np.float32)
+        self.observations = np.zeros((capacity, inputs), dtype)
+        self.hidden_cards = np.zeros((capacity, cards), np.int64)
+        """The auxiliary loss's targets. No network is given them."""
         self.masks = np.zeros((capacity, actions), np.bool_)
         self.hidden_states = np.zeros((capacity, hidden_state_size), np.float32)
         self.actions, self.next_row = np.zeros(capacity, np.int64), np.zeros(capacity, np.int64)
@@ -32,7 +42,7 @@ class RolloutBuffer:
     def __len__(self) -> int:
         return self._starts[-1]
 
-    def add(self, tables: Array, seats: Array, **columns: Array) -> None:
+    def add(self, tables: Array, seats: Array, **columns: Array | int) -> None:
         """Appends one decision for each of `tables`. The keywords name this buffer's arrays."""
         block = slice(len(self), len(self) + len(tables))
         rows, previous = np.arange(block.start, block.stop), self.latest[tables, seats]
@@ -74,7 +84,7 @@ class RolloutBuffer:
         return np.flatnonzero(self.next_row[: len(self)] != OPEN)
 
     def sequences(self, max_length: int) -> Array:
-        """The closed rows as sequences for the GRU, each of one seat in one game, padded with OPEN."""
+        """The closed rows as sequences, each of one seat in one game, padded with OPEN."""
         is_closed = self.next_row[: len(self)] != OPEN
         is_first = is_closed.copy()
         is_first[self.next_row[: len(self)][self.next_row[: len(self)] >= 0]] = False

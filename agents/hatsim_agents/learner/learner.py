@@ -1,6 +1,7 @@
 """The PPO learner: its network, optimiser and rollouts, and their checkpoint arrays."""
 
 from collections.abc import Mapping
+from threading import Lock
 
 import numpy as np
 import torch
@@ -8,10 +9,13 @@ import torch
 from hatsim import InputError
 from hatsim.sdk import Array, quoted
 from hatsim_agents.learner import ppo
-from hatsim_agents.learner.network import Network
+from hatsim_agents.learner.networks import make_network
 from hatsim_agents.learner.rollouts import Rollouts
 from hatsim_agents.learner.settings import PPOConfig
-from hatsim_agents.learner.tables import Tables, wiring_of
+from hatsim_agents.learner.tables import Tables
+
+_SEEDING = Lock()
+"""PyTorch has one generator, and a cluster's worker may start several runs in threads."""
 
 
 def usable_device(name: str) -> torch.device:
@@ -28,11 +32,9 @@ class Learner:
         self, tables: Tables, config: PPOConfig, seed: int, device: torch.device, updates: int = 0
     ) -> None:
         self.config, self.updates, self._rng = config, updates, np.random.default_rng([seed, updates])
-        setup = tables.setup
-        wiring = wiring_of(setup) if config.scorer else None
-        with torch.random.fork_rng(devices=[]):
+        with _SEEDING, torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
-            self.network = Network(setup.layout.size, setup.action_count, config, wiring).to(device)
+            self.network = make_network(tables.setup, config).to(device)
         self._optimizer = torch.optim.Adam(self.network.parameters(), eps=1e-5, fused=True)
         self.rollouts = Rollouts(tables, self.network, config, self._rng)
 
@@ -56,7 +58,7 @@ class Learner:
             tensors |= {f"adam/{name}/{key}": value for key, value in self._optimizer.state[weight].items()}
         for number, snapshot in enumerate(self.rollouts.pool):
             tensors |= snapshot.state_dict(prefix=f"pool/{number}/")
-        return {name: tensor.detach().cpu().numpy() for name, tensor in tensors.items()}
+        return {name: tensor.detach().cpu().float().numpy() for name, tensor in tensors.items()}
 
     def restore(self, arrays: Mapping[str, Array]) -> None:
         """Resumes from the result of `arrays()`."""
@@ -85,6 +87,6 @@ class Learner:
                 continue
             if name not in arrays or name not in weights or arrays[name].shape != weights[name].shape:
                 raise InputError(
-                    f"its network differs in {name}; give the hidden, scorer and recurrent that it had"
+                    f"its network differs in {name}; give the network, hidden and scorer that it had"
                 )
             weights[name].copy_(torch.tensor(arrays[name]))

@@ -1,30 +1,14 @@
-"""The actor and the critic. `policies/inference.py` is the actor again, in NumPy."""
+"""The actor and the critic for `features`. `policies/inference.py` has the actor again, in NumPy."""
 
-from itertools import pairwise
-
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from hatsim.sdk.agents import Wiring
+from hatsim_agents.learner.cores import CORES, MLP
 from hatsim_agents.learner.settings import PPOConfig
-
-MASKED_LOGIT = -1e9
-
-
-class MLP(nn.ModuleList):
-    """Linear layers with ReLU between them, initialised orthogonally."""
-
-    def __init__(self, widths: list[int], output_gain: float) -> None:
-        layers = [nn.Linear(*pair) for pair in pairwise(widths)]
-        for layer in layers:
-            nn.init.orthogonal_(layer.weight, output_gain if layer is layers[-1] else 2**0.5)
-            nn.init.zeros_(layer.bias)
-        super().__init__(layers)
-
-    def forward(self, x: Tensor) -> Tensor:
-        for index, layer in enumerate(self):
-            x = layer(x.relu_() if index else x)
-        return x
+from hatsim_agents.policies.own_network import MASKED_LOGIT, Outputs
+from hatsim_agents.policies.reading import stream_of
 
 
 class Scorer(nn.Module):
@@ -58,36 +42,35 @@ class Scorer(nn.Module):
 
 
 class Network(nn.Module):
-    """Separate actor and critic MLPs. If recurrent, they share the first layer and a GRU after it."""
+    """Separate actor and critic MLPs. With a memory, they share the first layer and a core after it."""
+
+    has_recall = False
 
     def __init__(self, inputs: int, actions: int, config: PPOConfig, wiring: Wiring | None = None) -> None:
         super().__init__()
-        widths = [inputs, *config.hidden]
-        self.hidden_state_size = widths[1] if config.recurrent else 0
-        if config.recurrent:
-            self.encoder = nn.Linear(inputs, self.hidden_state_size)
-            self.core = nn.GRU(self.hidden_state_size, self.hidden_state_size)
-            widths = [2 * self.hidden_state_size, *widths[2:]]
+        widths, self.hidden_state_size = [inputs, *config.hidden], 0
+        if config.network != "mlp":
+            self.encoder = nn.Linear(inputs, widths[1])
+            self.core = CORES[config.network](widths[1], widths[1])
+            widths, self.hidden_state_size = [2 * widths[1], *widths[2:]], self.core.state_size
         self.scorer = Scorer(wiring, config.scorer) if wiring else None
         self.actor = MLP([*widths, config.scorer[0] if self.scorer else actions], output_gain=0.01)
         self.critic = MLP([*widths, 1], output_gain=1.0)
 
     def forward(
         self, observations: Tensor, masks: Tensor, hidden_states: Tensor, lengths: Tensor | None = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """Returns the actions' log-probabilities, the values and the GRU's next hidden states.
-
-        Without `lengths`, each row is one step of its own sequence. With it, the rows are laid out as in a
+    ) -> Outputs:
+        """Without `lengths`, each row is one step of its own sequence. With it, the rows are laid out as in a
         `PackedSequence`: step 0 of every sequence, then step 1, with `lengths[t]` rows for step t.
         """
         features = observations
         if self.hidden_state_size:
             encoded = self.encoder(observations).relu()
-            batch_sizes = torch.tensor([len(encoded)]) if lengths is None else lengths
-            outputs, last = self.core(nn.utils.rnn.PackedSequence(encoded, batch_sizes), hidden_states[None])
-            features, hidden_states = torch.cat([encoded, outputs.data], dim=1), last[0]
+            stream = stream_of(np.ones(len(encoded), np.int64), None if lengths is None else lengths.numpy())
+            outputs, hidden_states = self.core.run(encoded, stream, hidden_states)
+            features = torch.cat([encoded, outputs], dim=1)
         output = self.actor(features)
         logits = (
             self.scorer(observations, masks, output) if self.scorer else output.where(masks, MASKED_LOGIT)
         )
-        return logits.log_softmax(dim=1), self.critic(features)[:, 0], hidden_states
+        return Outputs(logits.log_softmax(dim=1), self.critic(features)[:, 0], hidden_states)

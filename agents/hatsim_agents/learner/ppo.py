@@ -1,6 +1,6 @@
 """Proximal policy optimisation (Schulman et al., 2017): the loss, and one update."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -8,7 +8,6 @@ import torch.nn.functional as F  # noqa: N812
 from torch import Tensor
 
 from hatsim_agents.learner.buffer import RolloutBuffer, minibatches
-from hatsim_agents.learner.network import Network
 from hatsim_agents.learner.settings import PPOConfig
 
 VF_COEF, MAX_GRAD_NORM = 0.5, 0.5
@@ -32,7 +31,7 @@ def ppo_loss(
     advantages: Tensor,
     config: PPOConfig,
 ) -> tuple[Tensor, Metrics]:
-    """The clipped surrogate loss, plus the value loss, minus the entropy bonus.
+    """The clipped surrogate loss, plus the value loss and MMD's KL term, minus the entropy bonus.
 
     `log_probs` has a column for every action. `old_log_probs` has only that of the action taken.
     """
@@ -46,11 +45,19 @@ def ppo_loss(
     entropy = -(probs * log_probs).sum(dim=1).mean()
     approximate_kl = (ratio - 1 - log_ratio).mean()
     loss = policy_loss + VF_COEF * value_loss - config.entropy * entropy
+    if config.mmd:  # magnetic mirror descent (Sokota et al., 2023)
+        loss = loss + config.mmd * (ratio * log_ratio - (ratio - 1)).mean()
     return loss, Metrics(policy_loss, value_loss, entropy, approximate_kl)
 
 
+def recall_loss(recall: Tensor, hidden_cards: Tensor) -> Tensor:
+    """The mean cross-entropy over the cards that lie face down."""
+    total = F.cross_entropy(recall.flatten(0, 1), hidden_cards.flatten(), ignore_index=-1, reduction="sum")
+    return total / (hidden_cards >= 0).sum().clamp(min=1)
+
+
 def update(
-    network: Network,
+    network: Any,
     optimizer: torch.optim.Optimizer,
     buffer: RolloutBuffer,
     config: PPOConfig,
@@ -67,6 +74,7 @@ def update(
         buffer.log_probs,
         buffer.values,
         buffer.advantages(config.discount, config.gae_lambda),
+        buffer.hidden_cards,
     )
     batch = [torch.as_tensor(column[: len(buffer)], device=device) for column in columns]
     hidden_states = torch.as_tensor(buffer.hidden_states[: len(buffer)], device=device)
@@ -75,17 +83,25 @@ def update(
     for _ in range(config.epochs):
         for packed, lengths in minibatches(sequences, config.batch, rng):
             rows = torch.as_tensor(packed, device=device)
-            observations, masks, actions, old_log_probs, old_values, advantages = (
+            observations, masks, actions, old_log_probs, old_values, advantages, hidden_cards = (
                 column.index_select(0, rows) for column in batch
             )
             initial_states = hidden_states[rows[: lengths[0]]]
-            log_probs, values, _ = network(observations, masks, initial_states, torch.as_tensor(lengths))
+            log_probs, values, _, recall = network(
+                observations, masks, initial_states, torch.as_tensor(lengths)
+            )
             loss, metrics = ppo_loss(
                 log_probs, values, actions, old_log_probs, old_values, advantages, config
             )
+            logged = list(metrics)
+            if config.auxiliary:
+                logged.append(recall_loss(recall, hidden_cards))
+                loss = loss + config.auxiliary * logged[-1]
             optimizer.zero_grad()
             torch.autograd.backward(loss)
             torch.nn.utils.clip_grad_norm_(network.parameters(), MAX_GRAD_NORM)
             optimizer.step()
-            history.append(torch.stack(metrics).detach())
-    return dict(zip(Metrics._fields, torch.stack(history).mean(dim=0).tolist(), strict=True))
+            history.append(torch.stack(logged).detach())
+    return dict(
+        zip((*Metrics._fields, "recall_loss"), torch.stack(history).mean(dim=0).tolist(), strict=False)
+    )

@@ -2,32 +2,39 @@
 
 import copy
 import time
+from typing import Any
 
 import numpy as np
 import torch
 
 from hatsim.sdk import Array
 from hatsim_agents.learner.buffer import OPEN, RolloutBuffer
-from hatsim_agents.learner.network import Network
 from hatsim_agents.learner.settings import PPOConfig
 from hatsim_agents.learner.tables import Tables, shaped
+from hatsim_agents.policies.spec import NetworkSpec
 
 LEARNER = -1
 """Marks a seat that the network in training plays. Other seats hold an index into the snapshot pool."""
 
 
+def sample(log_probs: Array, rng: np.random.Generator) -> Array:
+    cumulative_probs = np.exp(log_probs).cumsum(axis=1)
+    thresholds = rng.random((len(log_probs), 1)) * cumulative_probs[:, -1:]
+    return np.asarray((cumulative_probs > thresholds).argmax(axis=1))
+
+
 class Rollouts:
     """Fills `buffer` with the learner's decisions. In self-play, `pool` holds its past snapshots."""
 
-    def __init__(self, tables: Tables, network: Network, config: PPOConfig, rng: np.random.Generator) -> None:
+    def __init__(self, tables: Tables, network: Any, config: PPOConfig, rng: np.random.Generator) -> None:
         self._tables, self._network, self._config, self._rng = tables, network, config, rng
         setup = tables.setup
         seats, self._sides = (tables.env.num_envs, setup.players), setup.options.sides
         capacity = tables.env.num_envs * (config.horizon + setup.players)
-        self.buffer = RolloutBuffer(
-            capacity, seats, setup.layout.size, setup.action_count, network.hidden_state_size
-        )
-        self.pool: list[Network] = []
+        sizes = setup.layout.size, setup.env_action_count, network.hidden_state_size
+        cards = NetworkSpec(setup).cards if config.auxiliary else 0
+        self.buffer = RolloutBuffer(capacity, seats, *sizes, cards, setup.layout.dtype)
+        self.pool: list[Any] = []
         self.table_seconds = 0.0
         self._opponent = LEARNER
         self._controllers = np.full(seats, LEARNER)
@@ -60,11 +67,10 @@ class Rollouts:
         return len(self.buffer) - before, returns
 
     @torch.inference_mode()
-    def _forward(self, network: Network, *inputs: Array) -> list[Array]:
+    def _forward(self, network: Any, *inputs: Array) -> list[Array]:
         device = next(network.parameters()).device
-        return [
-            part.cpu().numpy() for part in network(*(torch.as_tensor(part, device=device) for part in inputs))
-        ]
+        outputs = network(*(torch.as_tensor(part, device=device) for part in inputs))
+        return [part.cpu().numpy() for part in outputs[:3]]
 
     def _sample_actions(self) -> Array:
         step = self._step
@@ -79,11 +85,9 @@ class Rollouts:
             log_probs, values, self._hidden_states[tables, seats] = self._forward(
                 network, observations, masks, hidden_states
             )
-            cumulative_probs = np.exp(log_probs).cumsum(axis=1)
-            thresholds = self._rng.random((len(tables), 1)) * cumulative_probs[:, -1:]
-            sampled = (cumulative_probs > thresholds).argmax(axis=1)
-            actions[tables] = sampled
+            actions[tables] = sampled = sample(log_probs, self._rng)
             if controller == LEARNER:
+                is_taught = self._config.auxiliary
                 self.buffer.add(
                     tables,
                     seats,
@@ -93,6 +97,7 @@ class Rollouts:
                     actions=sampled,
                     log_probs=log_probs[np.arange(len(tables)), sampled],
                     values=values,
+                    hidden_cards=self._tables.env.hidden_cards().objects[tables] if is_taught else 0,
                 )
         return actions
 

@@ -4,17 +4,31 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from hatsim.sdk import Parameters
+from hatsim.sdk import Parameters, quoted
+from hatsim.sdk.agents import Setup
+from hatsim_agents.policies.spec import NETWORKS
 
 Width = Annotated[int, Field(ge=1, le=4096)]
 
 
+FOR_RELATIVE_ACTIONS = {"tables": 1024, "horizon": 16, "batch": 2048, "epochs": 1, "learning_rate": 0.006}
+FOR_IDS = {
+    "tables": 128,
+    "batch": 512,
+    "epochs": 1,
+    "learning_rate": 0.01,
+    "reward": "margin",
+    "discount": 0.9,
+}
+WIDTHS_FOR_IDS = {"mlp": 256, "gru": 128, "lstm": 128, "attention": 64, "objects": 24}
+
+
 class PPOConfig(Parameters):
+    network: str = Field("mlp", description=f"{', '.join(NETWORKS)}, or FILE:CLASS")
     hidden: list[Width] = Field([128, 128], min_length=1, max_length=8, description="the layers' widths")
     scorer: list[Width] = Field(
         [], max_length=8, description="in games with action wiring, widths of one network for all actions"
     )
-    recurrent: bool = Field(False, description="put a GRU after the first layer")
     reward: Literal["win", "score", "margin"] = Field("win", description="margin is score less the others'")
     reward_scale: float = Field(1.0, ge=0, le=1000)
     tables: int = Field(256, ge=1, le=65_536)
@@ -26,6 +40,8 @@ class PPOConfig(Parameters):
     gae_lambda: float = Field(0.9, ge=0, le=1)
     clip: float = Field(0.2, ge=0, le=10)
     entropy: float = Field(0.01, ge=0, le=10)
+    mmd: float = Field(0.0, ge=0, le=10, description="weight of the KL to the policy that collected the data")
+    auxiliary: float = Field(0.0, ge=0, le=1000, description="weight of the loss on the true hidden cards")
     unroll: int = Field(32, ge=1, le=4096, description="decisions that a recurrent gradient flows through")
     past_share: float = Field(0.25, ge=0, le=1, description="of self-play's tables that face a past self")
     pool_size: int = Field(8, ge=1, le=100)
@@ -35,3 +51,20 @@ class PPOConfig(Parameters):
     @classmethod
     def _one_layer(cls, widths: Any) -> Any:
         return [widths] if isinstance(widths, int) else widths
+
+    @field_validator("network")
+    @classmethod
+    def _known(cls, name: str) -> str:
+        if ":" not in name and name not in NETWORKS:
+            raise ValueError(f"network must be {', '.join(NETWORKS)} or FILE:CLASS, not {quoted(name)}")
+        return name
+
+
+def defaults_for(setup: Setup, network: str) -> dict[str, Any]:
+    """Those that differ from `PPOConfig`'s own."""
+    defaults = dict(setup.definition.training.hyperparameters)
+    if setup.relative_actions:
+        defaults |= FOR_RELATIVE_ACTIONS
+    if setup.encoding.encoding == "ids":
+        defaults |= FOR_IDS | {"hidden": [WIDTHS_FOR_IDS.get(network, 64), 64]}
+    return defaults

@@ -1,16 +1,21 @@
 """The memory that a training run takes, worked out before any of it is allocated."""
 
+from typing import Any
+
 import torch
 
 import hatsim
 from hatsim import InputError
 from hatsim.sdk.agents import Setup, must_fit
-from hatsim_agents.learner.network import Network
+from hatsim_agents.learner.networks import make_network
 from hatsim_agents.learner.settings import PPOConfig
 from hatsim_agents.learner.tables import wiring_of
+from hatsim_agents.policies.spec import NETWORKS
 
 MAX_BUFFER_BYTES = 2**34
 FLOAT = 4
+TOKENS = {"ids": 32}
+"""A generous count of the core's steps for one decision."""
 
 
 def check_sizes(setup: Setup, config: PPOConfig, is_self_play: bool, device: torch.device) -> None:
@@ -20,35 +25,39 @@ def check_sizes(setup: Setup, config: PPOConfig, is_self_play: bool, device: tor
             f"an update's observations would pass the limit of {MAX_BUFFER_BYTES >> 30} GiB; "
             "lower tables, horizon or history"
         )
+    network = outline_of(setup, config)
     parts = {
         # A run that resumes holds the checkpoint and the learner made from it.
-        "hidden, scorer or pool_size": 2 * checkpoint_bytes(setup, config, is_self_play),
-        "tables, horizon or history": rollout_bytes(setup, config),
+        "hidden, scorer or pool_size": 2 * checkpoint_bytes(network, config, is_self_play),
+        "tables, horizon or history": rollout_bytes(setup, config, network.hidden_state_size),
         "batch, tables, hidden or scorer": gradient_step_bytes(setup, config) if device.type == "cpu" else 0,
     }
     must_fit("this training", sum(parts.values()), f"lower {max(parts, key=parts.__getitem__)}")
 
 
-def checkpoint_bytes(setup: Setup, config: PPOConfig, is_self_play: bool) -> int:
+def outline_of(setup: Setup, config: PPOConfig) -> Any:
+    """The network's shapes. A built-in one gets no storage."""
+    with torch.device("meta" if config.network in NETWORKS else "cpu"), torch.random.fork_rng(devices=[]):
+        return make_network(setup, config)
+
+
+def checkpoint_bytes(network: Any, config: PPOConfig, is_self_play: bool) -> int:
     """The weights, Adam's two moments of each, and a full pool of snapshots."""
-    wiring = wiring_of(setup) if config.scorer else None
-    with torch.device("meta"):  # shapes with no storage
-        network = Network(setup.layout.size, setup.action_count, config, wiring)
     copies = 3 + (config.pool_size if is_self_play else 0)
     return copies * FLOAT * sum(weight.numel() for weight in network.parameters())
 
 
-def rollout_bytes(setup: Setup, config: PPOConfig) -> int:
+def rollout_bytes(setup: Setup, config: PPOConfig, hidden_state_size: int) -> int:
     """The tables, and the buffer of their decisions."""
-    row = FLOAT * (setup.layout.size + config.recurrent * config.hidden[0] + 8) + setup.action_count
+    row = FLOAT * (setup.layout.size + hidden_state_size + 8) + setup.env_action_count
     return int(config.tables * (setup.rules.STATE.itemsize + (config.horizon + setup.players) * row))
 
 
 def gradient_step_bytes(setup: Setup, config: PPOConfig) -> int:
     """Roughly, the activations that the backward pass needs."""
-    floats = setup.layout.size + 2 * sum(config.hidden) + 5 * setup.action_count
-    if config.recurrent:
-        floats += 8 * config.hidden[0]  # the GRU's gates
+    floats = setup.layout.size + 2 * sum(config.hidden) + 5 * setup.env_action_count
+    if config.network != "mlp":
+        floats += 8 * config.hidden[0] * TOKENS.get(setup.encoding.encoding, 1)  # the core's gates
     if config.scorer:
         opening = hatsim.Game(setup.definition.name, seed=0, **setup.options.model_dump())
         floats += len(opening.legal_moves()) * (wiring_of(setup).reads.shape[1] + sum(config.scorer))

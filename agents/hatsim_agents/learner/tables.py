@@ -22,16 +22,13 @@ class Tables(NamedTuple):
 def setup_of(game: str, settings: dict[str, Any]) -> Setup:
     if "reward" in settings:
         raise InputError("the reward is a training setting: --tune reward=score")
-    setup = make_setup(game, {"encoding": "features"} | settings)
-    if setup.encoding.encoding != "features":
-        raise InputError("the learner takes only encoding=features")
-    return setup
+    return make_setup(game, settings)
 
 
 def make_tables(game: str, against: Sequence[Any], settings: dict[str, Any], config: PPOConfig) -> Tables:
     setup = setup_of(game, settings)
     settings = settings | {name: getattr(setup.options, name) for name, _ in setup.options.revised}
-    settings |= {"encoding": "features", "reward": "win" if config.reward == "win" else "score"}
+    settings |= {"encoding": setup.encoding.encoding, "reward": "win" if config.reward == "win" else "score"}
     if against:
         return Tables(AgainstBots(game, config.tables, against, **settings), setup, is_self_play=False)
     return Tables(hatsim.batch_env(game, config.tables, copy=False, **settings), setup, is_self_play=True)

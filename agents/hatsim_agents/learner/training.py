@@ -1,9 +1,8 @@
-"""`hatsim train`: learn, evaluate in real tournaments, save, and resume."""
+"""One run of `hatsim train`: learn, evaluate in real tournaments, save, and resume."""
 
 import sys
 import time
-import warnings
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,18 +13,20 @@ from rich.progress import MofNCompleteColumn, Progress
 import hatsim
 from hatsim import HatsimError, InputError
 from hatsim.sdk import quoted
-from hatsim.sdk.agents import AgainstBots, needs, owning, whole_number, write_json
+from hatsim.sdk.agents import AgainstBots, Spec, needs, owning, warn, write_json
+from hatsim_agents.learner.config import config_of
 from hatsim_agents.learner.curve import save_curve
-from hatsim_agents.learner.settings import PPOConfig
 from hatsim_agents.learner.tables import make_tables, setup_of
 from hatsim_agents.policies import checkpoint
 from hatsim_agents.policies.policy import POLICY_FILE, Policy
+from hatsim_agents.policies.spec import NETWORKS
 
 with needs("train"):
     from torch.utils.tensorboard import SummaryWriter
 
+    from hatsim_agents.learner import recall
     from hatsim_agents.learner.learner import Learner, usable_device
-    from hatsim_agents.learner.sizes import check_sizes
+    from hatsim_agents.learner.sizes import check_sizes, outline_of
 
 CHECKPOINT_FILE, CURVE_FILE = "checkpoint.npz", "curve"
 SAVE_SECONDS = 30
@@ -33,83 +34,99 @@ EVALUATION_SEED = 2**63
 """Training draws its deals' seeds below this, and users seldom go above."""
 
 
-@dataclass(frozen=True)
-class TrainConfig:
-    """One training run: the game, the opponents, the evaluations and PPO's hyperparameters."""
-
-    game: str
-    settings: dict[str, Any]
-    against: list[str]
-    judges: list[str]
-    ppo: PPOConfig
-    steps: int
-    seed: int
-    evaluations: int
-    evaluation_games: int
-    start: Path | None
-    command: str
-
-
 class Training:
-    def __init__(self, config: TrainConfig, folder: Path, device: str) -> None:
+    def __init__(self, flags: Mapping[str, Any], folder: Path) -> None:
         """Checks all that can be checked before anything is written."""
-        self._config, self._folder, self._device = config, folder, usable_device(device)
-        whole_number("steps", config.steps, 1, 10**12)
-        whole_number("seed", config.seed, 0, 2**62)
-        whole_number("evaluations", config.evaluations, 1, 10_000)
-        whole_number("evaluation games", config.evaluation_games, 1, 10**9)
-        self._setup = setup = setup_of(config.game, config.settings)
-        check_sizes(setup, config.ppo, not config.against, self._device)
-        self._tables = make_tables(config.game, config.against, config.settings, config.ppo)
-        if setup.memory.is_python:
-            raise InputError("train takes the built-in memory models only, as a checkpoint holds no code")
-        if len(set(map(id, setup.seat_memories))) > 1:
-            raise InputError("train takes one memory model, as a checkpoint names the one that it plays with")
-        if config.ppo.recurrent and setup.memory.is_limited and not setup.memory.is_sealed:
-            remedy = (
-                "Add sealed=true to the model"
-                if setup.definition.memory_features
-                else "Train a feed-forward one"
-            )
-            warnings.warn(
-                f"a recurrent policy can remember what the model {setup.memory.label} forgets, so that limit "
-                f"does not bind. {remedy}, or use --memory none to study the network's own memory",
-                hatsim.HatsimWarning,
-                stacklevel=2,
-            )
-        AgainstBots(config.game, 1, config.judges, **config.settings)  # refuses a judge that cannot play here
+        self._folder, self._device = folder, usable_device(flags.get("device", "cpu"))
+        self._config = config = config_of(flags, self._stored_hyperparameters(flags))
+        self._setup = setup_of(config.game, config.settings)
+        check_sizes(self._setup, config.ppo, not config.against, self._device)
+        self._check_memory()
+        if config.against:
+            AgainstBots(
+                config.game, 1, config.against, **config.settings
+            )  # refuses a bot that cannot play here
+        AgainstBots(config.game, 1, config.judges, **self._setup.options.model_dump())
         if config.start and not (config.start.exists() or (folder / CHECKPOINT_FILE).exists()):
             raise InputError(f"cannot read {config.start}: there is no such checkpoint or run")
         self._identity = {"against": config.against, "seed": config.seed, **config.ppo.model_dump()}
+        if len(set(memories := [memory.label for memory in self._setup.seat_memories])) > 1:
+            self._identity["seat_memories"] = memories
+        self._bot = {"path": str(folder)} | (
+            {} if config.ppo.network in NETWORKS else {"network": config.ppo.network}
+        )
         self.progress: dict[str, Any] = {"steps": 0, "updates": 0, "seconds": 0.0, "evaluations": []}
 
-    def run(self) -> None:
+    def _stored_hyperparameters(self, flags: Mapping[str, Any]) -> dict[str, Any]:
+        """All those of the run to resume, or the widths of the network to start from."""
+        own, start = self._folder / CHECKPOINT_FILE, Path(flags.get("start") or self._folder)
+        path = own if own.exists() else start / CHECKPOINT_FILE if start.is_dir() else start
+        if not path.is_file() or (about := checkpoint.load(path).about)["game"] != flags["game"]:
+            return {}
+        stored = about.get("training", {})
+        return {name: stored[name] for name in stored if path == own or name in ("hidden", "scorer")}
+
+    def _check_memory(self) -> None:
+        setup, memories = self._setup, self._setup.seat_memories
+        if setup.is_python:
+            raise InputError("train takes the built-in memory models only, as a checkpoint holds no code")
+        if len(set(map(id, memories))) > 1 and (self._config.against or not setup.memory.serves_all):
+            raise InputError("a memory for each seat is for self-play, and none of them may be none")
+        unsealed = [memory.label for memory in memories if memory.is_limited and not memory.is_sealed]
+        if unsealed and outline_of(setup, self._config.ppo).hidden_state_size:
+            remedy = "Add sealed=true to the model" if setup.definition.memory_features else "Train an mlp"
+            warn(
+                f"a recurrent policy can remember what the model {unsealed[0]} forgets, so that limit "
+                f"does not bind. {remedy}, or use --memory none to study the network's own memory"
+            )
+
+    def run(self, progress: bool) -> dict[str, Any]:
         config = self._config
+        self._tables = make_tables(config.game, config.against, config.settings, config.ppo)
         with owning(self._folder, CHECKPOINT_FILE):
-            self._learner = learner = self._resumed_or_new()
-            progress = self.progress
-            if progress["steps"] >= config.steps:
+            self._learner = self._resumed_or_new()
+            evaluations = self.progress["evaluations"]
+            is_judged = evaluations and list(evaluations[-1]["against"]) == config.judges
+            if self.progress["steps"] < config.steps:
+                self._save()
+                self._train(progress)
+            elif not is_judged or evaluations[-1]["steps"] < self.progress["steps"]:
+                self._evaluate(is_last=True)
+                self._save()
+            elif progress:
                 print(f"It has its {config.steps:,} steps already; raise --steps to go on.", file=sys.stderr)
-                return
-            self._save()
-            log = SummaryWriter(self._folder / "tensorboard", purge_step=progress["steps"] + 1)
-            columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-            with log, Progress(*columns, console=Console(file=sys.stderr)) as bar:
-                task, saved = bar.add_task("Training", total=config.steps), time.monotonic()
-                while (before := progress["steps"]) < config.steps:
-                    start = time.perf_counter()
-                    decisions, metrics = learner.learn(remaining=1 - before / config.steps)
-                    progress["seconds"] += time.perf_counter() - start
-                    steps = progress["steps"] = before + decisions
-                    for name, value in metrics.items():
-                        log.add_scalar(f"training/{name}", value, steps)
-                    is_due = self._stage(steps) > self._stage(before)
-                    if is_due:
-                        bar.console.print(self._evaluate(log), markup=False, highlight=False)
-                    if is_due or time.monotonic() > saved + SAVE_SECONDS:
-                        self._save()
-                        saved = time.monotonic()
-                    bar.update(task, completed=min(steps, config.steps))
+        trained = {"against": config.against, "memory": self._setup.memory.label, "steps": config.steps}
+        return {
+            "options": self._setup.options.model_dump(),
+            "hyperparameters": trained | self._setup.encoding.model_dump() | config.ppo.model_dump(),
+            "spec": str(Spec("policy", self._bot)),
+            "seconds": self.progress["seconds"],
+            "evaluations": self.progress["evaluations"],
+        }
+
+    def _train(self, is_shown: bool) -> None:
+        config, progress = self._config, self.progress
+        log = SummaryWriter(self._folder / "tensorboard", purge_step=progress["steps"] + 1)
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        with log, Progress(*columns, console=Console(file=sys.stderr, quiet=not is_shown)) as bar:
+            task, saved = bar.add_task("Training", total=config.steps), time.monotonic()
+            while (before := progress["steps"]) < config.steps:
+                start, cpu = time.perf_counter(), time.process_time()
+                decisions, metrics = self._learner.learn(remaining=1 - before / config.steps)
+                progress["seconds"] += time.perf_counter() - start
+                progress["cpu_seconds"] = progress.get("cpu_seconds", 0) + time.process_time() - cpu
+                steps = progress["steps"] = before + decisions
+                for name, value in metrics.items():
+                    log.add_scalar(f"training/{name}", value, steps)
+                is_due = self._stage(steps) > self._stage(before)
+                if is_due:
+                    evaluation = self._evaluate(is_last=steps >= config.steps)
+                    _log(log, evaluation)
+                    bar.console.print(_line_of(evaluation), markup=False, highlight=False)
+                if is_due or time.monotonic() > saved + SAVE_SECONDS:
+                    self._save()
+                    saved = time.monotonic()
+                bar.update(task, completed=min(steps, config.steps))
 
     def _stage(self, steps: int) -> int:
         return steps * self._config.evaluations // self._config.steps
@@ -124,7 +141,8 @@ class Training:
         try:
             checkpoint.check_fit(about, self._setup)
             if path == own:
-                self._check_same_config(about.get("training", {}))
+                added = {"network": checkpoint.network_of(about, arrays), "mmd": 0, "auxiliary": 0}
+                self._check_same_config(added | about.get("training", {}))
                 self.progress = about["progress"]
             learner = Learner(self._tables, config.ppo, config.seed, self._device, self.progress["updates"])
             (learner.restore if path == own else learner.start_from)(arrays)
@@ -133,7 +151,7 @@ class Training:
         return learner
 
     def _check_same_config(self, stored: dict[str, Any]) -> None:
-        for name, value in self._identity.items():
+        for name, value in ({"seat_memories": None} | self._identity).items():
             if stored.get(name) != value:
                 raise InputError(
                     f"it was trained with {name}={quoted(stored.get(name))}, not {quoted(value)}. "
@@ -142,7 +160,7 @@ class Training:
 
     def _save(self, only_policy: bool = False) -> None:
         self.progress["updates"] = self._learner.updates
-        about = checkpoint.describe(self._setup) | {
+        about = checkpoint.describe(self._setup, self._config.ppo.network) | {
             "training": self._identity,
             "command": self._config.command,
             "progress": self.progress,
@@ -155,35 +173,54 @@ class Training:
             )
         if not only_policy:
             checkpoint.save(self._folder / CHECKPOINT_FILE, checkpoint.Checkpoint(about, arrays))
-        actor = {name: array for name, array in arrays.items() if "/" not in name and "critic" not in name}
+        actor = {
+            name: array
+            for name, array in arrays.items()
+            if "/" not in name and not name.startswith("critic.")
+        }
         checkpoint.save(self._folder / POLICY_FILE, checkpoint.Checkpoint(about, actor))
 
-    def _evaluate(self, log: SummaryWriter) -> str:
+    def _evaluate(self, is_last: bool) -> dict[str, Any]:
         """Plays the policy file on one side against each judge on all the others."""
         self._save(only_policy=True)
-        config, options, steps = self._config, self._setup.options, self.progress["steps"]
-        figures, policy = {}, Policy(path=self._folder)
+        config, options, seed = self._config, self._setup.options, EVALUATION_SEED + self._config.seed
+        figures, policy = {}, Policy(**self._bot)
+        kept = ("win_rate", "mean_score", *self._setup.definition.statistics(options).headline.values())
+        games = config.final_games if is_last else config.evaluation_games
         for judge in config.judges:
-            results = hatsim.tournament(
-                config.game,
-                [policy, *[judge] * (options.sides - 1)],
-                games=config.evaluation_games,
-                seed=EVALUATION_SEED + config.seed,
-                **options.model_dump(),
-            )
+            bots = [policy, *[judge] * (options.sides - 1)]
+            results = hatsim.tournament(config.game, bots, games=games, seed=seed, **options.model_dump())
             own = next(iter(results.summary["bots"].values()))
-            figures[judge] = {name: own[name] for name in ("win_rate", "mean_score")}
-            for name, figure in figures[judge].items():
-                log.add_scalar(f"{name}/{judge}", figure["value"], steps)
+            figures[judge] = {name: own[name] for name in kept}
+        evaluation = {key: self.progress.get(key, 0) for key in ("steps", "cpu_seconds")}
+        evaluation |= {"games": results.summary["games"], "against": figures}
+        if config.ppo.auxiliary and is_last:
+            few = config.ppo.model_copy(update={"tables": recall.TABLES})
+            env = make_tables(config.game, config.against, config.settings, few).env
+            # Tables take consecutive seeds, so those of two runs must lie far apart.
+            evaluation["recall"] = recall.recall_by_age(self._learner.network, env, seed * recall.TABLES)
         earlier = [
             entry for entry in self.progress["evaluations"] if entry["against"].keys() == figures.keys()
         ]
-        self.progress["evaluations"].append({"steps": steps, "against": figures})
+        self.progress["evaluations"].append(evaluation)
         write_json(self._folder / f"{CURVE_FILE}.json", {"format": "hatsim-curve/1", **self.progress})
-        points, score_name = [*earlier, self.progress["evaluations"][-1]], self._setup.score_name
-        save_curve(self._folder / f"{CURVE_FILE}.png", points, 1 / options.sides, score_name)
-        rates = (
-            "{value:.1%} ({low:.1%} to {high:.1%}) against ".format(**own["win_rate"]) + judge
-            for judge, own in figures.items()
-        )
-        return f"{steps:>12,} decisions: wins {', '.join(rates)}"
+        path = self._folder / f"{CURVE_FILE}.png"
+        save_curve(path, [*earlier, evaluation], 1 / options.sides, self._setup.score_name)
+        return evaluation
+
+
+def _log(log: SummaryWriter, evaluation: Mapping[str, Any]) -> None:
+    for judge, figures in evaluation["against"].items():
+        for name, figure in figures.items():
+            if figure:
+                log.add_scalar(f"{name}/{judge}", figure["value"], evaluation["steps"])
+
+
+def _line_of(evaluation: Mapping[str, Any]) -> str:
+    rates = (
+        "{value:.1%} ({low:.1%} to {high:.1%}) against ".format(**own["win_rate"]) + judge
+        for judge, own in evaluation["against"].items()
+    )
+    line = f"{evaluation['steps']:>12,} decisions: wins {', '.join(rates)}"
+    recalled = [f"{age}: {own['value']:.1%}" for age, own in evaluation.get("recall", {}).items() if own]
+    return line + (f"\nRecall by passes since a card was shown: {', '.join(recalled)}" if recalled else "")

@@ -1,4 +1,4 @@
-"""The checkpoint format, `hatsim-policy/1`: named arrays and a JSON description in an npz, with no pickle."""
+"""The checkpoint format: named arrays and a JSON description in an npz, with no pickle."""
 
 import json
 import os
@@ -13,7 +13,8 @@ from hatsim import InputError
 from hatsim.sdk import Array, quoted
 from hatsim.sdk.agents import Setup, atomically
 
-FORMAT = "hatsim-policy/1"
+FORMATS = ("hatsim-policy/1", "hatsim-policy/2")
+"""The second adds networks, encodings and actions. A file says the first if it needs no more."""
 MAX_BYTES = 2**30
 """What a compressed file may unpack to. `save` does not compress, so all that it writes can be loaded."""
 _KINDS = {
@@ -32,24 +33,35 @@ class Checkpoint(NamedTuple):
     arrays: dict[str, Array]
 
 
-def describe(setup: Setup) -> dict[str, Any]:
+def describe(setup: Setup, network: str = "mlp") -> dict[str, Any]:
     """What a network's inputs and outputs mean."""
-    layout = setup.layout
+    layout, memories = setup.layout, [memory.label for memory in setup.seat_memories]
+    is_first = (
+        network in ("mlp", "gru") and setup.encoding.encoding == "features" and not setup.relative_actions
+    )
     return {
-        "format": FORMAT,
+        "format": FORMATS[not is_first],
+        "network": network,
         "game": setup.definition.name,
         "game_version": setup.definition.version,
         "options": setup.options.model_dump(),
-        "memory": setup.memory.label,
-        "encoding": setup.encoding.model_dump(),
+        "memory": memories[0],
+        "encoding": setup.encoding.model_dump(exclude={"actions"} if is_first else None),
         "layout": {name: [layout.slices[name].start, *shape] for name, shape in layout.shapes.items()},
-        "actions": setup.action_count,
+        "actions": setup.env_action_count,
     }
+
+
+def network_of(about: Mapping[str, Any], arrays: Mapping[str, Array]) -> str:
+    """The first format may leave it to the arrays."""
+    if about["format"] == FORMATS[0]:
+        return "gru" if "core.weight_hh_l0" in arrays else "mlp"
+    return str(about.get("network"))
 
 
 def check_fit(about: Mapping[str, Any], setup: Setup, parts: tuple[str, ...] = tuple(_KINDS)) -> None:
     """Raises if the setup differs from the one used in training, naming the first difference."""
-    here = describe(setup)
+    here = describe(setup) | {"encoding": setup.encoding.model_dump()}
     for part in parts:
         theirs, ours = about[part], here[part]
         if not isinstance(ours, dict):
@@ -88,8 +100,8 @@ def load(path: Path) -> Checkpoint:
     except Exception as error:  # zipfile, its codecs and NumPy's header parser each raise their own
         raise InputError(f"{path} is no hatsim checkpoint, or is damaged: {error}") from None
     found = about.get("format") if isinstance(about, dict) else None
-    if found != FORMAT:
-        raise InputError(f"{path} has the format {quoted(found)}; this version reads {FORMAT!r}")
+    if found not in FORMATS:
+        raise InputError(f"{path} has the format {quoted(found)}; this version reads up to {FORMATS[-1]!r}")
     for key, kind in _KINDS.items():
         if not isinstance(about.get(key), kind):
             raise InputError(f"{path} is damaged: its description lacks {key}")

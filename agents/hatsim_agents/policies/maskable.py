@@ -2,7 +2,7 @@
 
 import pickle
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Literal
@@ -12,8 +12,7 @@ from pydantic import Field
 
 from hatsim import HatsimWarning, InputError, View
 from hatsim.sdk import Array, Parameters
-from hatsim.sdk.agents import needs
-from hatsim_agents.policies.policy import NetworkBot, Sampling
+from hatsim.sdk.agents import Sampling, TensorBot, needs
 
 
 class ModelSettings(Sampling):
@@ -22,6 +21,7 @@ class ModelSettings(Sampling):
     encoding: str = Field("features", description="as in that environment")
     history: int | None = Field(None, description="as in that environment")
     objects: bool | None = Field(None, description="as in that environment")
+    actions: str = Field("absolute", description="as in that environment")
     vec_normalize: Path | None = Field(None, description="the file of `VecNormalize.save`, also a pickle")
 
 
@@ -60,7 +60,7 @@ def _scaling_of(model: Any) -> Literal["raw", "normalized", "doubtful", "untrain
     return "raw" if all(box.contains(row) for box, rows in parts for row in rows) else "normalized"
 
 
-class MaskablePpo(NetworkBot):
+class MaskablePpo(TensorBot):
     """Plays a MaskablePPO model that was trained in one of hatsim's environments."""
 
     Settings: ClassVar[type[Parameters]] = ModelSettings
@@ -89,8 +89,8 @@ class MaskablePpo(NetworkBot):
             self._load_normalizer(self.settings.vec_normalize)
         self._check_scaling(_scaling_of(model))
         self.view_memory = self.settings.memory
-        self._encoding = self.settings.model_dump(
-            include={"encoding", "history", "objects"}, exclude_none=True
+        self.encoding = self.settings.model_dump(
+            include={"encoding", "history", "objects", "actions"}, exclude_none=True
         )
 
     def _load_normalizer(self, path: Path) -> None:
@@ -127,24 +127,24 @@ class MaskablePpo(NetworkBot):
         """Refuses reruns: a stored run must not trigger loading a model file, which holds pickles."""
 
     def prepare(self, view: View) -> None:
-        policy, encoder = self._model.policy, view.raw.setup.encoder_for(view.seat, self._encoding)
+        policy, encoder = self._model.policy, self.encoder(view.raw.setup, view.seat)
         theirs = _tensor_part(policy.observation_space).shape[0], int(policy.action_space.n)
-        if theirs != (encoder.layout.size, encoder.action_count):
+        if theirs != (encoder.layout.size, encoder.env_action_count):
             raise InputError(
                 f"{self.settings.path} takes {theirs[0]} values and has {theirs[1]} actions, but this table "
-                f"gives {encoder.layout.size} and has {encoder.action_count}. Use the game options of its "
-                "training, and give the bot the same memory, encoding and history"
+                f"gives {encoder.layout.size} and has {encoder.env_action_count}. Use the game options of "
+                "its training, and give the bot the same memory, encoding, history and actions"
             )
 
-    def logits(self, bots: Sequence[Any], views: Sequence[View]) -> Array:
+    def logits(self, observations: Array, masks: Array, hidden_states: Array) -> tuple[Array, Array]:
         import torch
 
         policy = self._model.policy
-        seen: Any = np.stack([view.observation(**self._encoding) for view in views])
+        seen: Any = observations
         if policy.observation_space.shape is None:
-            masks = np.stack([view.raw.mask[: policy.action_space.n] for view in views])
-            seen = {"observation": seen, "action_mask": masks}
+            seen = {"observation": observations, "action_mask": masks.astype(np.int8)}
         if (normalizer := self._model.normalizer) is not None:
             seen = normalizer.normalize_obs(seen)
         with torch.no_grad():
-            return np.asarray(policy.get_distribution(policy.obs_to_tensor(seen)[0]).distribution.logits)
+            logits = policy.get_distribution(policy.obs_to_tensor(seen)[0]).distribution.logits
+        return np.asarray(logits), hidden_states

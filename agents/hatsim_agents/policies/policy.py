@@ -1,7 +1,5 @@
-"""Bots that play a trained network."""
+"""The bot that plays a checkpoint."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -9,102 +7,73 @@ import numpy as np
 from pydantic import Field
 
 from hatsim import InputError, View
-from hatsim.sdk import Array, Parameters
+from hatsim.sdk import Array, Parameters, quoted
+from hatsim.sdk.agents import Sampling, Setup, TensorBot, needs
 from hatsim_agents.policies import checkpoint
-from hatsim_agents.policies.inference import Actor
+from hatsim_agents.policies.inference import Actor, EventActor
+from hatsim_agents.policies.spec import NETWORKS, NetworkSpec
 
 POLICY_FILE = "policy.npz"
 
 
-class Sampling(Parameters):
-    temperature: float = Field(1.0, ge=0, le=100, description="0 always plays the likeliest action")
-
-
-class NetworkBot(ABC):
-    """Samples its moves from a network's logits, for many tables at once."""
-
-    Settings: ClassVar[type[Parameters]] = Sampling
-    name: ClassVar[str]
-    tables = 256
-
-    def __init__(self, **parameters: Any) -> None:
-        self.settings: Any = self.Settings.checked(parameters, f"{self.name} parameter")
-        self._checked: tuple[object, int] | None = None
-        self.reset()
-
-    def reset(self) -> None:
-        self.hidden_state: Array | None = None
-
-    @abstractmethod
-    def prepare(self, view: View) -> None: ...
-
-    @abstractmethod
-    def logits(self, bots: Sequence[Any], views: Sequence[View]) -> Array: ...
-
-    def act(self, view: View, rng: np.random.Generator) -> int:
-        place = view.raw.setup, view.seat
-        if self._checked != place:  # a caller that steps the game itself may have skipped `prepare`
-            self.prepare(view)
-            self._checked = place
-        return self.act_together([(self, view, rng)])[0]
-
-    def act_together(self, questions: Sequence[tuple[Any, View, np.random.Generator]]) -> list[int]:
-        bots, views, rngs = zip(*questions, strict=True)
-        logits = self.logits(bots, views).astype(np.float64)
-        # Another seat's memory model may add actions that this network lacks.
-        masks = np.stack([view.raw.mask[: logits.shape[1]] for view in views]) != 0
-        logits = np.where(masks, logits, -np.inf)
-        if self.settings.temperature == 0:
-            return list(logits.argmax(axis=1).tolist())
-        with np.errstate(over="ignore"):  # at a temperature near zero
-            scaled = (logits - logits.max(axis=1, keepdims=True)) / self.settings.temperature
-        odds = np.exp(scaled).cumsum(axis=1)
-        points = np.array([rng.random() for rng in rngs]) * odds[:, -1]
-        return list((odds > points[:, None]).argmax(axis=1).tolist())
-
-
 class PolicySettings(Sampling):
     path: Path = Field(description="a checkpoint, or the folder of a training run")
+    network: str | None = Field(None, description="FILE:CLASS, if it was trained with a network of your own")
+    memory: str | None = Field(None, description="another memory model than that of its training")
 
 
 class Stored:
     """A checkpoint's actor and description, shared by all copies of a bot."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, own_network: str | None, memory: str | None) -> None:
+        self.path, self._own_network, self._memory = path, own_network, memory
         self.about, arrays = checkpoint.load(path)
-        try:
-            self.actor = Actor({name: array for name, array in arrays.items() if "/" not in name})
-        except IndexError:
-            raise self._damaged() from None
-
-    def _damaged(self) -> InputError:
-        return InputError(f"{self.path} is damaged: its weights do not fit its description")
+        self._weights = {name: array for name, array in arrays.items() if "/" not in name}
+        self._network = checkpoint.network_of(self.about, arrays)
+        if self._network in NETWORKS and own_network:
+            raise InputError(f"{path} holds the built-in network {self._network}, so leave out network")
+        if self._network not in NETWORKS and not own_network:
+            raise InputError(
+                f"{path} was trained with the network {quoted(self._network, 200)}, and a checkpoint runs no "
+                'code. If you trust that code, name it: policy(path=..., network="FILE:CLASS")'
+            )
+        self.actor: Any = None
 
     def __deepcopy__(self, memo: object) -> "Stored":
         return self
 
-    def check(self, view: View) -> None:
-        about = self.about
+    def check(self, bot: TensorBot, view: View) -> None:
+        """The first table that fits also gives the actor its shape."""
         try:
-            checkpoint.check_fit(about, view.raw.setup, ("game", "game_version", "options"))
-            encoder = view.raw.setup.encoder_for(view.seat, about["encoding"])
-            checkpoint.check_fit(about, encoder, ("memory", "layout", "actions"))
+            checkpoint.check_fit(self.about, view.raw.setup, ("game", "game_version", "options"))
+            encoder = bot.encoder(view.raw.setup, view.seat)
+            checkpoint.check_fit(self.about, encoder, ("memory", "layout", "actions")[bool(self._memory) :])
         except InputError as error:
             raise InputError(f"{self.path} does not fit: {error}") from None
+        if self.actor is None:
+            self.actor = self._tried_actor(encoder)
+
+    def _tried_actor(self, encoder: Setup) -> Any:
+        spec = NetworkSpec(encoder)
+        if self._own_network:
+            with needs("train"):
+                from hatsim_agents.policies.own_network import OwnActor
+            return OwnActor(self._weights, self._own_network, spec)
         try:
-            blank = (
-                np.zeros((1, encoder.layout.size), np.float32),
-                np.zeros((1, self.actor.hidden_state_size)),
+            actor = (
+                EventActor(self._weights, self._network, spec)
+                if spec.encoding == "ids"
+                else Actor(self._weights, self._network)
             )
-            fits = self.actor(*blank)[0].shape == (1, encoder.action_count)
-        except (IndexError, KeyError, ValueError):
-            fits = False
-        if not fits:
-            raise self._damaged()
+            blank = np.zeros((1, spec.size), encoder.layout.dtype), np.ones((1, spec.actions), np.bool_)
+            if actor(*blank, np.zeros((1, actor.hidden_size), np.float32))[0].shape == (1, spec.actions):
+                return actor
+        except (LookupError, TypeError, ValueError):
+            pass
+        raise InputError(f"{self.path} is damaged: its weights do not fit its description")
 
 
-class Policy(NetworkBot):
+class Policy(TensorBot):
     """Plays a checkpoint of `hatsim train`."""
 
     Settings: ClassVar[type[Parameters]] = PolicySettings
@@ -112,27 +81,30 @@ class Policy(NetworkBot):
 
     def __init__(self, **parameters: Any) -> None:
         super().__init__(**parameters)
-        path = self._path().expanduser()
+        path, memory = self._path().expanduser(), getattr(self.settings, "memory", None)
         if path.suffix == ".zip":
             raise InputError(
                 f"{path} is no hatsim checkpoint; a MaskablePPO model plays as maskable_ppo(path=...)"
             )
-        self._stored = Stored(path / POLICY_FILE if path.is_dir() else path)
-        self.view_memory = self._stored.about["memory"]
+        path = path / POLICY_FILE if path.is_dir() else path
+        self._stored = Stored(path, getattr(self.settings, "network", None), memory)
+        self.view_memory = memory or self._stored.about["memory"]
+        self.encoding = self._stored.about["encoding"]
+
+    @classmethod
+    def for_rerun(cls, arguments: dict[str, Any]) -> dict[str, Any] | None:
+        return None if arguments.get("network") or ":" in str(arguments.get("memory")) else arguments
 
     def _path(self) -> Path:
         return Path(self.settings.path)
 
-    def prepare(self, view: View) -> None:
-        self._stored.check(view)
+    @property
+    def hidden_size(self) -> int:
+        return int(self._stored.actor.hidden_size)
 
-    def logits(self, bots: Sequence[Any], views: Sequence[View]) -> Array:
-        actor, encoding = self._stored.actor, self._stored.about["encoding"]
-        blank = np.zeros(actor.hidden_state_size, np.float32)
-        hidden_states = np.stack([blank if bot.hidden_state is None else bot.hidden_state for bot in bots])
-        observations = np.stack([view.observation(**encoding) for view in views])
-        masks = np.stack([view.raw.mask[: self._stored.about["actions"]] for view in views])
-        logits, hidden_states = actor(observations, hidden_states, masks)
-        for bot, hidden_state in zip(bots, hidden_states, strict=True):
-            bot.hidden_state = hidden_state
-        return logits
+    def prepare(self, view: View) -> None:
+        self._stored.check(self, view)
+
+    def logits(self, observations: Array, masks: Array, hidden_states: Array) -> tuple[Array, Array]:
+        outputs: tuple[Array, Array] = self._stored.actor(observations, masks, hidden_states)
+        return outputs

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import ClassVar
 
 from hatsim.sdk import Parameters
-from hatsim_agents.policies.policy import Policy, Sampling
+from hatsim.sdk.agents import Sampling
+from hatsim_agents.policies.policy import Policy
 
 FOLDER = Path(__file__).parent / "baselines"
 
@@ -27,3 +28,23 @@ class Hats(Policy):
 
     def _path(self) -> Path:
         return FOLDER / "hats.npz"
+
+
+class Tracker(Policy):
+    """A network trained for four players and the full deck. It has no memory model."""
+
+    Settings: ClassVar[type[Parameters]] = Sampling
+    name = "tracker"
+
+    def _path(self) -> Path:
+        return FOLDER / "tracker.npz"
+
+
+class Expert(Policy):
+    """A network trained for two players, for longer than `trained`."""
+
+    Settings: ClassVar[type[Parameters]] = Sampling
+    name = "expert"
+
+    def _path(self) -> Path:
+        return FOLDER / "hats_expert.npz"

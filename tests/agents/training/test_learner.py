@@ -2,11 +2,14 @@
 
 import numpy as np
 import pytest
+from scipy.special import softmax
+from training_support import OWN, any_legal
 
 from hatsim_agents.learner.buffer import ENDED
 from hatsim_agents.learner.settings import PPOConfig
 from hatsim_agents.learner.tables import make_tables
-from hatsim_agents.policies.inference import Actor
+from hatsim_agents.policies.inference import Actor, EventActor
+from hatsim_agents.policies.spec import NETWORKS, NetworkSpec
 
 pytestmark = pytest.mark.slow
 
@@ -21,39 +24,108 @@ def new_learner(against=(), settings=None, **config):
     return Learner(tables, config, 0, torch.device("cpu"))
 
 
-@pytest.mark.parametrize("hidden", [[8], [8, 6, 7]])
-@pytest.mark.parametrize("recurrent", [False, True])
-def test_the_numpy_actor_equals_the_network(hidden, recurrent):
-    import torch
-
-    from hatsim_agents.learner.network import Network
-
-    torch.manual_seed(0)
-    network = Network(5, 4, PPOConfig(hidden=hidden, recurrent=recurrent)).requires_grad_(False)
-    for weight in network.parameters():
-        weight.normal_(std=0.5)
-    actor = Actor({name: weight.numpy() for name, weight in network.state_dict().items()})
-    ours = np.zeros((3, actor.hidden_state_size), np.float32)
-    theirs = torch.zeros(3, network.hidden_state_size)
-    for observations in torch.randn(4, 3, 5):
-        log_probs, _, theirs = network(observations, torch.ones(3, 4, dtype=torch.bool), theirs)
-        logits, ours = actor(observations.numpy(), ours)
-        np.testing.assert_allclose(torch.tensor(logits).log_softmax(dim=1), log_probs, atol=1e-5)
-        np.testing.assert_allclose(ours, theirs, atol=1e-5)
-    assert ours.any() == recurrent
+IDS = {"memory": "none", "encoding": "ids", "items": 16}
+every_network = pytest.mark.parametrize(
+    ("network", "settings"),
+    [(name, {}) for name in NETWORKS if name != "objects"]
+    + [(name, IDS) for name in NETWORKS]
+    + [("gru", IDS | {"memory": "perfect", "actions": "relative"}), ("objects", IDS | {"memory": "perfect"})],
+    ids=str,
+)
 
 
-@pytest.mark.parametrize("recurrent", [False, True])
-def test_an_update_sees_the_probabilities_of_the_rollout(recurrent):
-    """With no learning, packed sequences must reproduce what was computed one decision at a time."""
+def shaken(learner):
+    """With weights large enough for every input to matter."""
     import torch
 
     torch.manual_seed(0)
-    learner = new_learner(recurrent=recurrent, learning_rate=0, unroll=3, batch=50)
-    for weight in learner.network.actor.parameters():
-        weight.data.normal_()
-    for _ in range(3):
+    for weight in learner.network.parameters():
+        weight.data.normal_(std=0.3)
+    return learner
+
+
+@every_network
+def test_the_numpy_actor_equals_the_network(network, settings):
+    import torch
+
+    learner = shaken(new_learner(["perfect"], settings | {"penalties": 3}, network=network, hidden=[8, 6]))
+    env, spec = learner.rollouts._tables.env, NetworkSpec(learner.rollouts._tables.setup)
+    weights = learner.arrays()
+    actor = EventActor(weights, network, spec) if settings else Actor(weights, network)
+    ours, theirs = np.zeros((8, actor.hidden_size), np.float32), torch.zeros(8, actor.hidden_size)
+    step, rng = env.reset(seed=0), np.random.default_rng(0)
+    for _ in range(40):  # the states are never cleared, so attention's window fills
+        masks = step.action_mask != 0
+        with torch.no_grad():
+            log_probs, _, theirs, _ = learner.network(
+                torch.tensor(step.observation), torch.tensor(masks), theirs
+            )
+        logits, ours = actor(step.observation, masks, ours)
+        np.testing.assert_allclose(
+            softmax(np.where(masks, logits, -np.inf), axis=1), log_probs.exp(), atol=1e-4
+        )
+        np.testing.assert_allclose(ours, theirs, atol=1e-4)
+        step = env.step(any_legal(masks, rng))
+    assert ours.any() == (network != "mlp")
+
+
+@every_network
+def test_an_update_sees_the_probabilities_of_the_rollout(network, settings):
+    """With no learning, whole sequences must reproduce what was computed one decision at a time."""
+    learner = shaken(
+        new_learner((), settings, network=network, learning_rate=0, unroll=3, batch=50, epochs=1)
+    )
+    for _ in range(2):
         assert learner.learn(1.0)[1]["approximate_kl"] == pytest.approx(0, abs=1e-6)
+
+
+def test_an_own_network_is_unrolled_alike():
+    learner = shaken(new_learner((), IDS, network=OWN, learning_rate=0, unroll=3, batch=50, epochs=1))
+    assert learner.learn(1.0)[1]["approximate_kl"] == pytest.approx(0, abs=1e-6)
+
+
+@pytest.mark.parametrize("network", ["objects", "gru"])
+def test_the_hidden_cards_reach_only_the_loss(network):
+    honest, fooled = (new_learner(["bluffer"], IDS, network=network, auxiliary=1) for _ in range(2))
+    env, true_cards = fooled.rollouts._tables.env, fooled.rollouts._tables.env.hidden_cards
+    env.hidden_cards = lambda: true_cards()._replace(objects=true_cards().objects * 0)
+    losses = [learner.learn(1.0)[1]["recall_loss"] for learner in (honest, fooled)]
+    np.testing.assert_equal(fooled.rollouts.buffer.log_probs, honest.rollouts.buffer.log_probs)
+    assert losses[0] != losses[1]
+
+
+def test_the_recall_loss_skips_cards_in_sight():
+    import torch
+
+    from hatsim_agents.learner.ppo import recall_loss
+
+    scores = torch.tensor([[[0.5, 0.25, 0.25], [0.1, 0.1, 0.8]], [[0.2, 0.4, 0.4], [0.9, 0.05, 0.05]]]).log()
+    assert recall_loss(scores, torch.tensor([[1, -1], [0, -1]])).item() == pytest.approx(np.log(4 * 5) / 2)
+    assert recall_loss(scores, torch.full((2, 2), -1)).item() == 0
+
+
+def test_mmd_adds_its_weight_times_the_kl_estimate():
+    import torch
+
+    from hatsim_agents.learner.ppo import ppo_loss
+
+    inputs = torch.tensor([[0.5, 0.5]]).log(), torch.zeros(1), torch.tensor([0]), torch.tensor([0.25]).log()
+    plain, mmd = (ppo_loss(*inputs, torch.zeros(1), torch.zeros(1), PPOConfig(mmd=w))[0] for w in (0, 0.05))
+    assert (mmd - plain).item() == pytest.approx(0.05 * (2 * np.log(2) - 1), abs=1e-6)
+
+
+def test_seeds_share_no_deal():
+    import torch
+
+    from hatsim_agents.learner.learner import Learner
+
+    config, series = PPOConfig(hidden=[4], tables=512), set()
+    for seed, updates in ((0, 0), (1, 0), (2, 0), (0, 1)):
+        tables = make_tables("not_a_hat", ["random"], {"memory": "slots"}, config)
+        Learner(tables, config, seed, torch.device("cpu"), updates)
+        series |= set(tables.env._tables.agents["seed"].tolist())
+    assert len(series) == 4 * 512
+    assert max(series) < 2**63  # where the evaluations' begin
 
 
 @pytest.mark.parametrize("against", [[], ["bluffer"]])
@@ -92,15 +164,15 @@ def test_a_past_selfs_decisions_are_not_learned_from():
 def test_the_size_of_a_checkpoint_is_known_beforehand(against):
     from hatsim_agents.learner.sizes import checkpoint_bytes
 
-    learner = new_learner(against, pool_every=1, pool_size=2, recurrent=True)
+    learner = new_learner(against, pool_every=1, pool_size=2, network="gru")
     for _ in range(3):
         learner.learn(1.0)
     size = sum(array.nbytes for array in learner.arrays().values() if array.ndim)
-    assert checkpoint_bytes(learner.rollouts._tables.setup, learner.config, not against) == size
+    assert checkpoint_bytes(learner.network, learner.config, not against) == size
 
 
 def test_restoring_brings_back_the_weights_the_optimiser_and_the_pool():
-    first, second = (new_learner(pool_every=1, pool_size=2, recurrent=True) for _ in range(2))
+    first, second = (new_learner(pool_every=1, pool_size=2, network="gru") for _ in range(2))
     for _ in range(3):
         first.learn(1.0)
     second.restore(stored := first.arrays())

@@ -38,16 +38,16 @@ def test_torchrl_pays_each_seat_its_payoff(game, options, sides):
 
 
 @other_pettingzoo
-def test_torchrl_updates_a_masked_policy():
+def test_the_torchrl_example_learns():
     import torch
 
     torch.manual_seed(0)
     example = script("libraries/torchrl_ppo")
-    env = example.make_env("not_a_hat", memory="slots(capacity=3)")
+    env = example.make_env("not_a_hat", reward="score", **example.SETTINGS)
     loss = example.make_loss(env)
-    before = copy.deepcopy(loss.actor_network.state_dict())
-    assert [math.isfinite(value) for value in example.train(env, loss, updates=2, steps=64)] == [True, True]
-    assert has_changed(loss.actor_network.state_dict(), before)
+    assert example.win_rate(loss, "random") < 0.4
+    assert all(map(math.isfinite, example.train(env, loss)))
+    assert example.win_rate(loss, "random") > 0.5  # par is 0.25, and the standard error 0.015
     decisions = example.play(env, loss, 50)
     assert len(decisions) == 50
     assert decisions["action_mask"][range(50), decisions["action"]].all()

@@ -28,9 +28,7 @@ def runs_on_mps():
     return runs
 
 
-@pytest.mark.parametrize(
-    ("game", "settings"), [("not_a_hat", {"recurrent": True}), ("hats", {"scorer": [8]})]
-)
+@pytest.mark.parametrize(("game", "settings"), [("not_a_hat", {"network": "gru"}), ("hats", {"scorer": [8]})])
 def test_an_update_uses_only_what_mps_has(game, settings, runs_on_mps, monkeypatch):
     import torch
     from torch.utils._python_dispatch import TorchDispatchMode

@@ -9,7 +9,7 @@ import gymnasium
 import numpy as np
 import pytest
 from support import assert_frequency, hat_record
-from training_support import SHORT_WORDS, random_policy, saved
+from training_support import SHORT_WORDS, any_legal, random_policy, saved
 
 import hatsim
 from hatsim_agents.policies import checkpoint
@@ -52,16 +52,65 @@ def test_a_policy_keeps_the_contract_of_a_bot(tmp_path, game, recurrent, seen, o
     assert hatsim.check_bot(game, spec, games=2, **options) is None
 
 
-@pytest.mark.parametrize("recurrent", [False, True])
-def test_batched_play_gives_the_rows_of_one_at_a_time_play(tmp_path, monkeypatch, recurrent):
-    saved(tmp_path, random_policy(recurrent=recurrent, memory="slots"))
+KINDS = [(False, {}), (True, {}), (False, {"actions": "relative", "memory": "slots(sealed=true)"})]
+
+
+@pytest.mark.parametrize(("recurrent", "seen"), KINDS)
+def test_batched_play_gives_the_rows_of_one_at_a_time_play(tmp_path, monkeypatch, recurrent, seen):
+    saved(tmp_path, random_policy(recurrent=recurrent, **{"memory": "slots"} | seen, rounds=2))
     monkeypatch.setattr(Counted, "batches", ())
     together, apart = (
-        hatsim.tournament("not_a_hat", {"net": bot, "other": "bluffer"}, games=300).rows
+        hatsim.tournament("not_a_hat", {"net": bot, "other": "bluffer"}, games=100, rounds=2).rows
         for bot in (Counted(path=tmp_path), OneAtATime(Policy(path=tmp_path)))
     )
+    monkeypatch.setattr("hatsim.tournaments.play.play_in_python", None)
+    compiled = hatsim.tournament(bots={"net": Policy(path=tmp_path), "other": "bluffer"}, games=100, rounds=2)
     assert together.equals(apart)
+    assert compiled.rows.equals(apart)
     assert max(Counted.batches) > 1
+
+
+@pytest.mark.parametrize(("recurrent", "seen"), KINDS)
+def test_vector_tables_ask_a_policy_in_batches_and_play_as_single_ones(tmp_path, recurrent, seen):
+    spec = saved(tmp_path, random_policy(recurrent=recurrent, **{"memory": "slots"} | seen))
+    settings = {
+        "pool": [spec, "bluffer", "trained"],
+        "memory": "decay",
+        "actions": "relative",
+        "reward": "score",
+    }
+    tables = gymnasium.make_vec("hatsim/NotAHat-v0", 5, **settings)
+    singles = gymnasium.make_vec("hatsim/NotAHat-v0", 5, vectorization_mode="sync", **settings)
+    assert not tables._tables.envs
+    ours, theirs, rng, ended = tables.reset(seed=3), singles.reset(seed=3), np.random.default_rng(0), 0
+    for _ in range(60):
+        np.testing.assert_equal(ours[:-1], theirs[:-1])
+        actions = any_legal(ours[0]["action_mask"], rng)
+        ours, theirs = tables.step(actions), singles.step(actions)
+        ended += ours[2].sum()
+    assert ended > 10
+
+
+def test_a_checkpoint_never_runs_the_code_that_it_names(tmp_path):
+    (tmp_path / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w').close()")
+    policy = random_policy()
+    policy.about.update(format="hatsim-policy/2", network=f"{tmp_path}/mine.py:Mine")
+    with pytest.raises(hatsim.InputError, match="If you trust that code, name it"):
+        play(saved(tmp_path, policy))
+    assert Policy.for_rerun({"path": "a", "network": "mine.py:Mine"}) is None
+    assert Policy.for_rerun({"path": "a", "memory": "mine.py:Mine"}) is None
+    assert not (tmp_path / "ran").exists()
+
+
+def test_the_tracker_remembers_the_full_deck_as_well_as_a_perfect_memory():
+    bots = hatsim.tournament(bots=["tracker"], against="bluffer", games=600).summary["bots"]
+    assert bots["tracker"]["win_rate"]["low"] > 0.7
+
+
+@pytest.mark.slow
+def test_the_expert_beats_a_short_search():
+    results = hatsim.tournament("hats", ["expert"], against="ismcts(simulations=100)", games=2000, players=2)
+    assert results.summary["bots"]["expert"]["win_rate"]["low"] > 0.5
 
 
 @pytest.mark.parametrize(("temperature", "chance"), [(1, 9 / 10), (2, 3 / 4), (0, 1), (1e-320, 1)])
@@ -90,12 +139,12 @@ def test_a_policy_is_an_opponent_with_its_own_memory_and_encoding(tmp_path):
 def test_playing_does_not_import_torch(tmp_path):
     code = (
         "import sys, hatsim\n"
-        "results = hatsim.tournament(bots=[sys.argv[1]], games=4)\n"
+        "results = hatsim.tournament(bots=[sys.argv[1], 'tracker'], games=4)\n"
         "print(len(results.ranking), 'torch' in sys.modules)"
     )
     spec = saved(tmp_path, random_policy(recurrent=True))
     done = subprocess.run([sys.executable, "-c", code, spec], capture_output=True, text=True, check=True)
-    assert done.stdout == "1 False\n"
+    assert done.stdout == "2 False\n"
 
 
 @pytest.mark.parametrize(
@@ -108,7 +157,11 @@ def test_playing_does_not_import_torch(tmp_path):
         ({"layout": {"gone": [0, 1]}}, "trained with the observation slice gone"),
         ({"actions": 7}, "trained with actions=7"),
         ({"encoding": {"colour": 1}}, "does not fit: .*'colour'"),
-        ({"format": "hatsim-policy/2"}, "has the format 'hatsim-policy/2'"),
+        ({"format": "hatsim-policy/3"}, "has the format 'hatsim-policy/3'"),
+        (
+            {"format": "hatsim-policy/2", "network": "mine.py:Mine"},
+            "'mine.py:Mine', and a checkpoint runs no code",
+        ),
         ({"layout": None}, "its description lacks layout"),
         ({"memory": "mine.py:Mine"}, "a checkpoint runs no code"),
     ],

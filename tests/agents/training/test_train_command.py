@@ -9,9 +9,10 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image
-from training_support import SHORT_WORDS
+from training_support import OWN, SHORT_WORDS
 
 import hatsim
+import hatsim_agents
 from hatsim.cli.main import main
 from hatsim_agents.policies import checkpoint
 
@@ -52,7 +53,11 @@ def progress_in(folder):
     ("game", "options", "flags"),
     [
         ("not_a_hat", {"players": 3}, "--recurrent --memory none"),
+        ("not_a_hat", {}, "--network attention --memory none --tune auxiliary=1"),
+        ("not_a_hat", {"players": 2}, "--set actions=relative --memory perfect --memory slots"),
+        ("not_a_hat", {}, f"--network {OWN} --memory none"),
         ("hats", {"players": 4}, ""),
+        ("hats", {"players": 2}, "--network lstm"),
         ("hat_game", SHORT_WORDS, ""),
     ],
 )
@@ -158,7 +163,18 @@ def test_a_seed_fixes_the_weights(train, folder):
         ("--tune epochs=0", "from 1 to 100"),
         ("--tune epochs", "--tune takes NAME=VALUE"),
         ("--set reward=score", "--tune reward=score"),
-        ("--set encoding=ids", "only encoding=features"),
+        ("--game hats --set encoding=ids", "only encoding=features"),
+        ("--network tranformer", "network must be mlp, gru"),
+        ("--network lstm --recurrent", "does not go with 'lstm'"),
+        ("--network objects", "Use --memory none"),
+        ("--game hats --network objects", "declares no objects"),
+        ("--memory slots(sealed=true) --tune auxiliary=1", "which a sealed memory hides"),
+        ("--memory none --set encoding=features --tune auxiliary=1", "auxiliary needs encoding=ids"),
+        ("--memory none --network gru --set history=0", "history cannot be 0"),
+        ("--network lost.py:Net", "there is no file"),
+        ("--players 2 --memory perfect --memory slots --against random", "is for self-play"),
+        ("--game hats --set actions=relative", "hats has no relative actions"),
+        ("--seeds 0", "seeds must be a whole number"),
         ("--set copy=true", "unknown not_a_hat option 'copy'"),
         ("--tune hidden=[4096,4096,4096,4096,4096,4096,4096,4096] --tune pool_size=100", "or pool_size"),
         ("--tune tables=65536 --tune horizon=128 --tune hidden=4096 --recurrent", "lower tables, horizon"),
@@ -200,3 +216,34 @@ def test_an_update_too_large_for_memory_is_refused(run):
     status, _, errors = run("train", "--memory=none", "--set=history=512", "--tune=horizon=4096")
     assert status == 1
     assert "limit of 16 GiB" in errors
+
+
+def test_a_run_keeps_the_defaults_that_it_began_with(train, folder, monkeypatch):
+    assert train("")[0] == 0
+    monkeypatch.setattr("hatsim_agents.learner.config.defaults_for", lambda *_: {"epochs": 9})
+    assert train("--steps 900")[0] == 0
+    assert checkpoint.load(folder / "checkpoint.npz").about["training"]["epochs"] == 3
+
+
+def test_a_network_of_the_wrong_shape_is_refused(train, folder):
+    (folder.parent / "net.py").write_text(
+        "import torch\nclass Net(torch.nn.Module):\n    def __init__(self, spec): super().__init__()\n"
+        "    def forward(self, seen, state): return seen, seen[:, 0], state\n"
+    )
+    assert "of the shapes [(3, 233), (3,), (3, 0)" in train("--network net.py:Net")[1]
+
+
+def test_the_real_game_is_learned_and_recall_is_reported(folder):
+    tune = {"auxiliary": 1, "tables": 64, "horizon": 16}
+    flags = {"memory": "none", "network": "objects", "against": "bluffer", "evaluations": 1}
+    [cell] = hatsim_agents.train(steps=60_000, tune=tune, out=folder, **flags).summary["cells"]
+    [last] = cell["runs"][0]["evaluations"]
+    assert last["against"]["bluffer"]["win_rate"]["low"] > 0.5
+    assert last["recall"]["3-4"]["low"] > 0.9
+
+
+def test_relative_actions_reach_half_with_no_tuning(folder):
+    results = hatsim_agents.train(
+        against="bluffer", actions="relative", steps=500_000, evaluations=1, out=folder
+    )
+    assert results.figures.filter(figure="win_rate")["value"].item() > 0.5

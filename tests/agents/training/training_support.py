@@ -10,6 +10,7 @@ from hatsim.sdk.agents import make_setup
 from hatsim_agents.policies import checkpoint
 
 EXPERIMENTS = Path(__file__).parents[3] / "experiments"
+OWN = f"{EXPERIMENTS}/training/my_network.py:Recurrent"
 SHORT_WORDS = {"vocabulary": 8, "words_per_player": 1, "turn_seconds": 8, "max_turns": 2}
 WIDTH = 8
 
@@ -24,7 +25,7 @@ def script(name):
 def random_policy(game="not_a_hat", recurrent=False, **settings):
     """A description and weights, with the names and shapes that docs/training.md gives."""
     setup, rng = make_setup(game, settings), np.random.default_rng(0)
-    inputs, actions = setup.layout.size, setup.action_count
+    inputs, actions = setup.layout.size, setup.env_action_count
     layers = {"actor.0.{}": (WIDTH, inputs), "actor.1.{}": (actions, WIDTH)}
     if recurrent:
         layers = {"encoder.{}": (WIDTH, inputs), "actor.0.{}": (actions, 2 * WIDTH)}

@@ -1,0 +1,3 @@
+from .training import train
+
+__all__ = ["train"]

@@ -1,0 +1,31 @@
+"""What a report holds, whatever it is a report of."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from matplotlib.figure import Figure
+
+from hatsim.reports.table import DataTable
+
+
+class Picture(NamedTuple):
+    name: str
+    description: str
+    draw: Callable[[], Figure]
+
+
+@dataclass(frozen=True)
+class Contents:
+    title: str
+    counts: str
+    tables: Sequence[DataTable]
+    pictures: Sequence[Picture]
+    method: Mapping[str, Sequence[str]]
+    """Lines by heading."""
+    lead: int = 1
+    """How many of the tables come before the plots."""
+    warnings: Sequence[str] = ()
+    games: Sequence[Mapping[str, Any]] = field(default_factory=list)
+    """The `game` and `caption` of each replay page."""
+    config: str | None = None
