@@ -34,7 +34,11 @@ def rules(view: View) -> str:
 
 
 def table(view: View, names: Sequence[str] | None = None) -> str:
-    return "\n".join(map(printable, ViewText.of(view).table(names or seat_names(view.players)).split("\n")))
+    return _printable_lines(ViewText.of(view).table(names or seat_names(view.players)))
+
+
+def _printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
 
 
 def events(view: View, names: Sequence[str] | None = None) -> list[str]:
@@ -52,7 +56,8 @@ def prompt(view: View, history: Sequence[str] | None = None) -> str:
     """One decision as text. `history` replaces the new events, for an agent that is shown older ones."""
     lines = events(view) if history is None else history
     parts = ["Events:\n" + "\n".join(lines)] if lines else []
-    return "\n\n".join([*parts, f"Table:\n{table(view)}", f"Your legal moves: {moves(view)}"])
+    seen = _printable_lines(ViewText.of(view).prompt_table(seat_names(view.players)))
+    return "\n\n".join([*parts, f"Table:\n{seen}", f"Your legal moves: {moves(view)}"])
 
 
 def final_answer(reply: str) -> str:

@@ -73,6 +73,7 @@ def _check(stored: dict[str, Any], as_json: bool) -> str | None:
 def _print_moves(stored: dict[str, Any], heading: str) -> str | None:
     """Prints one record, and returns how its stored result differs."""
     from hatsim.core import replay as replaying
+    from hatsim.core.player_names import with_names
     from hatsim.core.records import parse_record
     from hatsim.core.session import Session
     from hatsim.util.text import printable
@@ -81,7 +82,11 @@ def _print_moves(stored: dict[str, Any], heading: str) -> str | None:
     session = Session(replaying.setup_of(record, {}), 0)
     note = printable(f" ({record.carried['note']})") if "note" in record.carried else ""
     print(f"{heading}{session.setup.definition.title}, {session.players} players{note}")
-    for line in replaying.narration(session, record):
-        print(line)
-    print("\n".join(replaying.ending(session, replaying.names_in(record, session.players))), end="\n\n")
+    names = replaying.shown_names(record, session.players)
+    try:
+        for line in replaying.narration(session, record):
+            print(line)
+    except RecordError as error:
+        raise RecordError(with_names(str(error), names)) from None
+    print("\n".join(replaying.ending(session, names)), end="\n\n")
     return replaying.disagreement(session, record)

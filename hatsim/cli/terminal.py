@@ -8,6 +8,7 @@ from typing import Any
 
 from hatsim import prose
 from hatsim.bots.registry import make_bot
+from hatsim.core.player_names import distinct, with_names
 from hatsim.core.replay import ending
 from hatsim.engine.view import View
 from hatsim.engine.view_text import ViewText
@@ -40,9 +41,9 @@ class HumanPlayer:
         self._players = [
             self._name if seat == table.seat else labels[bot] for seat, bot in enumerate(table.line_up)
         ]
-        self._names = [
-            printable(f"{label.partition('(')[0][-20:]} {seat}") for seat, label in enumerate(self._players)
-        ]
+        short = [label.partition("(")[0][-20:] for label in self._players]
+        short[table.seat] = self._name.strip()
+        self._names = distinct(list(map(printable, short)))
         self._save()  # now, so that a file that cannot be written costs no game
         self._show_rules()
         try:
@@ -67,9 +68,10 @@ class HumanPlayer:
         write_json(self._path, self._table.session.to_record() | {"players": self._players})
 
     def _show_rules(self) -> None:
-        _say(prose.rules(self._table.session.view(self._table.seat)))
+        seat = self._table.seat
+        _say(prose.rules(self._table.session.view(seat)))
         advice = "/advice, " if self._definition.adviser else ""
-        _say(f"You are {self._names[self._table.seat]}. Type a move, or /moves, /rules, {advice}/quit.")
+        _say(f"You are {self._names[seat]}, in seat {seat}. Type a move, or /moves, /rules, {advice}/quit.")
 
     def _show_table(self) -> None:
         view = self._table.session.view(self._table.seat)
@@ -105,7 +107,7 @@ class HumanPlayer:
                 try:
                     return prose.parse(view, line)
                 except IllegalMoveError as error:
-                    _say(printable(f"That cannot be played: {error}"))
+                    _say(printable(f"That cannot be played: {with_names(str(error), self._names)}"))
 
     def _advise(self, view: View) -> None:
         if not self._definition.adviser:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from hatsim.core.player_names import distinct
 from hatsim.core.records import ParsedRecord
 from hatsim.core.registry import find_game
 from hatsim.core.session import Session
@@ -12,6 +13,8 @@ from hatsim.engine.setup import Setup
 from hatsim.engine.view import seat_names
 from hatsim.util.errors import InputError, RecordError, quoted, warn
 from hatsim.util.text import printable, tidy
+
+SHEET_WIDTH = 80
 
 
 def setup_of(record: ParsedRecord, settings: dict[str, Any]) -> Setup:
@@ -186,9 +189,13 @@ def names_in(record: ParsedRecord, players: int) -> list[str]:
     return [printable(name.strip()) for name in record.carried.get("players", ())] or seat_names(players)
 
 
+def shown_names(record: ParsedRecord, players: int) -> list[str]:
+    return distinct(names_in(record, players))
+
+
 def narration(session: Session, record: ParsedRecord) -> Iterator[str]:
     """Plays a record on an undealt game, and describes each move."""
-    seats = names_in(record, session.players)
+    seats = shown_names(record, session.players)
     narrated = mover = 0
     for number in replay_steps(session, record):
         state = session.state
@@ -206,18 +213,27 @@ def narration(session: Session, record: ParsedRecord) -> Iterator[str]:
 
 
 def ending(session: Session, seats: list[str]) -> Iterator[str]:
-    """The score sheet, the scores and who won."""
+    """How the scores came about, the score sheet, the scores and who won."""
     if session.is_finished:
-        sheet = session.notation.score_sheet(session.state, seats)
-        widths = [max(map(len, column)) for column in zip(*sheet, strict=True)]
-        for name, *cells in sheet:
-            yield "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
+        yield from session.notation.score_notes(session.state, seats)
+        yield from _sheet_lines(session.notation.score_sheet(session.state, seats))
     yield from outcome(session, seats)
+
+
+def _sheet_lines(sheet: list[list[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*sheet, strict=True)]
+    for name, *cells in sheet:
+        numbers = "  ".join(["", *map(str.rjust, cells, widths[1:])])
+        if widths[0] + len(numbers) <= SHEET_WIDTH:
+            yield name.ljust(widths[0]) + numbers
+        else:  # a terminal would break the row among its numbers
+            yield from filter(None, (name, numbers))
 
 
 def outcome(session: Session, seats: list[str]) -> Iterator[str]:
     if (scores := session.scores) is not None:
-        listed = ", ".join(f"{seat} {score}" for seat, score in zip(seats, scores, strict=True))
+        sides = session.setup.options.sides if session.notation.has_team_scores else len(seats)
+        listed = ", ".join(f"{scores[side]} for {' and '.join(seats[side::sides])}" for side in range(sides))
         yield f"{session.setup.score_name}: {listed}."
     if session.is_finished:
         yield f"Won by {' and '.join(seats[seat] for seat in session.winners)}."

@@ -31,6 +31,8 @@ class Notation:
     """The deck, by card number."""
     moves: ClassVar[Sequence[str]] = ()
     """The names of the actions from 1 on, in lower case."""
+    has_team_scores: ClassVar[bool] = False
+    """Whether each seat's score is that of its whole team."""
 
     def __init__(self, options: Any, memory_on: bool) -> None:
         self.options = options
@@ -99,5 +101,12 @@ class Notation:
         return None
 
     def score_sheet(self, state: Record, seats: Sequence[str]) -> list[list[str]]:
-        """How a finished game's scores add up: a table with its header, if there is more to say."""
+        """How a finished game's scores add up: a table with its header, if there is more to say.
+
+        A row starts with one of `seats`, or with other text if it is a total.
+        """
+        return []
+
+    def score_notes(self, state: Record, seats: Sequence[str]) -> list[str]:
+        """Sentences that explain a finished game's scores and any tie-break."""
         return []

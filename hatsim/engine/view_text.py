@@ -33,6 +33,10 @@ class ViewText:
     def table(self, seats: Sequence[str]) -> str:
         return str(scene_of(self.view, seats))
 
+    def prompt_table(self, seats: Sequence[str]) -> str:
+        """The table in a prompt. Stored replies are found by their prompt, so its wording never changes."""
+        return self.table(seats)
+
     def events(self, seats: Sequence[str]) -> list[str]:
         return [self.view.raw.notation.describe_event(event, seats) for event in self.view.raw.events]
 

@@ -5,6 +5,7 @@ import pytest
 from support import every_game, hat_record
 
 import hatsim
+from hatsim import prose
 from hatsim.cli import terminal
 
 
@@ -56,6 +57,56 @@ def test_the_screen_clears_where_memory_matters(run, typing, monkeypatch, game, 
     _, output, _ = run("play", f"--game={game}", "--bot=random", "--seat=0", "--out=game.json")
     assert (terminal.CLEAR in output) == clears
     assert move in hatsim.read_records("game.json")[0]["moves"][0]
+
+
+@pytest.mark.parametrize(
+    ("game", "move", "error"),
+    [
+        ("not_a_hat", "accept", "played: Ada (me) holds the gift"),
+        ("hats", "end", "played: Ada (me) cannot end"),
+        ("hats", "seat 0", "'seat'"),
+    ],
+)
+def test_errors_call_the_player_by_name(run, typing, game, move, error):
+    typing(move)
+    output = run("play", f"--game={game}", "--bot=random", "--seat=0", "--seed=1", "--name=Ada (me)")[1]
+    assert error in output
+    assert "Ada (me) (you)" in output
+
+
+def test_a_replay_has_one_name_for_each_player_and_leaves_quotes_alone(run):
+    record = hat_record(["claim duck", "claim seat 1"]) | {"players": ["bot", "bot", "Cy"]}
+    Path("game.json").write_text(json.dumps(record))
+    _, output, errors = run("replay", "game.json")
+    assert "bot [0] gives to bot [1]" in output
+    assert "('claim seat 1'): bot [1] was offered a gift" in errors
+
+
+@pytest.mark.parametrize(
+    ("game", "option", "shown", "prompted"),
+    [
+        ("hat_game", {}, "hat: (20 slips left)", "hat: (20 to win)"),
+        ("not_a_hat", {"rounds": 2}, "(you), total penalties: 0", "(you), 0 in all"),
+        ("not_a_hat", {"rounds": 2, "stakes": 1}, "(you), score: 0", "(you), 0 in all"),
+    ],
+)
+def test_the_table_names_its_numbers_and_prompts_stay_as_cached(run, typing, game, option, shown, prompted):
+    typing()
+    options = [f"--set={key}={value}" for key, value in option.items()]
+    assert shown in run("play", f"--game={game}", "--bot=random", "--seat=0", *options)[1]
+    assert prompted in prose.prompt(hatsim.Game(game, seed=1, **option).view())
+
+
+@pytest.mark.parametrize(
+    ("game", "line"),
+    [
+        ("not_a_hat", "Penalties: 0 for human, 0 for random [1], 0 for random [2], 0 for random [3]."),
+        ("hat_game", "Team points: 0 for human and random [2], 0 for random [1] and random [3]."),
+    ],
+)
+def test_scores_stand_apart_from_seat_numbers(run, typing, game, line):
+    typing()
+    assert line in run("play", f"--game={game}", "--bot=random", "--seat=0", "--seed=1")[1]
 
 
 def test_advice_in_hats(run, typing):

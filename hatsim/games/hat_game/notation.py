@@ -28,6 +28,7 @@ _SAID = {
 
 class HatGameNotation(Notation):
     options: Options
+    has_team_scores = True
 
     def __init__(self, options: Options, memory_on: bool) -> None:
         super().__init__(options, memory_on)

@@ -159,8 +159,14 @@ class HatGameText(ViewText):
         return briefing(self.view.raw.notation.options)
 
     def table(self, seats: Sequence[str]) -> str:
+        return super().table(seats) + self._earlier_clues()
+
+    def prompt_table(self, seats: Sequence[str]) -> str:
+        return str(draw_scene(self.view, seats, None, in_prompt=True)) + self._earlier_clues()
+
+    def _earlier_clues(self) -> str:
         earlier = ", ".join(_as_data(clue.text) for clue in self.view.clues[:-1])
-        return super().table(seats) + (f"\nEarlier clues for this slip: {earlier}" if earlier else "")
+        return f"\nEarlier clues for this slip: {earlier}" if earlier else ""
 
     def events(self, seats: Sequence[str]) -> list[str]:
         lines = []
@@ -200,7 +206,9 @@ class HatGameText(ViewText):
         return ", ".join([clue, *plain]) + gestures
 
 
-def draw_scene(view: HatGameView, seats: Sequence[str], state: Record | None) -> scene.Scene:
+def draw_scene(
+    view: HatGameView, seats: Sequence[str], state: Record | None, in_prompt: bool = False
+) -> scene.Scene:
     public, options = view.raw.public, view.raw.notation.options
     is_playing, describer = public["status"] == PLAYING, seats[view.describer]
     slip = view.slip
@@ -209,9 +217,10 @@ def draw_scene(view: HatGameView, seats: Sequence[str], state: Record | None) ->
     recalled = (
         scene.Card(word, note="won" if is_won else "") for word, is_won in sorted(view.recalled.items())
     )
+    left = "to win" if in_prompt else "slip left" if view.hat_size == 1 else "slips left"
     middle = (
         scene.Row("slip", (scene.Card(slip or "", view.slip is not None),) if is_playing else ()),
-        scene.Row("hat", (scene.Card(f"{view.hat_size} to win", False),)),
+        scene.Row("hat", (scene.Card(f"{view.hat_size} {left}", False),)),
         scene.Row("wrong guesses", tuple(map(scene.Card, sorted(set(view.wrong_guesses))))),
         scene.Row("recalled", tuple(recalled)),
     )

@@ -8,6 +8,7 @@ from hatsim.engine.state import NONE, NOOP
 from hatsim.games.hats import state as codes
 from hatsim.games.hats.cards import NAMES, deck, members, names, no_such_card, read_card, space_count
 from hatsim.games.hats.counters import CATEGORIES
+from hatsim.games.hats.explanation import explain
 from hatsim.games.hats.moves import action_of, split_action
 from hatsim.games.hats.options import Options
 from hatsim.games.hats.sheet import sheet_of
@@ -146,13 +147,14 @@ class HatsNotation(Notation):
 
     def score_sheet(self, state: Record, seats: Sequence[str]) -> list[list[str]]:
         sheet, sides = sheet_of(state["public"]), self.options.sides
+        points = [(*score, score.total) for score in sheet.seats]
         rows = [["", *CATEGORIES, "Total"]]
-        rows += [
-            [seat, *map(str, (*points, points.total))]
-            for seat, points in zip(seats, sheet.seats, strict=True)
-        ]
-        if sides != len(seats):
-            rows = [[*rows[0], "Team"]] + [
-                [*row, str(sum(sheet.scores[seat % sides :: sides]))] for seat, row in enumerate(rows[1:])
-            ]
+        for side in range(sides):
+            rows += [[seats[seat], *map(str, points[seat])] for seat in range(side, len(seats), sides)]
+            if sides != len(seats):
+                totals = map(sum, zip(*points[side::sides], strict=True))
+                rows.append([f"Team {side} total", *map(str, totals)])
         return rows
+
+    def score_notes(self, state: Record, seats: Sequence[str]) -> list[str]:
+        return explain(state["public"], seats)

@@ -104,6 +104,14 @@ class HatNotation(Notation):
         rows = [[seat, str(cards), f"{stakes:+}", str(cards + stakes)] for seat, cards, stakes in parts]
         return [["", "Penalties", "Stakes", "Score"], *rows]
 
+    def score_notes(self, state: Record, seats: Sequence[str]) -> list[str]:
+        if not self.options.stakes:
+            return []
+        return [
+            f"Stakes: each false claim that was accepted took {self.options.stakes} off the giver's score "
+            "and added it to the receiver's. The lowest score wins."
+        ]
+
     def action_name(self, action: int) -> str:
         return self._moves[action]
 

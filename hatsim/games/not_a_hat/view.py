@@ -146,13 +146,18 @@ class HatText(ViewText):
     def rules(self) -> str:
         return briefing(self.view.raw.setup.options, self.view.raw.record["sealed"])
 
+    def prompt_table(self, seats: Sequence[str]) -> str:
+        return str(draw_scene(self.view, seats, None, in_prompt=True))
+
     def choices(self) -> str:
         if self.view.claim is not None:
             return "accept, refuse"
         return f"claim OBJECT, or claim OBJECT cautious. The objects: {', '.join(sorted(self.view.objects))}"
 
 
-def draw_scene(seen: HatView, seats: Sequence[str], state: Record | None) -> scene.Scene:
+def draw_scene(
+    seen: HatView, seats: Sequence[str], state: Record | None, in_prompt: bool = False
+) -> scene.Scene:
     view, notation = seen.raw.record, seen.raw.notation
     # The state has the true names, which a sealed view has not.
     public, options = (view if state is None else state)["public"], notation.options
@@ -168,7 +173,10 @@ def draw_scene(seen: HatView, seats: Sequence[str], state: Record | None) -> sce
 
     def place(seat: int, penalties: list[str]) -> scene.Area:
         column = scene.Row("column", tuple(map(drawn, public["columns"][seat, : options.hand].tolist())))
-        total = f", {seen.scores[seat]} in all" if options.deals > 1 or public["settled"].any() else ""
+        total, score = "", seen.scores[seat]
+        if options.deals > 1 or public["settled"].any():
+            counted = "score" if options.stakes else "total penalties"
+            total = f", {score} in all" if in_prompt else f", {counted}: {score}"
         you = " (you)" if state is None and seat == view["seat"] else ""
         rows = (column, scene.Row("penalties", tuple(map(scene.Card, penalties))))
         return scene.Area(

@@ -63,11 +63,16 @@ def test_replay_tells_the_moves_and_prints_the_score_sheet(tmp_path, capsys):
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.strip().splitlines()]
     assert "1 Ann plays B6 on space 2 and collects B5." in lines
     # The table ends A2 B6 C6 D1 D5. Ann has B5 and keeps E2; Bo has E4 and C5, and keeps C2.
-    assert lines[-5:] == [
+    assert lines[-9:] == [
+        "A collected card scores the number of the lowest space that shows its type: "
+        "1 for A, 2 for B, 3 for C, 4 for D, 0 for any other. A black hat scores 1.",
+        "Ann: collection B5 scores 2; favourite E2 scores 0 (no E collected) - 2 (its own value) = -2.",
+        "Bo: collection C5 E4 scores 3 + 0 = 3; favourite C2 scores 5 (C5) - 2 (its own value) = 3.",
+        "Bo has most types (3, where black hats count as one) and gets the cookie's 5 points.",
         "Collection Black hats Favourite Cookie Total",
         "Ann 2 7 -2 0 7",
         "Bo 3 6 3 5 17",
-        "Scores: Ann 7, Bo 17.",
+        "Scores: 7 for Ann, 17 for Bo.",
         "Won by Bo.",
     ]
 
@@ -75,9 +80,19 @@ def test_replay_tells_the_moves_and_prints_the_score_sheet(tmp_path, capsys):
 def test_the_sheet_of_four_players_adds_up_the_teams(tmp_path, capsys):
     (path := tmp_path / "game.json").write_text(json.dumps(CASES[1]))
     replay(path)
-    heading, *rows = (line.split() for line in capsys.readouterr().out.strip().splitlines()[-7:-2])
-    scores = CASES[1]["result"]["scores"]
-    assert heading[-2:] == ["Total", "Team"]
-    assert [list(map(int, row[-2:])) for row in rows] == [
-        [scores[seat], scores[seat] + scores[seat - 2]] for seat in range(4)
+    output = capsys.readouterr().out
+    rows = [line.split() for line in output.strip().splitlines()[-8:-2]]
+    a, b, c, d = CASES[1]["result"]["scores"]
+    assert [(" ".join(row[:-5]), int(row[-1])) for row in rows] == [
+        *(("player_0", a), ("player_2", c), ("Team 0 total", a + c)),
+        *(("player_1", b), ("player_3", d), ("Team 1 total", b + d)),
     ]
+    assert "Team 0 is player_0 and player_2. Team 1 is player_1 and player_3." in output
+
+
+def test_a_long_name_gets_its_own_line_on_the_sheet(tmp_path, capsys):
+    (path := tmp_path / "game.json").write_text(json.dumps(CASES[1] | {"players": ["W" * 60, "x", "x", "y"]}))
+    replay(path)
+    sheet = capsys.readouterr().out.strip().splitlines()[-15:-2]
+    assert sheet[1:7:2] == ["W" * 60, "x [2]", "Team 0 total"]
+    assert {len(line) for line in sheet[::2]} == {len("  Collection  Black hats  Favourite  Cookie  Total")}

@@ -61,7 +61,7 @@ def test_only_a_game_with_stakes_mentions_them(run, tmp_path):
     (tmp_path / "game.json").write_text(json.dumps(game.to_record()))
     lines = [line.split() for line in run("replay", "game.json")[1].splitlines()]
     assert ["player_0", "1", "-2", "-1"] in lines
-    assert ["Scores:", "player_0", "-1,", "player_1", "2,", "player_2", "0."] in lines
+    assert "Scores: -1 for player_0, 2 for player_1, 0 for player_2." in map(" ".join, lines)
 
 
 def test_a_tournaments_scores_are_penalties_plus_stakes():
