@@ -1,4 +1,7 @@
-// The parts of a frame as elements. The arrays are the named tuples of film.py and beliefs.py.
+// The parts of a frame as elements. The arrays are the named tuples of frames.py and beliefs.py.
+
+const SHORT_NAME = 12; // the longest that fits beside a score sheet's numbers
+const NARROW = 380; // pixels; on a narrower screen none does
 
 // Strings become text nodes, so nothing from a record is ever read as markup.
 function element(tag, classes, ...children) {
@@ -33,15 +36,10 @@ function drawPlace([title, isActive, rows], kind) {
   return element("div", isActive ? `${kind} active` : kind, heading, element("div", "rows", ...drawn));
 }
 
-// The seats go clockwise, so that each has the next on its left.
-function drawTable([middle, ...seats]) {
-  const drawn = seats.map((seat) => drawPlace(seat, "seat"));
-  const half = Math.ceil(seats.length / 2);
-  return [
-    element("div", "side", ...drawn.slice(0, half)),
-    drawPlace(middle, "middle"),
-    element("div", "side near", ...drawn.slice(half)),
-  ];
+function drawTable([middle, ...seats], ring) {
+  const drawn = [drawPlace(middle, "middle"), ...seats.map((seat) => drawPlace(seat, "seat"))];
+  drawn.forEach((place, at) => (place.style.gridArea = ring[at]));
+  return drawn;
 }
 
 function drawTrail([truth, earlier, stops]) {
@@ -54,12 +52,22 @@ function drawTrail([truth, earlier, stops]) {
   return [element("h2", "", "This card's trail", truth && `: it is ${truth}`), list];
 }
 
-function drawEnding(lines, [header, ...rows]) {
-  const drawn = [element("h2", "", "Result"), ...lines.map((line) => element("p", "", line))];
-  if (!header) return drawn;
+function drawSheet([header, ...rows], seats) {
   const head = element("tr", "", ...header.map((text) => element(text ? "th" : "td", "", text)));
-  const body = rows.map((row) => element("tr", "", ...row.map((text, at) => element(at ? "td" : "th", "", text))));
-  return [...drawn, element("table", "", element("thead", "", head), element("tbody", "", ...body))];
+  const body = rows.map((row) =>
+    element("tr", seats.includes(row[0]) ? "" : "total", ...row.map((text, at) => element(at ? "td" : "th", "", text))),
+  );
+  const kind = innerWidth < NARROW || rows.some(([name]) => name.length > SHORT_NAME) ? "stacked" : "";
+  return element("table", kind, element("thead", "", head), element("tbody", "", ...body));
+}
+
+function drawEnding({ ending, sheet, scoreNotes, seats }) {
+  return [
+    element("h2", "", "Result"),
+    ...ending.map((line) => element("p", "", line)),
+    ...(sheet.length ? [drawSheet(sheet, seats)] : []),
+    ...scoreNotes.map((line) => element("p", "aside", line)),
+  ];
 }
 
 function drawEntry({ lines, declared, marks }, step) {

@@ -3,7 +3,6 @@
 A seat's frames are made from its own views and declarations. `viewer.js` reads these tuples by position.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -53,6 +52,7 @@ class Replay(NamedTuple):
     sheet: tuple[tuple[str, ...], ...]
     steps: tuple[tuple[Frame, ...], ...]
     """For the deal and each move: the truth, then each seat's view."""
+    score_notes: tuple[str, ...]
 
 
 def replay_of(record: ParsedRecord, max_moves: int) -> Replay:
@@ -61,7 +61,7 @@ def replay_of(record: ParsedRecord, max_moves: int) -> Replay:
     for number in replay.replay_steps(session, record):
         if number <= max_moves:
             steps.append(recorder.capture(record.annotations.get(number - 1, {})))
-    ending, sheet = tuple(replay.outcome(session, recorder.seats)), []
+    ending, sheet, notes = tuple(replay.outcome(session, recorder.seats)), [], []
     if len(record.moves) > max_moves:
         ending = (f"This page holds the first {max_moves:,} of the game's {len(record.moves):,} moves.",)
     else:
@@ -69,21 +69,19 @@ def replay_of(record: ParsedRecord, max_moves: int) -> Replay:
             steps.append(recorder.capture({}))
         if session.is_finished:
             sheet = session.notation.score_sheet(session.state, recorder.seats)
+            notes = session.notation.score_notes(session.state, recorder.seats)
     title = f"{session.setup.definition.title}, {session.players} players"
     note = printable(str(record.carried.get("note", "")))
-    return Replay(title, tuple(recorder.seats), note, ending, tuple(map(tuple, sheet)), tuple(steps))
+    return Replay(
+        title, tuple(recorder.seats), note, ending, tuple(map(tuple, sheet)), tuple(steps), tuple(notes)
+    )
 
 
 class _Recorder:
     """Watches a game while it is replayed."""
 
     def __init__(self, session: Session, record: ParsedRecord) -> None:
-        names = replay.names_in(record, session.players)
-        counts = Counter(names)
-        self.seats = [
-            name if name and counts[name] == 1 else f"{name} [{seat}]".strip()
-            for seat, name in enumerate(names)
-        ]
+        self.seats = replay.shown_names(record, session.players)
         self._session, self._highlights, self._beliefs = (
             session,
             session.setup.definition.highlights,

@@ -1,6 +1,7 @@
 """Putting the page together."""
 
 import base64
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from hashlib import sha256
@@ -13,7 +14,7 @@ from jinja2 import Environment, StrictUndefined, Template
 from jinja2.utils import htmlsafe_json_dumps
 
 from hatsim.core.records import parse_record
-from hatsim.util.errors import InputError
+from hatsim.util.errors import InputError, quoted
 from hatsim.util.files import atomically
 from hatsim.viewer.frames import Replay, replay_of
 from hatsim.viewer.packing import pack
@@ -22,23 +23,33 @@ MAX_GAMES = 50
 MAX_MOVES = 10_000
 """The limit for all of a page's games together."""
 
+_RELATIVE = re.compile(r"[^\x00-\x20:/\\][^:/]*(?:/|\Z)")
+"""An address that starts with neither a scheme nor a slash."""
+
 Records = Mapping[str, Any] | Sequence[Mapping[str, Any]]
 
 
-def write_page(records: Records, path: str | PathLike[str], max_moves: int = MAX_MOVES) -> str:
-    """Writes the page for one record or several. Returns what it had to leave out, in words, if anything."""
-    page, left_out = _built(records, max_moves)
+def write_page(
+    records: Records, path: str | PathLike[str], max_moves: int = MAX_MOVES, *, report: str | None = None
+) -> str:
+    """Writes the page for one record or several. Returns what it had to leave out, in words, if anything.
+
+    `report` is the address, relative to the page, of a report to link back to.
+    """
+    page, left_out = _built(records, max_moves, report)
     with atomically(Path(path)) as file:
         file.write(page.encode())
     return left_out
 
 
-def page_of(records: Records, max_moves: int = MAX_MOVES) -> str:
-    """The page for one record or several."""
-    return _built(records, max_moves)[0]
+def page_of(records: Records, max_moves: int = MAX_MOVES, *, report: str | None = None) -> str:
+    """The page for one record or several. `report` is as in `write_page`."""
+    return _built(records, max_moves, report)[0]
 
 
-def _built(records: Records, max_moves: int) -> tuple[str, str]:
+def _built(records: Records, max_moves: int, report: str | None) -> tuple[str, str]:
+    if report is not None and not (isinstance(report, str) and _RELATIVE.match(report)):
+        raise InputError(f"report is a relative address such as ../report.html, not {quoted(report)}")
     listed = [records] if isinstance(records, Mapping) else records
     if not listed:
         raise InputError("a replay page needs at least one record")
@@ -56,10 +67,11 @@ def _built(records: Records, max_moves: int) -> tuple[str, str]:
         held.append(f"the game's first {max_moves:,} moves")
     limits = f"{MAX_GAMES} records and {max_moves:,} moves"
     left_out = f"The page holds only {', and '.join(held)}: its limit is {limits}." if held else ""
-    style, script = _source("viewer.css"), _source("drawing.js") + _source("viewer.js")
+    style, script = _source("viewer.css"), "".join(map(_source, ("drawing.js", "layout.js", "viewer.js")))
     page = _template().render(
         title=replays[0].title,
         left_out=left_out,
+        report=report,
         data=htmlsafe_json_dumps(pack(tuple(replays)), separators=(",", ":")),
         style=style,
         script=script,

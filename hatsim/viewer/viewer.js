@@ -1,6 +1,7 @@
-// The controls. The page runs this after drawing.js, in one script.
+// The controls. The page runs this after drawing.js and layout.js, in one script.
 
 const LOG_LENGTH = 200;
+const ADDRESS_DELAY = 500; // browsers refuse an address that changes with every frame
 const byId = (id) => document.getElementById(id);
 
 // The reverse of packing.py.
@@ -11,17 +12,23 @@ function unpack(parts) {
   return parts.at(-1);
 }
 
-const films = unpack(JSON.parse(byId("data").textContent)).map(([title, seats, note, ending, sheet, steps]) => (
-  { title, seats, note, ending, sheet, steps, last: steps.length - 1 }
-));
+const films = unpack(JSON.parse(byId("data").textContent)).map(
+  ([title, seats, note, ending, sheet, steps, scoreNotes]) => (
+    { title, seats, note, ending, sheet, steps, scoreNotes, last: steps.length - 1 }
+  ),
+);
 
 let film = films[0];
 let view = 0; // the truth, or 1 + a seat
 let step = 0;
 let frames = [];
 let timer = null;
+let address = ""; // of the place that the address bar last showed
+let cameByPointer = false; // to the focused control
 
 const within = (number, highest) => Math.max(0, Math.min(highest, Math.trunc(number) || 0));
+
+const frameOf = ([caption, places, lines, declared, marks, trail]) => ({ caption, places, lines, declared, marks, trail });
 
 function openFilm(number) {
   film = films[number];
@@ -41,11 +48,7 @@ function openFilm(number) {
 function setView(number) {
   view = number;
   byId("view-options").querySelectorAll("input")[view].checked = true;
-  frames = film.steps.map((views) => {
-    const [caption, places, lines, declared, marks, trail] = views[view];
-    return { caption, places, lines, declared, marks, trail };
-  });
-  byId("note").textContent = view ? "" : film.note; // a note may give anything away
+  frames = film.steps.map((views) => frameOf(views[view]));
   show(step);
 }
 
@@ -57,14 +60,26 @@ function show(wanted) {
   byId("timeline").value = step;
   byId("timeline").setAttribute("aria-valuetext", [position, ...frame.marks.map((mark) => mark[1])].join(", "));
   byId("caption").textContent = frame.caption;
-  byId("table").replaceChildren(...drawTable(frame.places));
-  fill("trail", frame.trail && drawTrail(frame.trail));
-  fill("ending", step === film.last && drawEnding(film.ending, film.sheet));
+  fill("ending", step === film.last && drawEnding(film));
+  showTable();
   showLog();
   showMarks();
   for (const id of ["first", "back-mark", "back"]) byId(id).setAttribute("aria-disabled", step === 0);
   for (const id of ["next", "next-mark", "last"]) byId(id).setAttribute("aria-disabled", step === film.last);
   byId("spoken").textContent = timer ? "" : [...frame.lines, frame.caption].join(" ");
+}
+
+function showTable() {
+  const ring = ringOf(film.seats.length, byId("table").clientWidth);
+  const draw = (number) => {
+    const { places, trail } = frameOf(film.steps[step][number]);
+    byId("note").textContent = number ? "" : film.note; // a note may give anything away
+    byId("table").replaceChildren(...drawTable(places, ring));
+    fill("trail", trail && drawTrail(trail));
+  };
+  if (timer) return draw(view); // drawing every view would slow the playback
+  const others = [...film.steps[step].keys()].filter((number) => number !== view);
+  keepRoom([...others, view], draw); // the last stays on the page
 }
 
 function fill(id, children) {
@@ -73,11 +88,13 @@ function fill(id, children) {
 }
 
 function showLog() {
-  const entries = [];
-  for (let at = step; at >= 0 && entries.length < LOG_LENGTH; at--) {
-    if (frames[at].lines.length || frames[at].declared) entries.push(drawEntry(frames[at], at));
+  const told = [];
+  for (let at = step; at >= 0 && told.length <= LOG_LENGTH; at--) {
+    if (frames[at].lines.length || frames[at].declared) told.push(at);
   }
-  byId("log").replaceChildren(...entries);
+  const [cut] = told.splice(LOG_LENGTH);
+  byId("log").replaceChildren(...told.map((at) => drawEntry(frames[at], at)));
+  fill("log-cut", cut !== undefined && [`The log shows the latest ${LOG_LENGTH} entries. Go back to move ${cut} for earlier ones.`]);
   byId("log").scrollTop = 0;
 }
 
@@ -138,12 +155,17 @@ const actions = {
   },
 };
 
+// A control that was reached by keyboard keeps these keys. One that was clicked does not.
+function worksControl(key, control) {
+  if (control.matches("select")) return true;
+  return key === " " ? control.matches("button") : key.startsWith("Arrow") && control.matches("[type=radio]");
+}
+
 function onKey(event) {
   const { key, shiftKey, target } = event;
-  if (event.altKey || event.ctrlKey || event.metaKey || target.matches("select")) return;
-  // A focused control keeps the keys that work it.
-  if (key === " " && target.matches("button")) return;
-  if (key.startsWith("Arrow") && target.matches("[type=radio]")) return;
+  if (key === "Tab") cameByPointer = false;
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  if (!cameByPointer && worksControl(key, target)) return;
   const action = {
     ArrowLeft: shiftKey ? actions["back-mark"] : actions.back,
     ArrowRight: shiftKey ? actions["next-mark"] : actions.next,
@@ -154,6 +176,7 @@ function onKey(event) {
   }[key.length === 1 ? key.toLowerCase() : key];
   if (!action) return;
   event.preventDefault();
+  if (cameByPointer) target.blur(); // or some browsers work the control all the same
   action();
 }
 
@@ -163,17 +186,36 @@ function openAddress() {
   openFilm(within(asked.get("record") - 1, films.length - 1));
   setView(asked.has("seat") ? 1 + within(asked.get("seat"), film.seats.length - 1) : 0);
   show(asked.get("move"));
+  address = addressNow();
+}
+
+function addressNow() {
+  const record = films.length > 1 ? `record=${films.indexOf(film) + 1}&` : "";
+  return `#${record}move=${step}${view ? `&seat=${view - 1}` : ""}`;
+}
+
+// Replaced, not pushed, so that Back leaves the page.
+function keepAddress() {
+  if (address === addressNow()) return;
+  address = addressNow();
+  try {
+    history.replaceState(null, "", address);
+  } catch {
+    // A page embedded in a notebook has no address of its own.
+  }
 }
 
 for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
 byId("timeline").addEventListener("input", (event) => go(event.target.value));
 byId("lanes").addEventListener("click", ({ target }) => target.dataset.step && go(target.dataset.step));
 byId("views").addEventListener("change", (event) => setView(Number(event.target.value)));
-// After a click the arrow keys go on stepping. Someone who came by keyboard keeps the focus.
-byId("views").addEventListener("pointerup", () => setTimeout(() => document.activeElement.blur()));
 byId("game").addEventListener("change", (event) => openFilm(Number(event.target.value)));
 byId("game").append(...films.map(({ title, seats }, at) => new Option(`${at + 1}. ${title}: ${seats.join(", ")}`, at)));
 byId("chooser").hidden = films.length === 1;
 document.addEventListener("keydown", onKey);
+document.addEventListener("pointerdown", () => (cameByPointer = true));
+for (const type of ["click", "change", "keyup"]) document.addEventListener(type, keepAddress);
+setInterval(keepAddress, ADDRESS_DELAY);
 window.addEventListener("hashchange", openAddress);
+window.addEventListener("resize", showTable);
 openAddress();

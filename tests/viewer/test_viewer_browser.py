@@ -1,6 +1,7 @@
 """The page in Chromium."""
 
 import json
+import math
 
 import pytest
 from support import every_game, hat_record, play_randomly
@@ -44,6 +45,10 @@ class Page:
             keys.key_down(Keys.SHIFT).send_keys(key).key_up(Keys.SHIFT) if shift else keys.send_keys(key)
         ).perform()
 
+    def boxes(self, selector):
+        found = f"[...document.querySelectorAll('{selector}')]"
+        return self.run(f"return {found}.map(e => e.getBoundingClientRect().toJSON())")
+
     @property
     def step(self):
         return int(self["#position"].text.split()[1])
@@ -73,7 +78,7 @@ def test_the_mouse(page):
     ]:
         page[f"#{button}"].click()
         assert page.step == step
-    assert "Ada 0, Bo 1, Cy 0" in page["#ending"].text
+    assert "0 for Ada, 1 for Bo, 0 for Cy" in page["#ending"].text
     page["#first"].click()
     assert (page.step, page["#ending"].is_displayed()) == (0, False)
     page["#timeline"].click()
@@ -81,7 +86,6 @@ def test_the_mouse(page):
     page[".mark[title*='Right refusal']"].click()
     assert page.step == 8
     page.all("#views label")[2].click()
-    page.browser.execute_async_script("setTimeout(arguments[0])")
     page.press("LEFT")
     assert page.step == 7
     assert "Bo (you)" in page["#table"].text
@@ -114,6 +118,92 @@ def test_the_keyboard(page):
     assert "claims kite" in page["[role=status]"].get_attribute("textContent")
 
 
+def test_after_a_click_on_any_control_the_keys_play_and_step(page):
+    page.open([travelling_name(), hat_record()])
+    page.run("window.setTimeout = () => 1")
+    for control in ("#next", "#back", "#speed", "#game", "#timeline", "#views input", ".mark"):
+        page[control].click()
+        if control in ("#speed", "#game"):
+            page.press("ESCAPE")  # closes the list
+        step = page.step
+        page.press("SPACE")
+        assert (page["#play"].text, page.step) == ("Pause", step), control
+        page[control].click()
+        if control in ("#speed", "#game"):
+            page.press("ESCAPE")
+        step = page.step
+        page.press("RIGHT")
+        assert (page["#play"].text, page.step) == ("Play", step + 1), control
+    assert [page[name].get_attribute("value") for name in ("#speed", "#game", ":checked[name]")] == [
+        "1200",
+        "0",
+        "0",
+    ]
+
+
+def test_a_control_reached_by_tab_keeps_its_keys(page):
+    page.open(travelling_name())
+    page["#next-mark"].click()
+    page.press("TAB")
+    page.press("SPACE")
+    assert (page.step, page["#play"].text) == (8, "Play")
+    page.press("TAB")
+    page.press("DOWN")
+    assert page["#speed"].get_attribute("value") == "400"
+
+
+def test_the_address_keeps_the_place(page):
+    page.open([hat_record(), travelling_name()], "#record=2")
+    entries = page.run("return history.length")
+    page["#next"].click()
+    page.press("v")
+    assert page.browser.current_url.endswith("#record=2&move=1&seat=0")
+    page.browser.refresh()
+    assert (page.step, page.run("return history.length")) == (1, entries)
+    assert "Ada (you)" in page["#table"].text
+
+
+@pytest.mark.parametrize("width", [390, 1200])
+def test_nothing_moves_when_the_view_changes(page, width):
+    page.open(travelling_name(note="Ada lies. " * 20), "#move=7", width)
+    parts = "nav, #caption, .seat, .middle, #trail, #log-title"
+    truth = page.boxes(parts)
+    for _ in range(3):
+        page.press("v")
+        assert page.boxes(parts) == truth
+
+
+@pytest.mark.parametrize(("players", "width"), [(8, 390), (7, 390), (5, 390), (8, 900), (7, 1200)])
+def test_the_seats_make_a_ring(page, players, width):
+    page.open(hatsim.Game(seed=1, players=players).to_record(), width=width)
+    (x, y), *seats = [
+        (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in page.boxes(".middle, .seat")
+    ]
+    angles = [math.atan2(down - y, across - x) for across, down in seats]
+    clockwise = [(angle - angles[0]) % math.tau for angle in angles]
+    assert clockwise == sorted(set(clockwise))
+
+
+def test_a_cut_log_says_so(page):
+    game = play_randomly(hatsim.Game("hat_game", seed=1), 230)
+    page.open(game.to_record(), "#move=200")
+    assert (len(page.all("#log li")), page["#log .number"].text) == (200, "200")
+    assert "Go back to move 0" in page["#log-cut"].text
+    page.press("LEFT")
+    assert not page["#log-cut"].is_displayed()
+
+
+def test_the_score_sheet_is_whole_with_long_names(page):
+    game = play_randomly(hatsim.Game("hats", seed=1, players=4))
+    for name, width in (("W" * 60, 1200), ("W" * 60, 320), ("W" * 12, 390), ("Ann", 320)):
+        page.browser.get("about:blank")
+        page.open(game.to_record() | {"players": [name, "Bo", "Cy", "Di"]}, "#move=999", width)
+        assert page.run("const e = document.getElementById('ending'); return e.scrollWidth <= e.clientWidth")
+    totals = [int(cell.text) for cell in page.all(".total td:last-child")]
+    assert totals == [sum(game.scores[::2]), sum(game.scores[1::2])]
+    assert "Team 1 is Bo and Di" in page["#ending"].text
+
+
 def test_playing_and_pausing(page):
     page.open(travelling_name())
     page.run("window.setTimeout = f => (window.due = f, 1); window.clearTimeout = () => window.due = null")
@@ -126,7 +216,7 @@ def test_playing_and_pausing(page):
     assert [tick(), tick()] == [(1, "Pause"), (2, "Pause")]
     page["#play"].click()
     assert tick() == (2, "Play")
-    page.press("SPACE")  # on the focused button
+    page.press("SPACE")
     assert [tick() for _ in range(7)][4:] == [(7, "Pause"), (8, "Play"), (8, "Play")]
     page["#play"].click()
     assert tick() == (1, "Pause")

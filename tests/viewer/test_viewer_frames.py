@@ -88,7 +88,19 @@ def test_a_left_out_last_move_is_shown():
     whole = replay(record)
     assert replay(record | {"moves": record["moves"][:-1]}) == whole
     assert whole.ending[-1].startswith("Won by")
-    assert whole.sheet[0][-1] in ("Total", "Team")
+    assert whole.sheet[0][-1] == "Total"
+    assert any("cookie" in line for line in whole.score_notes)
+
+
+def test_a_page_links_to_its_report_if_it_has_one():
+    assert 'id="report"' not in page_of(hat_record())
+    assert 'href="../a&#34;b.html"' in page_of(hat_record(), report='../a"b.html')
+
+
+@pytest.mark.parametrize("report", ["", "javascript:void(0)", " javascript:0", "//host/report.html", 3])
+def test_the_address_of_a_report_is_relative(report):
+    with pytest.raises(hatsim.InputError, match="relative address"):
+        page_of(hat_record(), report=report)
 
 
 def test_in_hats_another_black_hat_changes_nothing_for_the_others():
