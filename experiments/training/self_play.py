@@ -45,7 +45,10 @@ def one_pass() -> None:
         runs = hatsim_agents.train(memory=memories, steps=400_000, tune=tune, out=out, **COMMON, **options)
         pairs = list(figures(runs.policies, memories, **options))
         lies = np.array([giver["bluff_rate"]["value"] for giver, _ in pairs])
-        refusals = np.array([1 - giver["bluff_success"]["value"] for giver, _ in pairs])
+        # It receives in half of its games, and then each refusal is a penalty for one of the two.
+        refusals = 2 * np.array(
+            [a["penalties_caught"]["value"] + b["penalties_wrongly_refused"]["value"] for a, b in pairs]
+        )
         # What best responses would gain: 4f - 1 for refusing, and 2 - 4r for lying.
         gains = np.maximum(4 * lies - 1, 0) - refusals * (4 * lies - 1)
         gains += np.maximum(2 - 4 * refusals, 0) - lies * (2 - 4 * refusals)

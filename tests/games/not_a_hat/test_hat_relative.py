@@ -80,7 +80,7 @@ def test_a_pointer_names_its_card_and_an_invented_name_is_known_nowhere(memory):
 
 
 def test_an_invented_name_is_uniform_and_may_be_the_hidden_card():
-    record = {"game": "not_a_hat", "options": {"items": 14}, "moves": []}
+    record = {"format": "hatsim-record/1", "game": "not_a_hat", "options": {"items": 14}, "moves": []}
     record["draws"] = hatsim.Game(items=14, seed=0).to_record()["draws"]
     env, names = hatsim.env(actions="relative", memory="slots(capacity=0)", items=14), Counter()
     for seed in range(900):
@@ -167,7 +167,15 @@ def test_hidden_cards_and_their_ages_by_hand():
     )
     env = hatsim.env(players=3)
     env.reset(
-        options={"record": {"game": "not_a_hat", "options": {"players": 3}, "draws": draws, "moves": moves}}
+        options={
+            "record": {
+                "format": "hatsim-record/1",
+                "game": "not_a_hat",
+                "options": {"players": 3},
+                "draws": draws,
+                "moves": moves,
+            }
+        }
     )
     objects, ages = env.hidden_cards("player_1")
     names = env.game.view().objects
