@@ -14,7 +14,7 @@ import hatsim_agents
 
 RECIPES = {
     "default": {},
-    "entropy-0.05": {"entropy": 0.05},
+    "entropy-0.2": {"entropy": 0.2},
     "entropy-0.05-mmd": {"entropy": 0.05, "mmd": 0.05},
     "entropy-0.2-mmd": {"entropy": 0.2, "mmd": 0.05},
 }
@@ -40,9 +40,10 @@ def one_pass() -> None:
     options: dict[str, Any] = {"players": 2, "max_passes": 1, "stakes": 1}
     print("The formula: 25% of claims are false, and 50% are refused.")
     for name, recipe in RECIPES.items():
-        tune = recipe | {"reward": "margin", "discount": 0, "past_share": 0, "tables": 256, "batch": 1024}
+        tune = recipe | {"reward": "margin", "discount": 0, "past_share": 0, "learning_rate": 0.0005}
+        tune |= {"tables": 256, "horizon": 4, "batch": 512}
         out = f"runs/self_play/one_pass-{name}"
-        runs = hatsim_agents.train(memory=memories, steps=400_000, tune=tune, out=out, **COMMON, **options)
+        runs = hatsim_agents.train(memory=memories, steps=300_000, tune=tune, out=out, **COMMON, **options)
         pairs = list(figures(runs.policies, memories, **options))
         lies = np.array([giver["bluff_rate"]["value"] for giver, _ in pairs])
         # It receives in half of its games, and then each refusal is a penalty for one of the two.
