@@ -1,4 +1,5 @@
 from . import plots, prose, sdk
+from .api.population import PopulationResults, population
 from .api.results import Results, StudyResults
 from .api.study import study
 from .api.tournament import tournament
@@ -40,6 +41,7 @@ __all__ = [
     "IllegalMoveError",
     "InputError",
     "Memory",
+    "PopulationResults",
     "Recall",
     "RecordError",
     "Results",
@@ -52,6 +54,7 @@ __all__ = [
     "make_bot",
     "parallel_env",
     "plots",
+    "population",
     "prose",
     "read_records",
     "sb3_env",

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 from rich.console import RenderableType
 
+from hatsim.api.population import PopulationResults
 from hatsim.api.standings import as_text, standings, study_standings
 from hatsim.api.sweep import TrainResults
+from hatsim.populations.results import FORMAT as POPULATION_FORMAT
 from hatsim.studies.results import FORMAT as STUDY_FORMAT
 from hatsim.studies.results import StudyData, cell_folder, read_study_summary
 from hatsim.studies.sweep_results import FORMAT as SWEEP_FORMAT
@@ -111,4 +113,5 @@ def load_results(folder: Path) -> Any:
     if (folder / store.RUN).exists() and not (folder / store.SUMMARY).exists():
         raise InputError(f"the run in {folder} is unfinished; repeat its command to resume it")
     kinds: dict[str, Any] = {store.FORMAT: Results, STUDY_FORMAT: StudyResults, SWEEP_FORMAT: TrainResults}
+    kinds[POPULATION_FORMAT] = PopulationResults
     return kinds[store.read_json(folder / store.SUMMARY, *kinds)["format"]].load(folder)

@@ -88,6 +88,13 @@ class CompiledBot:
         return Decision(action, belief, INTENTS[intent] if intent else None)  # type: ignore[arg-type]
 
 
+def own_recall(bot: object) -> Record | None:
+    """What a compiled bot's own memory model recalled at its last decision, if it has one."""
+    if not isinstance(bot, CompiledBot) or bot.own_memory is None:
+        return None
+    return vars(bot)["_bot_state"].view(bot.BOT_STATE)[0]["memory"]["recall"]
+
+
 def runs_compiled(bot: object) -> bool:
     """Whether a compiled loop may call the bot's kernel in place of its methods."""
     if not isinstance(bot, CompiledBot) or bot.python_memory:

@@ -16,6 +16,7 @@ from hatsim.engine.decision import Decision
 from hatsim.engine.definition import GameDefinition
 from hatsim.engine.setup import Setup
 from hatsim.engine.state import MAX_SEATS, start_seat_streams
+from hatsim.engine.view import View
 from hatsim.memory.choice import MemoryBySeat, MemoryChoice, choose_memory
 from hatsim.util.errors import BotError, HatsimError, IllegalMoveError, quoted
 
@@ -103,6 +104,8 @@ class Seats:
         self._seated: dict[int, Bot] = {}
         self._counts_before: dict[int, Array] = {}
         self._line_up: Sequence[int] = ()
+        self.watcher: Callable[[Session, Any, View, Any], None] | None = None
+        """Told of each move before it is played, with the seat's own copy of its bot."""
 
     def begin(self, session: Session, line_up: Sequence[int], rotation: int = 0) -> None:
         """Starts a game with the bot numbered `line_up[seat]` in each seat."""
@@ -132,6 +135,8 @@ class Seats:
             move = bot.act(view, rng)
         except (Exception, SystemExit) as error:
             self.blame(session, error)
+        if self.watcher:
+            self.watcher(session, bot, view, move)
         self.answer(session, move)
 
     def call(self, session: Session, task: Callable[[], Any], moves: int) -> Any:

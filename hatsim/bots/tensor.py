@@ -38,6 +38,8 @@ class TensorBot(ABC):
 
     def reset(self) -> None:
         self.hidden_state: Array | None = None
+        self.last_choice: tuple[Array, int] | None = None
+        """The mask and the action of its last move, in its own numbering."""
 
     @property
     def hidden_size(self) -> int:
@@ -77,8 +79,8 @@ class TensorBot(ABC):
             np.stack([blank if bot.hidden_state is None else bot.hidden_state for bot in bots]),
             np.array([rng.random() for rng in rngs]),
         )
-        for bot, hidden_state in zip(bots, hidden_states, strict=True):
-            bot.hidden_state = hidden_state
+        for bot, hidden_state, mask, action in zip(bots, hidden_states, masks, actions, strict=True):
+            bot.hidden_state, bot.last_choice = hidden_state, (mask != 0, int(action))
         return list(_moves_of(moves, actions).tolist())
 
     def choose(

@@ -1,13 +1,42 @@
 """The arguments that several commands share."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from hatsim.core.registry import DEFAULT_GAME
 from hatsim.util.errors import InputError, quoted
 from hatsim.util.specs import parse_value
 from hatsim.util.text import tidy
 
+RUNS = Path("runs")
+
+StudyFile = Annotated[
+    Path | None, typer.Argument(metavar="[CONFIG.toml]", help="A study. Flags override it.")
+]
+OptionalGame = Annotated[
+    str | None, typer.Option("--game", metavar="GAME", help=f"By default {DEFAULT_GAME}.")
+]
+Bots = Annotated[
+    list[str] | None,
+    typer.Option(metavar="SPEC", help="A bot, such as 'bluffer(capacity=3)' or my_bot.py:MyBot. Repeatable."),
+]
+Games = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="By default 10,000, or fewer in slow games. Rounded up to whole deals."),
+]
+Precision = Annotated[
+    float | None, typer.Option(metavar="P", help="Play enough games for win rates to within P, such as 0.01.")
+]
+Seed = Annotated[int | None, typer.Option(metavar="S", help="The same seed gives the same rows.")]
+MoveSeconds = Annotated[
+    float | None, typer.Option(metavar="T", help="Stop if a Python bot takes longer than this over a move.")
+]
+Workers = Annotated[int | None, typer.Option(metavar="W", help="Cores to use.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster.")]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="By default a new folder under runs/.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the plan and its size, and stop.")]
 GameName = Annotated[str, typer.Option("--game", metavar="GAME", help="The game to play.")]
 Players = Annotated[int | None, typer.Option(metavar="N", help="Seats at the table.")]
 Assignments = Annotated[

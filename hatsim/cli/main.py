@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import hatsim
-from hatsim.cli import bots, demo, play, replay, report, tournament, train
+from hatsim.cli import bots, demo, play, population, replay, report, tournament, train
 from hatsim.util.errors import HatsimError, HatsimWarning
 from hatsim.util.text import printable
 
@@ -24,6 +24,7 @@ app = typer.Typer(
 for command in (
     demo.demo,
     tournament.tournament,
+    population.population,
     report.report,
     train.train,
     play.play,

@@ -30,8 +30,9 @@ def report(
         list[int] | None, typer.Option(metavar="N", help="Also write this game's record. Repeatable.")
     ] = None,
     claims: Annotated[bool, typer.Option("--claims", help="Also write a row for each claim.")] = False,
+    decisions: Annotated[bool, typer.Option("--decisions", help="Also write a row for each move.")] = False,
     bot: Annotated[
-        list[str] | None, typer.Option(metavar="SPEC", help="A bot of your own, for --record and --claims.")
+        list[str] | None, typer.Option(metavar="SPEC", help="A bot of your own, to play games again.")
     ] = None,
 ) -> None:
     """Rebuild a run's report.html, and export its plots, tables and games.
@@ -50,14 +51,14 @@ def report(
         source, folder = folder, unused_folder(Path("runs"), "records")
         show(Results.from_records(source, folder))
     results, written = load_results(folder), [folder / "report.html"]
-    if record or claims:
+    if record or claims or decisions:
         if isinstance(results, StudyResults):
             raise InputError(
                 f"games belong to one cell of a study; name its folder, such as {folder / 'cells/000'}"
             )
         if not isinstance(results, Results):
             raise InputError(f"{folder} holds no tournament, and so no games")
-        written += _export_games(results, folder, record or [], claims, bot or [])
+        written += _export_games(results, folder, record or [], claims, decisions, bot or [])
     for kind in figures or ():
         written += export_figures(results, folder, kind)
     for kind in tables or ():
@@ -67,7 +68,7 @@ def report(
 
 
 def _export_games(
-    results: "Results", folder: Path, games: list[int], claims: bool, specs: list[str]
+    results: "Results", folder: Path, games: list[int], claims: bool, decisions: bool, specs: list[str]
 ) -> list[Path]:
     from hatsim.tournaments.folder import as_parquet
     from hatsim.util.files import atomically, write_json
@@ -83,4 +84,7 @@ def _export_games(
         rows = results.claims(range(start, min(start + CLAIM_GAMES, results.summary["games"])), bots)
         with atomically(folder / "claims" / f"games-{start:010d}.parquet") as file:
             file.write(as_parquet(rows))
+    if decisions:
+        results.save_decisions(folder / "decisions", bots=bots)
+        written.append(folder / "decisions")
     return [*written, folder / "claims"] if claims else written

@@ -1,63 +1,34 @@
 """`hatsim tournament`."""
 
 from contextlib import nullcontext
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from hatsim.cli.arguments import Assignments, Players, options_from, show
-from hatsim.core.registry import DEFAULT_GAME
-
-RUNS = Path("runs")
+from hatsim.cli import arguments as flag
+from hatsim.cli.arguments import RUNS, options_from, show
 
 
 def tournament(
-    config: Annotated[
-        Path | None, typer.Argument(metavar="[CONFIG.toml]", help="A study. Flags override it.")
-    ] = None,
-    game: Annotated[
-        str | None, typer.Option("--game", metavar="GAME", help=f"By default {DEFAULT_GAME}.")
-    ] = None,
-    players: Players = None,
-    bot: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="SPEC", help="A bot, such as 'bluffer(capacity=3)' or my_bot.py:MyBot. Repeatable."
-        ),
-    ] = None,
+    config: flag.StudyFile = None,
+    game: flag.OptionalGame = None,
+    players: flag.Players = None,
+    bot: flag.Bots = None,
     against: Annotated[
         str | None, typer.Option(metavar="SPEC", help="Seat each bot alone among copies of this one.")
     ] = None,
     cross_play: Annotated[
         bool, typer.Option("--cross-play", help="In a team game, make a team of every pair of bots.")
     ] = False,
-    assignments: Assignments = None,
-    games: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", help="By default 10,000, or fewer in slow games. Rounded up to whole deals."
-        ),
-    ] = None,
-    precision: Annotated[
-        float | None,
-        typer.Option(metavar="P", help="Play enough games for win rates to within P, such as 0.01."),
-    ] = None,
-    seed: Annotated[int | None, typer.Option(metavar="S", help="The same seed gives the same rows.")] = None,
-    move_seconds: Annotated[
-        float | None,
-        typer.Option(metavar="T", help="Stop if a Python bot takes longer than this over a move."),
-    ] = None,
-    workers: Annotated[int | None, typer.Option(metavar="W", help="Cores to use.")] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on a running Dask cluster.")
-    ] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="By default a new folder under runs/.")
-    ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Print the plan and its size, and stop.")
-    ] = False,
+    assignments: flag.Assignments = None,
+    games: flag.Games = None,
+    precision: flag.Precision = None,
+    seed: flag.Seed = None,
+    move_seconds: flag.MoveSeconds = None,
+    workers: flag.Workers = None,
+    scheduler: flag.Scheduler = None,
+    out: flag.Out = None,
+    dry_run: flag.DryRun = False,
 ) -> None:
     """Play bots against each other; print the standings and write rows, estimates, plots and a report.
 

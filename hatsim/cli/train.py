@@ -8,8 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from hatsim.cli.arguments import Assignments, Players, options_from, show
-from hatsim.core.registry import DEFAULT_GAME
+from hatsim.cli.arguments import Assignments, OptionalGame, Players, Scheduler, options_from, show
 
 TUNE_USAGE = "--tune takes NAME=VALUE, such as epochs=2"
 
@@ -22,9 +21,7 @@ def train(
     config: Annotated[
         Path | None, typer.Argument(metavar="[SWEEP.toml]", help="A grid of runs. Flags override it.")
     ] = None,
-    game: Annotated[
-        str | None, typer.Option("--game", metavar="GAME", help=f"By default {DEFAULT_GAME}.")
-    ] = None,
+    game: OptionalGame = None,
     players: Players = None,
     assignments: Assignments = None,
     memory: Annotated[
@@ -55,9 +52,7 @@ def train(
     seed: Annotated[int | None, typer.Option(metavar="S", help="The first seed; by default 0.")] = None,
     seeds: Annotated[int | None, _number("Train this many seeds, and report across them.")] = None,
     workers: Annotated[int | None, typer.Option(metavar="W", help="Runs at a time.")] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Train on a running Dask cluster.")
-    ] = None,
+    scheduler: Scheduler = None,
     device: Annotated[str | None, typer.Option(metavar="NAME", help="For PyTorch, such as cuda.")] = None,
     out: Annotated[
         Path | None,

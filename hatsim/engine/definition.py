@@ -9,6 +9,7 @@ import numpy as np
 
 from hatsim.compiled.jit import Array, Record
 from hatsim.engine import defaults
+from hatsim.engine.decision_facts import DecisionFacts
 from hatsim.engine.highlights import Highlights
 from hatsim.engine.layout import Slice
 from hatsim.engine.metrics import Statistics
@@ -68,6 +69,7 @@ class GameDefinition:
     """Randomizes everything in a state that a seat cannot see, so that `check_game` can look for leaks."""
     statistics: Callable[[Any], Statistics] = defaults.statistics
     """Returns the game's metrics and plots, given its options."""
+    decision_facts: DecisionFacts | None = None
     highlights: Highlights = field(default_factory=Highlights)
     training: TrainingDefaults = field(default_factory=TrainingDefaults)
     default_bots: tuple[str, ...] = (RANDOM_BOT,)

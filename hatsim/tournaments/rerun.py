@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -12,6 +12,7 @@ from hatsim.bots.registry import spec_for_rerun
 from hatsim.core.registry import find_game
 from hatsim.engine.tournament_loop import OUTCOME
 from hatsim.tournaments import folder as store
+from hatsim.tournaments.decisions import Notebook
 from hatsim.tournaments.fingerprints import has_changed, is_built_in
 from hatsim.tournaments.planning import plan
 from hatsim.tournaments.python_loop import GameRunner, write_outcome
@@ -20,7 +21,13 @@ from hatsim.tournaments.schedule import Schedule
 from hatsim.util.errors import InputError, quoted, warn
 from hatsim.util.parameters import whole_number
 
-GAMES_PER_CHECK = 256
+GAMES_PER_CHECK = 32
+
+
+class Replayed(NamedTuple):
+    record: dict[str, Any]
+    decisions: list[dict[str, Any]]
+    """Empty with no notebook."""
 
 
 def schedule_of(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Schedule:
@@ -53,22 +60,25 @@ def schedule_of(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Schedule
     return replace(schedule, deals=summary["planned_games"] // schedule.games_per_deal)
 
 
-def records_of(schedule: Schedule, folder: Path, games: Iterable[int]) -> Iterator[dict[str, Any]]:
-    """Plays games again, and gives their records if they come out as in the folder's rows."""
+def replayed_games(
+    schedule: Schedule, folder: Path, games: Iterable[int], notebook: Notebook | None = None
+) -> Iterator[Replayed]:
+    """Plays games again, and gives them if they come out as in the folder's rows."""
     numbers = [whole_number("game", game, 0, schedule.games - 1) for game in games]
-    runner, has_rows = GameRunner(schedule, is_alone=True), bool(store.chunk_files(folder))
+    runner = GameRunner(replace(schedule, move_seconds=None), is_alone=True)
+    has_rows = bool(store.chunk_files(folder))
     if not has_rows:
         warn(f"The rows in {folder} are gone, so games that are played again cannot be compared with them.")
     for start in range(0, len(numbers), GAMES_PER_CHECK):
         part = numbers[start : start + GAMES_PER_CHECK]
         stored = _stored_rows(schedule, folder, part) if has_rows else None
-        records, rows = _played(schedule, runner, part)
+        records, rows = _played(schedule, runner, part, notebook)
         wrong = None if stored is None else first_difference(stored, rows)
         # Two short games can have the same rows by chance.
         if (
             start == 0
             and _own_bots(schedule, part[0])
-            and _played(schedule, runner, part[:1])[0] != records[:1]
+            and _played(schedule, runner, part[:1], None)[0][0].record != records[0].record
         ):
             wrong = part[0]
         if wrong is not None:
@@ -111,8 +121,9 @@ def _own_bots(schedule: Schedule, game: int) -> list[str]:
 
 
 def _played(
-    schedule: Schedule, runner: GameRunner, games: list[int]
-) -> tuple[list[dict[str, Any]], pl.DataFrame]:
+    schedule: Schedule, runner: GameRunner, games: list[int], notebook: Notebook | None
+) -> tuple[list[Replayed], pl.DataFrame]:
+    runner.seats.watcher = notebook.note if notebook else None
     outcomes, counter_rows = (
         np.zeros(len(games), OUTCOME),
         np.zeros(len(games), schedule.setup.rules.COUNTERS),
@@ -122,6 +133,7 @@ def _played(
         runner.begin(game, line_up, counter_rows[index : index + 1])
         runner.play_on()
         write_outcome(runner.session, outcomes[index])
-        records.append(runner.session.to_record() | {"players": [labels[bot] for bot in line_up]})
+        record = runner.session.to_record() | {"players": [labels[bot] for bot in line_up]}
+        records.append(Replayed(record, notebook.finish(runner.session, game, record) if notebook else []))
     ids = schedule.game_ids(np.array(games))
     return records, rows_of(schedule.setup, labels, ids, np.array(line_ups), outcomes, counter_rows)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,12 @@ from hatsim.engine.metrics import Matrix, Ratio, Statistics
 from hatsim.engine.options import GameOptions
 from hatsim.tournaments import folder as store
 from hatsim.tournaments.accumulator import COMMON_METRICS
-from hatsim.tournaments.rerun import records_of, schedule_of
+from hatsim.tournaments.decisions import Notebook, frames_of
+from hatsim.tournaments.rerun import Replayed, replayed_games, schedule_of
 from hatsim.tournaments.schedule import Schedule
 from hatsim.util.errors import InputError
+from hatsim.util.files import atomically
+from hatsim.util.sizes import must_fit
 
 
 class Declared:
@@ -54,6 +58,8 @@ class RunData:
         )
         self.output: store.OutputFolder | None = None
         """Keeps a temporary folder for as long as the results live."""
+        self.notes_warnings: list[str] = []
+        """Of a run just played, the warnings about bots that get round their memory."""
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_schedule": None}  # its bots need not pickle
@@ -89,7 +95,7 @@ class RunData:
 
     def record(self, game: int, bots: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """The record of a game, by its number in the rows. A loaded run needs your own `bots`, by label."""
-        return next(self._records([game], bots))
+        return next(self._replayed([game], bots)).record
 
     def claims(
         self, games: Iterable[int] | None = None, bots: Mapping[str, Any] | None = None
@@ -98,19 +104,66 @@ class RunData:
         if (rows_of := self.declared.statistics.claims) is None:
             raise InputError(f"{self.declared.definition.title} has no claims")
         numbers = list(range(self.summary["games"]) if games is None else games)
+        facts, played = self.declared.definition.decision_facts, self._replayed(numbers, bots, Notebook(None))
         rows = [
             {"game": number, "deal": record["deal"], **row}
-            for number, record in zip(numbers, self._records(numbers, bots), strict=True)
+            | (facts.of_claim(decisions, row["move"]) if facts else {})
+            for number, (record, decisions) in zip(numbers, played, strict=True)
             for row in rows_of(record)
         ]
         return pl.DataFrame(rows, infer_schema_length=None).cast({pl.Null: pl.String})
 
-    def _records(self, games: Iterable[int], bots: Mapping[str, Any] | None) -> Iterator[dict[str, Any]]:
+    def decisions(
+        self, games: Iterable[int] | None = None, bots: Mapping[str, Any] | None = None, **encoding: Any
+    ) -> pl.DataFrame:
+        """A row for each move in these games, by default all, with what its bot saw, recalled and meant.
+
+        The games are played again, from Python. `encoding` is as in `view.observation`.
+        """
+        numbers, frames = list(range(self.summary["games"]) if games is None else games), []
+        for frame in self._decision_frames(numbers, bots, encoding):
+            frames.append(frame)
+            if len(frames) == 1 and len(frame):
+                size = 2 * int(frame.estimated_size()) * len(numbers) // frame["game"].n_unique()
+                must_fit("these decisions", size, "use save_decisions, fewer games or encoding='ids'")
+        return pl.concat(frames)
+
+    def save_decisions(
+        self,
+        folder: str | PathLike[str],
+        games: Iterable[int] | None = None,
+        bots: Mapping[str, Any] | None = None,
+        **encoding: Any,
+    ) -> None:
+        """Streams the same rows to `games-N.parquet` files, which replace any that the folder has."""
+        earlier = set(Path(folder).glob(f"games-{'[0-9]' * 10}.parquet"))
+        for frame in self._decision_frames(
+            range(self.summary["games"]) if games is None else games, bots, encoding
+        ):
+            path = Path(folder, f"games-{frame['game'][0] if len(frame) else 0:010d}.parquet")
+            with atomically(path) as file:
+                frame.write_parquet(file)
+            earlier.discard(path)
+        for path in earlier:
+            path.unlink()
+
+    def _decision_frames(
+        self, games: Iterable[int], bots: Mapping[str, Any] | None, encoding: Mapping[str, Any]
+    ) -> Iterator[pl.DataFrame]:
+        self.declared.definition.encoding_options.checked(dict(encoding), "encoding setting")
+        if "actions" in encoding:
+            raise InputError("a decision's action is the one that its bot chose, so leave out actions")
+        played = self._replayed(games, bots, Notebook(encoding))
+        return frames_of(self.declared.definition, (game.decisions for game in played))
+
+    def _replayed(
+        self, games: Iterable[int], bots: Mapping[str, Any] | None, notebook: Notebook | None = None
+    ) -> Iterator[Replayed]:
         if self.summary["seed"] is None:
             raise InputError("these results were made from records, which are in their own files")
         if self._schedule is None or bots:
             self._schedule = schedule_of(self.summary, bots or {})
-        return records_of(self._schedule, self.folder, games)
+        return replayed_games(self._schedule, self.folder, games, notebook)
 
     @property
     def plot_names(self) -> list[str]:

@@ -44,15 +44,21 @@ def describe(schedule: Schedule, title: str | None = None, config: str | None = 
 
 
 def play_into(
-    folder: Path, schedule: Schedule, description: dict[str, Any], workers: Workers, advance: Advance
+    folder: Path,
+    schedule: Schedule,
+    description: dict[str, Any],
+    workers: Workers,
+    advance: Advance,
+    is_part: bool = False,
 ) -> RunData:
-    """Plays the chunks that a claimed folder lacks, and writes the summary."""
+    """Plays the chunks that a claimed folder lacks, and writes the summary. A part of a larger run resumes
+    without a message."""
     players, accumulator, chunks = schedule.setup.players, new_accumulator(schedule), schedule.chunks()
     sizes = {deals.start: len(deals) * schedule.games_per_deal * players for deals in chunks}
     confirm_rows(folder, schedule)
     columns = columns_of(schedule.setup) + columns_for(schedule.roster.bots)
     kept = store.recover(folder, sizes, columns, accumulator.add)
-    if kept:
+    if kept and not is_part:
         print(
             f"hatsim: {folder} already holds {accumulator.games:,} of these games, which are kept.",
             file=sys.stderr,
@@ -75,13 +81,12 @@ def play_into(
         if callable(remark := getattr(bot, "remark", None)):
             print(printable(f"hatsim: {label}, {remark()}"), file=sys.stderr)
     summary: dict[str, Any] = description | {"complete": not failures} | accumulator.summary()
-    if not failures:
-        bots = zip(schedule.roster.bots, schedule.roster.labels, strict=True)
-        summary["warnings"] += filter(
-            None, (notes_warning(bot, label, schedule.setup) for bot, label in bots)
-        )
+    bots = () if failures else zip(schedule.roster.bots, schedule.roster.labels, strict=True)
+    notes = [warning for bot, label in bots if (warning := notes_warning(bot, label, schedule.setup))]
+    summary["warnings"] += notes
     write_json(folder / store.SUMMARY, summary)
     results = RunData(summary, folder, schedule)
+    results.notes_warnings = notes
     (folder / store.FAILURE).unlink(missing_ok=True)
     if failures:
         failure = failures[min(failures)]

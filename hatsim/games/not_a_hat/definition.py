@@ -2,6 +2,7 @@
 
 from hatsim.engine.definition import Demo, GameDefinition
 from hatsim.games.not_a_hat import (
+    decisions,
     encoding,
     highlights,
     kernels,
@@ -49,6 +50,7 @@ DEFINITION = GameDefinition(
     scene=view.draw_scene,
     randomize_hidden=knowledge.randomize_hidden,
     statistics=metrics.statistics,
+    decision_facts=decisions.DECISION_FACTS,
     highlights=highlights.HIGHLIGHTS,
     training=learning.TRAINING,
     default_bots=("random", "perfect", "bluffer", "counter"),

@@ -1,0 +1,62 @@
+"""`hatsim population`."""
+
+from contextlib import nullcontext
+from typing import Annotated, Any
+
+import typer
+
+from hatsim.cli import arguments as flag
+from hatsim.util.errors import InputError
+
+
+def population(
+    config: flag.StudyFile = None,
+    game: flag.OptionalGame = None,
+    players: flag.Players = None,
+    bot: flag.Bots = None,
+    assignments: flag.Assignments = None,
+    games: flag.Games = None,
+    precision: flag.Precision = None,
+    payoff: Annotated[
+        str, typer.Option(metavar="KIND", help="win, or margin: the score's lead over the others.")
+    ] = "win",
+    line_ups: Annotated[int, typer.Option(metavar="N", help="The most to play; more are sampled.")] = 500,
+    seed: flag.Seed = None,
+    move_seconds: flag.MoveSeconds = None,
+    workers: flag.Workers = None,
+    scheduler: flag.Scheduler = None,
+    out: flag.Out = None,
+    dry_run: flag.DryRun = False,
+) -> None:
+    """Play every mix of the bots, --games times each, and find which survive.
+
+    If a run is cut short, the same command resumes it.
+    """
+    from hatsim.api.population import run_population
+    from hatsim.populations.playing import Population
+    from hatsim.studies.config import Study, read_study
+    from hatsim.studies.planning import Planned, overridden
+    from hatsim.tournaments import folder as store
+    from hatsim.tournaments.workers import Workers, dask_client
+
+    flags: dict[str, Any] = {"game": game, "bots": bot or None, "games": games, "precision": precision}
+    flags |= {"seed": seed, "workers": workers, "move_seconds": move_seconds}
+    given = {name: value for name, value in flags.items() if value is not None}
+    given["options"] = flag.options_from(assignments, players)
+    study = overridden(read_study(config) if config else Study(), given)
+    if study.grid or study.against or study.teams:
+        raise InputError("a population seats its bots itself, so its file has no grid, against or teams")
+    base = Planned(study).cells[0].schedule
+    planned = Population(base, payoff, line_ups, study.title)
+    if dry_run:
+        print(planned.outline())
+        return
+    with (
+        dask_client(scheduler) if scheduler else nullcontext() as client,
+        Workers(study.workers, client) as pool,
+    ):
+        planned.size(study.precision, pool, progress=True)
+        folder = out or store.unfinished_folder(flag.RUNS, planned.description())
+        folder = folder or store.unused_folder(flag.RUNS, f"population-{base.setup.definition.name}")
+        flag.show(run_population(planned, pool, folder, progress=True))
+    print(f"The line-ups, summary.json, plots and report.html are in {folder}")

@@ -1,0 +1,38 @@
+"""What That's Not a Hat adds to the rows of decisions: the gift, what was recalled of it, and the answer."""
+
+from collections.abc import Sequence
+
+from hatsim.compiled.jit import Record
+from hatsim.core.session import Session
+from hatsim.engine.decision_facts import DecisionFacts, Row
+
+
+def _before(session: Session, recall: Record | None) -> Row:
+    state, names = session.state, session.notation.names  # type: ignore[attr-defined]
+    gift, claim = int(state["public"]["gift"]), int(state["public"]["claim"])
+    is_recalled = recall is not None and recall["cards"] >> gift & 1
+    return {
+        "truth": names[state["item"][gift]],
+        "recalled": names[recall["item"][gift]] if recall is not None and is_recalled else None,
+        "age": int(session.setup.hidden_cards(session.states, [session.mover]).ages[0, -1]),
+        "claim": names[claim] if claim >= 0 else None,
+    }
+
+
+def _complete(rows: Sequence[Row]) -> None:
+    """Claims and answers alternate, and both rows of a pass get its outcome."""
+    for claim, answer in zip(rows[::2], rows[1::2], strict=True):
+        outcome = {"claim": answer["claim"], "is_true": answer["claim"] == answer["truth"]}
+        for row in (claim, answer):
+            row.update(outcome, accepted=answer["played"] == "accept")
+
+
+def _of_claim(rows: Sequence[Row], move: int) -> Row:
+    found = {"age": rows[move - 1]["age"]}
+    for role, row in (("giver", rows[move - 1]), ("receiver", rows[move])):
+        found |= {f"{role}_has_model": row["recall"] is not None, f"{role}_recalled": row["recalled"]}
+    return found
+
+
+COLUMNS = {"truth": str, "recalled": str, "age": int, "claim": str, "is_true": bool, "accepted": bool}
+DECISION_FACTS = DecisionFacts(COLUMNS, _before, _complete, _of_claim)

@@ -1,0 +1,50 @@
+"""A population's plots: who invades whom, and the shares over time."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from hatsim.plots.canvas import new_figure, numbers_of, percent, place
+from hatsim.plots.labels import as_text
+from hatsim.plots.panels import frame, style_of
+from hatsim.populations.results import PopulationData
+
+_MAX_NUMBERED = 10
+
+
+def invasions(results: PopulationData) -> Figure:
+    labels, cells, is_win = results.ranking, results.summary["invasions"], results.summary["payoff"] == "win"
+    numbers = np.stack([numbers_of([cells[a].get(b) for b in labels]) for a in labels], axis=1)
+    values, lows, highs = numbers * (100 if is_win else 1)
+    count, reach, digits = len(labels), np.nanmax(np.abs(values)) or 1, 1 if is_win else 2
+    figure = new_figure(max(5.6, 2 + 0.85 * min(count, _MAX_NUMBERED)), max(3.6, 1.4 + 0.45 * count))
+    ax = figure.add_subplot()
+    ax.imshow(values, cmap="RdBu", vmin=-reach, vmax=reach, aspect="auto", interpolation="nearest")
+    for at in np.ndindex(values.shape) if count <= _MAX_NUMBERED else ():
+        if at[0] != at[1]:
+            text = f"{values[at]:+.{digits}f}"
+            text += "" if np.isnan(lows[at]) else f"\n{lows[at]:+.{digits}f} to {highs[at]:+.{digits}f}"
+            colour = "white" if abs(values[at]) > 0.6 * reach else "black"
+            ax.text(at[1], at[0], text, ha="center", va="center", fontsize=7, color=colour)
+    is_many = count > _MAX_NUMBERED
+    ax.set_xticks(range(count), as_text(labels, 40 if is_many else 11), fontsize=8, rotation=90 * is_many)
+    ax.set_yticks(range(count), as_text(labels, 18), fontsize=8)
+    ax.set(xlabel="Among copies of (95% intervals over deals)", ylabel="One invader")
+    unit = "win rate above par, in points" if is_win else "margin"
+    ax.set_title(f"Who invades whom (blue): {unit}", fontsize=11, y=1)
+    place(figure, [ax])
+    return figure
+
+
+def shares(results: PopulationData) -> Figure:
+    figure, dynamics = new_figure(6.0, 3.4), results.summary["dynamics"]
+    ax = figure.add_subplot()
+    for number, label in enumerate(results.ranking):
+        ax.plot(dynamics["times"], dynamics["shares"][label], markevery=(3 * number, 25), **style_of(number))
+    ax.set(xlabel="Time under replicator dynamics", ylim=(-0.02, 1.02), xlim=(0, dynamics["times"][-1]))
+    ax.yaxis.set_major_formatter(percent)
+    ax.spines[["top", "right"]].set_visible(False)
+    frame(figure, [ax], 1, "Shares of the population, from equal ones", results.ranking)
+    return figure
+
+
+PLOTS = {"invasions": invasions, "shares": shares}

@@ -1,0 +1,89 @@
+"""The report of a population."""
+
+from collections import Counter
+from functools import partial
+
+from hatsim.core.registry import find_game
+from hatsim.plots import populations as plots
+from hatsim.populations.analysis import RESAMPLES
+from hatsim.populations.results import PopulationData
+from hatsim.reports.contents import Contents, Picture
+from hatsim.reports.method import merged_values
+from hatsim.reports.table import MEAN, MEAN_CHANGE, SHARE, SHARE_CHANGE, DataTable, EstimateCell, one_line
+
+_TERMS = {
+    "Equilibrium share": "A bot's part of a mix in which no bot does better than the average.",
+    "Gain": "What a bot gets among the equilibrium's players, beyond their average. It is never above zero.",
+    "Alpha-rank": "The share of time that a bot has a population to itself, as others keep trying to invade.",
+    "Par": "What a bot gets among its own kind.",
+}
+
+
+def population_contents(results: PopulationData) -> Contents:
+    summary, labels, line_ups = results.summary, results.ranking, results.summary["line_ups"]
+    level, change = (SHARE, SHARE_CHANGE) if summary["payoff"] == "win" else (MEAN, MEAN_CHANGE)
+    payoff = (
+        "win rate" if summary["payoff"] == "win" else "margin: the score's lead over the other sides' mean"
+    )
+    styles = {"share": SHARE, "gain": change, "rank_mass": SHARE}
+    tables = [
+        DataTable(
+            "equilibrium",
+            "Equilibrium",
+            f"With 95% intervals from {RESAMPLES} resamples of the deals; pp is percentage points.",
+            ["Bot", "Equilibrium share", "Gain", "Alpha-rank"],
+            [
+                [label, *(EstimateCell.of(summary["bots"][label][name], styles[name]) for name in styles)]
+                for label in labels
+            ],
+        ),
+        DataTable(
+            "invasions",
+            "Invasions",
+            "What the row's bot gets beyond par, alone among copies of the column's. With 95% intervals.",
+            ["Invader", *labels],
+            [[a, *(EstimateCell.of(summary["invasions"][a].get(b), change) for b in labels)] for a in labels],
+        ),
+        DataTable(
+            "payoffs",
+            "Payoffs",
+            f"Each bot's {payoff}. With 95% intervals over deals.",
+            ["Line-up", "Bot", "Payoff"],
+            [
+                [
+                    ", ".join(f"{count} {name}" for name, count in Counter(own["bots"]).items()),
+                    label,
+                    EstimateCell.of(estimate, level),
+                ]
+                for own in line_ups
+                for label, estimate in own["payoffs"].items()
+            ],
+        ),
+    ]
+    method = {
+        "Game": [find_game(summary["game"]).title],
+        "Options": [", ".join(merged_values([summary], "options", " = "))],
+        "Bots": merged_values([summary], "specs", ": "),
+        "Seed": [str(summary["seed"])],
+        "Payoffs": [
+            f"The {payoff}. Each line-up is a tournament on the same deals, with seatings drawn anew for "
+            "each deal. A table of one bot alone gets par, and is not played."
+        ],
+        "Versions": [", ".join(merged_values([summary], "versions", " "))],
+    }
+    games = sum(own["games"] for own in line_ups)
+    return Contents(
+        title=results.title,
+        counts=f"{games:,} games in {len(line_ups):,} of {summary['mixes']:,} mixed line-ups",
+        answer=results.answer,
+        terms=_TERMS,
+        tables=tables,
+        pictures=[
+            Picture("invasions", "Heat map of the table of invasions.", partial(plots.invasions, results)),
+            Picture(
+                "shares", "Each bot's share of the population over time.", partial(plots.shares, results)
+            ),
+        ],
+        method={heading: list(map(one_line, lines)) for heading, lines in method.items()},
+        warnings=summary["warnings"],
+    )
