@@ -64,7 +64,7 @@ def play(env: Any, loss: Any, steps: int) -> Any:
     return now[now["mask"]]
 
 
-def train(env: Any, loss: Any, updates: int = 16, steps: int = 256) -> Iterator[float]:
+def train(env: Any, loss: Any, updates: int = 24, steps: int = 256) -> Iterator[float]:
     """Yields the critic's loss after each update."""
     optimiser = torch.optim.Adam(loss.parameters(), 3e-3)
     for _ in range(updates):

@@ -42,7 +42,7 @@ def standings(results: RunData) -> Group:
         estimates = summary["bots"][label]
         table.add_row(
             Text(printable(label)),
-            *(_cell(estimates.get(name), ratios[name].is_share) for name in headline.values()),
+            *(estimate_cell(estimates.get(name), ratios[name].is_share) for name in headline.values()),
         )
     return _with_warnings(table, outdated([summary]) + summary["warnings"])
 
@@ -61,7 +61,7 @@ def study_standings(results: StudyData) -> Group:
     for entry, cell in zip(results.summary["cells"], results.cells, strict=True):
         table.add_row(
             *(Text(printable(str(value))) for value in entry["settings"].values()),
-            *(_cell(cell.summary["bots"][label]["win_rate"], is_share=True) for label in labels),
+            *(estimate_cell(cell.summary["bots"][label]["win_rate"], is_share=True) for label in labels),
         )
     return _with_warnings(table, outdated(cell.summary for cell in results.cells))
 
@@ -90,12 +90,12 @@ def sweep_standings(results: SweepData) -> Table:
         ].items():
             table.add_row(
                 *(Text(printable(str(value))) for value in (*cell["settings"].values(), judge)),
-                *(_cell(estimates.get(name), limits == SHARE) for name, (_, limits) in metrics.items()),
+                *(estimate_cell(estimates.get(name), limits == SHARE) for name, (_, limits) in metrics.items()),
             )
     return table
 
 
-def _cell(estimate: Estimate | None, is_share: bool) -> Text:
+def estimate_cell(estimate: Estimate | None, is_share: bool) -> Text:
     if estimate is None:
         return Text("-")
     scale, digits, unit = (100, 1, "%") if is_share else (1, 2, "")

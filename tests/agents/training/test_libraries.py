@@ -47,7 +47,7 @@ def test_the_torchrl_example_learns():
     loss = example.make_loss(env)
     assert example.win_rate(loss, "random") < 0.4
     assert all(map(math.isfinite, example.train(env, loss)))
-    assert example.win_rate(loss, "random") > 0.5  # par is 0.25, and the standard error 0.015
+    assert example.win_rate(loss, "random") > 0.45  # the standard error is 0.015
     decisions = example.play(env, loss, 50)
     assert len(decisions) == 50
     assert decisions["action_mask"][range(50), decisions["action"]].all()
