@@ -1,4 +1,5 @@
 from . import plots, prose, sdk
+from .api.evaluate import SuiteResults, evaluate
 from .api.population import PopulationResults, population
 from .api.results import Results, StudyResults
 from .api.study import study
@@ -14,6 +15,7 @@ from .envs.aec import env
 from .envs.batch import batch_env
 from .envs.parallel import parallel_env
 from .envs.sb3 import sb3_env
+from .envs.text import text_env
 from .games.hats.sheet import score_hats
 from .memory.choice import slots
 from .memory.protocol import HeldCard, Memory, Recall
@@ -46,11 +48,13 @@ __all__ = [
     "RecordError",
     "Results",
     "StudyResults",
+    "SuiteResults",
     "View",
     "batch_env",
     "check_bot",
     "check_game",
     "env",
+    "evaluate",
     "make_bot",
     "parallel_env",
     "plots",
@@ -62,5 +66,6 @@ __all__ = [
     "sdk",
     "slots",
     "study",
+    "text_env",
     "tournament",
 ]

@@ -3,6 +3,7 @@
 import difflib
 import json
 import re
+from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -11,6 +12,7 @@ from hatsim.core.records import MAX_MOVE_LENGTH
 from hatsim.engine.view import View, seat_names
 from hatsim.engine.view_text import ViewText
 from hatsim.util.errors import IllegalMoveError, quoted
+from hatsim.util.parameters import whole_number
 from hatsim.util.text import printable, tidy
 
 __all__ = ["events", "final_answer", "moves", "parse", "prompt", "rules", "table"]
@@ -58,6 +60,22 @@ def prompt(view: View, history: Sequence[str] | None = None) -> str:
     parts = ["Events:\n" + "\n".join(lines)] if lines else []
     seen = _printable_lines(ViewText.of(view).prompt_table(seat_names(view.players)))
     return "\n\n".join([*parts, f"Table:\n{seen}", f"Your legal moves: {moves(view)}"])
+
+
+class Transcript:
+    """One seat's prompts in one game. Each shows the last `context` events."""
+
+    def __init__(self, context: int) -> None:
+        self._events: deque[str] = deque(maxlen=whole_number("context", context, 0, 100_000))
+        self._next_event = 0
+
+    def prompt(self, view: View) -> str:
+        """The rules, the past and the decision at hand."""
+        lines, first = events(view), int(view.raw.record["first_event"])
+        if first >= self._next_event:  # not the same view again
+            self._events.extend(lines)
+            self._next_event = first + 1
+        return f"{rules(view)}\n\nYou are player_{view.seat}.\n\n{prompt(view, list(self._events))}"
 
 
 def final_answer(reply: str) -> str:

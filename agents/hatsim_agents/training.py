@@ -11,6 +11,7 @@ def train(
     game: str | None = None,
     *,
     config: str | PathLike[str] | None = None,
+    task: str | None = None,
     memory: str | Sequence[str] | None = None,
     against: str | Sequence[str] | None = None,
     network: str | None = None,
@@ -36,7 +37,14 @@ def train(
 
     `config` is a sweep file, which the keywords override. `options` are those of `--set`.
     """
-    flags = {"game": game, "memory": memory, "against": against, "network": network, "steps": steps}
+    flags = {
+        "task": task,
+        "game": game,
+        "memory": memory,
+        "against": against,
+        "network": network,
+        "steps": steps,
+    }
     given: dict[str, Any] = {
         **flags,
         **{"judge": judge, "evaluations": evaluations, "evaluation_games": evaluation_games},

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 from rich.console import RenderableType
 
+from hatsim.api.evaluate import SuiteResults
 from hatsim.api.population import PopulationResults
 from hatsim.api.standings import as_text, standings, study_standings
 from hatsim.api.sweep import TrainResults
+from hatsim.core.tasks import SUITE
 from hatsim.populations.results import FORMAT as POPULATION_FORMAT
 from hatsim.studies.results import FORMAT as STUDY_FORMAT
 from hatsim.studies.results import StudyData, cell_folder, read_study_summary
@@ -114,4 +116,5 @@ def load_results(folder: Path) -> Any:
         raise InputError(f"the run in {folder} is unfinished; repeat its command to resume it")
     kinds: dict[str, Any] = {store.FORMAT: Results, STUDY_FORMAT: StudyResults, SWEEP_FORMAT: TrainResults}
     kinds[POPULATION_FORMAT] = PopulationResults
+    kinds[SUITE] = SuiteResults
     return kinds[store.read_json(folder / store.SUMMARY, *kinds)["format"]].load(folder)

@@ -90,7 +90,10 @@ def sweep_standings(results: SweepData) -> Table:
         ].items():
             table.add_row(
                 *(Text(printable(str(value))) for value in (*cell["settings"].values(), judge)),
-                *(estimate_cell(estimates.get(name), limits == SHARE) for name, (_, limits) in metrics.items()),
+                *(
+                    estimate_cell(estimates.get(name), limits == SHARE)
+                    for name, (_, limits) in metrics.items()
+                ),
             )
     return table
 

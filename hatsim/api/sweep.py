@@ -11,7 +11,6 @@ from typing import Any, Protocol, Self
 from rich.console import RenderableType
 
 from hatsim.api.standings import as_text, sweep_standings
-from hatsim.core.registry import DEFAULT_GAME, find_game
 from hatsim.studies.config_files import name_of, settings_of
 from hatsim.studies.results import cell_folder
 from hatsim.studies.sweep_config import flags_of_cell, overridden, read_sweep
@@ -68,7 +67,11 @@ def run_sweep(
 ) -> TrainResults:
     """`given` are flags, which override those of the file `config`."""
     flags = overridden(read_sweep(Path(config)) if config else {}, given)
-    game, grid = find_game(flags.get("game", DEFAULT_GAME)).name, flags["grid"]
+    grid = flags["grid"]
+    games = {flags_of_cell(flags, settings)["game"] for settings in settings_of(grid)}
+    if len(games) > 1:
+        raise InputError("the tasks of one grid must be of one game")
+    game = games.pop()
     first = whole_number("seed", flags.get("seed", 0), 0, 2**62)
     seeds = range(first, first + whole_number("seeds", flags.get("seeds", 1), 1, MAX_SEEDS))
     folder = Path(out) if out else store.unused_folder(Path("runs"), f"train-{game}")

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import hatsim
-from hatsim.cli import bots, demo, play, population, replay, report, tournament, train
+from hatsim.cli import bots, demo, evaluate, play, population, replay, report, tournament, train
 from hatsim.util.errors import HatsimError, HatsimWarning
 from hatsim.util.text import printable
 
@@ -25,6 +25,8 @@ for command in (
     demo.demo,
     tournament.tournament,
     population.population,
+    evaluate.evaluate,
+    evaluate.leaderboard,
     report.report,
     train.train,
     play.play,

@@ -22,6 +22,7 @@ def train(
         Path | None, typer.Argument(metavar="[SWEEP.toml]", help="A grid of runs. Flags override it.")
     ] = None,
     game: OptionalGame = None,
+    task: Annotated[str | None, typer.Option(metavar="NAME", help="A task of the suite.")] = None,
     players: Players = None,
     assignments: Assignments = None,
     memory: Annotated[
@@ -64,7 +65,7 @@ def train(
     from hatsim.util.text import printable
     from hatsim_agents.training import train_with
 
-    flags: dict[str, Any] = {"game": game, "memory": memory or None, "against": against or None}
+    flags: dict[str, Any] = {"task": task, "game": game, "memory": memory or None, "against": against or None}
     flags |= {"network": network, "steps": steps, "judge": judge or None, "evaluations": evaluations}
     flags |= {"evaluation_games": evaluation_games, "final_games": final_games, "start": start, "seed": seed}
     flags |= {

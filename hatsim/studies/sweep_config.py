@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from hatsim.core.registry import DEFAULT_GAME, find_game
+from hatsim.core.tasks import find_task
 from hatsim.studies.cells import with_files_beside
 from hatsim.studies.config_files import (
     as_table,
@@ -22,10 +23,10 @@ from hatsim.util.text import tidy
 
 FORMAT = "hatsim-sweep/1"
 _NUMBERS = ("steps", "evaluations", "evaluation_games", "final_games", "seed", "seeds", "workers")
-_TEXTS = ("title", "game", "network", "start", "device")
+_TEXTS = ("title", "task", "game", "network", "start", "device")
 _SPECS = ("memory", "against", "judge")
 _KEYS = ("format", "players", *_NUMBERS, *_TEXTS, *_SPECS, "options", "tune", "grid")
-_AXES = ("network", "steps", "start", *_SPECS)
+_AXES = ("task", "network", "steps", "start", *_SPECS)
 
 
 def read_sweep(path: Path) -> dict[str, Any]:
@@ -65,9 +66,23 @@ def overridden(flags: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, 
     return {**flags, **given, **tables, "grid": grid | grid_of(given.get("grid", {}))}
 
 
+def _with_task(flags: dict[str, Any]) -> dict[str, Any]:
+    """A task fixes the table. Other opponents may be chosen to train against, but not its held-out partner."""
+    task = find_task(flags["task"])
+    fixed = set(find_game(task.game).options.model_fields) | {"game", "memory"}
+    for name in sorted(fixed & {*flags, *flags["options"]}):
+        raise InputError(f"the task {task.name} fixes {name}, so leave that out")
+    tables = {key: {**task.training.get(key, {}), **flags[key]} for key in ("options", "tune")}
+    tables["options"] |= task.options
+    usual = {"against": task.opponent, "judge": task.opponent, "partner": task.training_partner}
+    defaults = {} if flags["tune"].get("recurrent") else task.training
+    return {**usual, **defaults, **flags, **tables, "game": task.game, "memory": task.memory}
+
+
 def flags_of_cell(flags: Mapping[str, Any], settings: Mapping[str, Any]) -> dict[str, Any]:
     """The flags of one run, with `memory`, `against` and `judge` as lists."""
     own = dict(flags) | {axis: as_whole(value) for axis, value in settings.items() if axis in _AXES}
+    own = _with_task(own) if "task" in own else own
     options, tune = dict(own["options"]), dict(own["tune"])
     definition = find_game(own.setdefault("game", DEFAULT_GAME))
     if "memory" in options and own.setdefault("memory", options["memory"]) != options.pop("memory"):

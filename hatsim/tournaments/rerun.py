@@ -57,6 +57,7 @@ def schedule_of(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Schedule
     entrants = tuple(tuple(map(roster.labels.index, team)) for team in summary["entrants"])
     opponent = None if summary.get("against") is None else roster.labels.index(summary["against"])
     schedule = replace(schedule, roster=replace(roster, entrants=entrants, opponent=opponent))
+    schedule = replace(schedule, once_per_deal=bool(summary.get("once_per_deal")))
     return replace(schedule, deals=summary["planned_games"] // schedule.games_per_deal)
 
 

@@ -40,7 +40,7 @@ def describe(schedule: Schedule, title: str | None = None, config: str | None = 
         "versions": versions(),
         "title": title,
         "config": config,
-    }
+    } | ({"once_per_deal": True} if schedule.once_per_deal else {})
 
 
 def play_into(

@@ -50,6 +50,8 @@ class Schedule:
     seed: int
     deals: int
     move_seconds: float | None = None
+    once_per_deal: bool = False
+    """Whether a deal is played in one rotation only, the next deal in the next."""
 
     @staticmethod
     def rotations_of(setup: Setup) -> int:
@@ -58,7 +60,7 @@ class Schedule:
 
     @property
     def rotations(self) -> int:
-        return self.rotations_of(self.setup)
+        return 1 if self.once_per_deal else self.rotations_of(self.setup)
 
     @property
     def tables_per_deal(self) -> int:
@@ -95,6 +97,11 @@ class Schedule:
             seatings = np.full((len(deals) * len(entrants), sides), len(entrants))
             seatings[:, 0] = np.tile(np.arange(len(entrants)), len(deals))
             entrants = (*entrants, (self.roster.opponent,))
-        member, side = np.divmod(np.arange(self.rotations)[:, None] + np.arange(players), sides)
+        member, side = np.divmod(
+            np.arange(self.rotations_of(self.setup))[:, None] + np.arange(players), sides
+        )
         members = np.array([np.resize(entrant, 2 * players) for entrant in entrants], np.int64)
-        return np.ascontiguousarray(members[seatings[:, side], member].reshape(-1, players))
+        rotated = members[seatings[:, side], member]
+        if self.once_per_deal:
+            rotated = rotated[np.arange(len(rotated)), np.repeat(deals, self.tables_per_deal) % len(side)]
+        return np.ascontiguousarray(rotated.reshape(-1, players))

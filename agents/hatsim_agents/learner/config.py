@@ -18,6 +18,7 @@ class TrainConfig:
     game: str
     settings: dict[str, Any]
     against: list[str]
+    partner: str | None
     judges: list[str]
     ppo: PPOConfig
     steps: int
@@ -46,6 +47,7 @@ def config_of(flags: Mapping[str, Any], stored: Mapping[str, Any]) -> TrainConfi
         game=flags["game"],
         settings=settings,
         against=flags["against"],
+        partner=flags.get("partner"),
         judges=list(dict.fromkeys(flags["judge"] or flags["against"] or [judge])),
         ppo=PPOConfig.checked(defaults | tune | {"network": network}, "training setting"),
         steps=whole_number("steps", flags.get("steps", 1_000_000), 1, 10**12),

@@ -25,12 +25,16 @@ def setup_of(game: str, settings: dict[str, Any]) -> Setup:
     return make_setup(game, settings)
 
 
-def make_tables(game: str, against: Sequence[Any], settings: dict[str, Any], config: PPOConfig) -> Tables:
+def make_tables(
+    game: str, against: Sequence[Any], settings: dict[str, Any], config: PPOConfig, partner: str | None = None
+) -> Tables:
     setup = setup_of(game, settings)
     settings = settings | {name: getattr(setup.options, name) for name, _ in setup.options.revised}
     settings |= {"encoding": setup.encoding.encoding, "reward": "win" if config.reward == "win" else "score"}
     if against:
-        return Tables(AgainstBots(game, config.tables, against, **settings), setup, is_self_play=False)
+        return Tables(
+            AgainstBots(game, config.tables, against, partner=partner, **settings), setup, is_self_play=False
+        )
     return Tables(hatsim.batch_env(game, config.tables, copy=False, **settings), setup, is_self_play=True)
 
 

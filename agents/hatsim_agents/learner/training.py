@@ -52,6 +52,8 @@ class Training:
         self._identity = {"against": config.against, "seed": config.seed, **config.ppo.model_dump()}
         if len(set(memories := [memory.label for memory in self._setup.seat_memories])) > 1:
             self._identity["seat_memories"] = memories
+        if config.partner:
+            self._identity["partner"] = config.partner
         self._bot = {"path": str(folder)} | (
             {} if config.ppo.network in NETWORKS else {"network": config.ppo.network}
         )
@@ -82,7 +84,7 @@ class Training:
 
     def run(self, progress: bool) -> dict[str, Any]:
         config = self._config
-        self._tables = make_tables(config.game, config.against, config.settings, config.ppo)
+        self._tables = make_tables(config.game, config.against, config.settings, config.ppo, config.partner)
         with owning(self._folder, CHECKPOINT_FILE):
             self._learner = self._resumed_or_new()
             evaluations = self.progress["evaluations"]
@@ -151,7 +153,7 @@ class Training:
         return learner
 
     def _check_same_config(self, stored: dict[str, Any]) -> None:
-        for name, value in ({"seat_memories": None} | self._identity).items():
+        for name, value in ({"seat_memories": None, "partner": None} | self._identity).items():
             if stored.get(name) != value:
                 raise InputError(
                     f"it was trained with {name}={quoted(stored.get(name))}, not {quoted(value)}. "
@@ -188,8 +190,14 @@ class Training:
         kept = ("win_rate", "mean_score", *self._setup.definition.statistics(options).headline.values())
         games = config.final_games if is_last else config.evaluation_games
         for judge in config.judges:
-            bots = [policy, *[judge] * (options.sides - 1)]
-            results = hatsim.tournament(config.game, bots, games=games, seed=seed, **options.model_dump())
+            table: dict[str, Any] = {"bots": [policy, *[judge] * (options.sides - 1)]}
+            if config.partner:
+                table = {
+                    "bots": {"a": policy, "b": config.partner},
+                    "partners": [["a", "b"]],
+                    "against": judge,
+                }
+            results = hatsim.tournament(config.game, games=games, seed=seed, **table, **options.model_dump())
             own = next(iter(results.summary["bots"].values()))
             figures[judge] = {name: own[name] for name in kept}
         evaluation = {key: self.progress.get(key, 0) for key in ("steps", "cpu_seconds")}

@@ -1,0 +1,51 @@
+"""Plays the suite's reference bots, and prints what `hatsim/suite/references.json` holds.
+
+python experiments/suite/references.py [TASK...]
+"""
+
+import json
+import sys
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from hatsim.core.tasks import RULER, SCORED, TASKS, Task
+from hatsim.suite.seating import AGENT, schedule_for
+from hatsim.suite.single_game import TaskGame
+from hatsim.tournaments.play import play_chunk
+
+COUNTED_GAMES = 24
+
+
+def mean_of(task: Task, bot: str) -> float:
+    schedule = schedule_for(task, bot, None)
+    rows = pl.read_parquet(play_chunk(schedule, range(schedule.deals)).parquet).filter(bot=AGENT)
+    return round(float(rows["score" if task.pays_points else "win"].sum()) / len(rows), 10)
+
+
+def decisions_of(task: Task) -> float:
+    """The strong reference's, in a game."""
+    count, rng = 0, np.random.default_rng(0)
+    for number in range(COUNTED_GAMES):
+        game, bot = TaskGame(task.name, number), schedule_for(task, task.strong, 1).roster.bots[0]
+        while game.view:
+            game.play(bot.act(game.view, rng))
+            count += 1
+    return round(count / COUNTED_GAMES, 1)
+
+
+def references_of(task: Task) -> dict[str, Any]:
+    found: dict[str, Any] = {"naive": mean_of(task, task.naive), "strong": mean_of(task, task.strong)}
+    if task.slots:
+        found["slots"] = [mean_of(task, RULER.format(capacity)) for capacity in range(task.slots + 1)]
+    return found
+
+
+if __name__ == "__main__":
+    tasks = [TASKS[name] for name in sys.argv[1:] or SCORED]
+    print(
+        json.dumps(
+            {task.name: references_of(task) | {"decisions": decisions_of(task)} for task in tasks}, indent=1
+        )
+    )

@@ -1,0 +1,98 @@
+"""`hatsim.evaluate`."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from hatsim.api.standings import as_text, estimate_cell
+from hatsim.core.tasks import SUITE
+from hatsim.suite.evaluation import Evaluation
+from hatsim.suite.results import SuiteData, read_suite_summary, slots_in_words
+from hatsim.tournaments import folder as store
+from hatsim.tournaments.workers import Workers
+from hatsim.util.errors import InputError
+from hatsim.util.text import printable
+
+
+class SuiteResults(SuiteData):
+    """An agent's scores on the suite, or those of several side by side."""
+
+    @classmethod
+    def load(cls, *paths: str | PathLike[str]) -> Self:
+        """Each path is the folder of an evaluation, or its summary under any name."""
+        if not paths:
+            raise InputError("name the folder or the summary of an evaluation")
+        return cls([read_suite_summary(Path(path)) for path in paths])
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """What `summary.json` holds, of the first agent."""
+        return self.summaries[0]
+
+    def save_report(self, folder: str | PathLike[str]) -> None:
+        """Writes `report.html` and the profile."""
+        from hatsim.reports import write_report
+
+        write_report(self, folder, redraw=True)
+
+    def __rich__(self) -> RenderableType:
+        caption = "0 is the naive reference and 1 the strong one. Below: 95% intervals."
+        table = Table(title=f"Scores on {SUITE}", caption=caption, box=box.SIMPLE_HEAD, collapse_padding=True)
+        table.add_column("Agent", overflow="fold")
+        for heading in ("Overall", *self.task_names):
+            table.add_column(heading.replace("-", "-\n"), justify="right", overflow="fold")
+        for own in self.summaries:
+            scores = [own["score"], *(own["tasks"].get(name, {}).get("score") for name in self.task_names)]
+            table.add_row(Text(printable(own["name"])), *(estimate_cell(score, False) for score in scores))
+        lines = [f"Warning: {warning}" for own in self.summaries for warning in own["warnings"]]
+        if len(self.summaries) == 1:
+            tasks = self.summary["tasks"].items()
+            lines[:0] = [
+                f"In {name} it {slots_in_words(name, own['slots'])}." for name, own in tasks if own["slots"]
+            ]
+            lines += [f"Skipped {name}: {reason}" for name, reason in self.summary["skipped"].items()]
+        return Group(table, *(Text(printable(line)) for line in lines))
+
+    def __str__(self) -> str:
+        return as_text(self)
+
+    __repr__ = __str__
+
+
+def evaluate(
+    bot: Any,
+    tasks: Sequence[str] | str | None = None,
+    *,
+    games: int | None = None,
+    name: str | None = None,
+    move_seconds: float | None = None,
+    workers: int = 1,
+    executor: Any = None,
+    out: str | PathLike[str] | None = None,
+    progress: bool = False,
+) -> SuiteResults:
+    """Scores a bot on the suite: by default on every task that it can play.
+
+    `bot` is a spec, class, instance or checkpoint's path; or a list of them, or a folder of seeds, which are
+    combined. `games` plays only each task's first so many. The rest is as in `tournament`.
+    """
+    evaluation = Evaluation(bot, tasks, games, name, move_seconds)
+    with Workers(workers, executor) as pool:
+        return run_evaluation(evaluation, pool, out, progress)
+
+
+def run_evaluation(
+    evaluation: Evaluation, workers: Workers, out: str | PathLike[str] | None, progress: bool
+) -> SuiteResults:
+    output = store.OutputFolder(out)
+    with store.claiming(output.path, evaluation.description()):
+        results = SuiteResults(evaluation.play_into(output.path, workers, progress).summaries)
+        if out is not None:
+            results.save_report(output.path)
+    return results

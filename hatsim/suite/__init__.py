@@ -1,0 +1,1 @@
+"""Scoring agents on the fixed tasks of `hatsim.core.tasks`."""

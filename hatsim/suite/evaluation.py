@@ -1,0 +1,175 @@
+"""Playing an agent, or several seeds of one, through the suite's tasks."""
+
+from collections.abc import Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hatsim.core.tasks import SCORED, SUITE, Task, find_task
+from hatsim.statistics.aggregate import interquartile_mean
+from hatsim.suite.results import SuiteData
+from hatsim.suite.scores import WORST, in_slots, raw_estimate, references_of, scaled
+from hatsim.suite.seating import AGENT, Watched, asks_a_model, other_memory, schedule_for
+from hatsim.tournaments import folder as store
+from hatsim.tournaments.identity import versions
+from hatsim.tournaments.progress import Advance, progress_bar
+from hatsim.tournaments.results import RunData
+from hatsim.tournaments.run import describe, play_into
+from hatsim.tournaments.schedule import Schedule
+from hatsim.tournaments.workers import Workers
+from hatsim.util.errors import BotError, HatsimError, InputError
+from hatsim.util.files import write_json
+from hatsim.util.specs import Spec
+
+CHECKPOINT_BOT = "policy"
+
+
+def bots_in(given: Any) -> Iterator[Any]:
+    """A list holds the seeds of one agent. A path stands for its checkpoint, or for a folder's seeds."""
+    if isinstance(given, list | tuple):
+        for each in given:
+            yield from bots_in(each)
+        return
+    is_path = isinstance(given, PathLike) or (
+        isinstance(given, str) and "(" not in given and ":" not in given
+    )
+    if is_path and (seeds := sorted(Path(given).glob("seed-*/policy.npz"))):
+        yield from (str(Spec(CHECKPOINT_BOT, {"path": str(seed.parent)})) for seed in seeds)
+    elif is_path and (Path(given).suffix == ".npz" or Path(given, "policy.npz").is_file()):
+        yield str(Spec(CHECKPOINT_BOT, {"path": str(given)}))
+    elif is_path and Path(given, "cells").is_dir():
+        raise InputError(f"{given} holds a grid of agents; name one cell, such as {Path(given, 'cells/000')}")
+    else:
+        yield given
+
+
+class Evaluation:
+    def __init__(
+        self,
+        bot: Any,
+        tasks: Sequence[str] | str | None,
+        games: int | None,
+        name: str | None,
+        move_seconds: float | None = None,
+    ) -> None:
+        """A task that was not asked for by name is skipped if no bot can play it."""
+        names = [tasks] if isinstance(tasks, str) else SCORED if tasks is None else tasks
+        self._are_named, self._skipped = tasks is not None, dict[str, str]()
+        self._plans: list[tuple[Task, dict[int, Schedule]]] = []
+        bots, specs, errors = list(bots_in(bot)), dict[int, str](), dict[int, HatsimError]()
+        if not bots or not names:
+            raise InputError("an evaluation needs a bot and a task")
+        for task in {task.name: task for task in map(find_task, names)}.values():
+            schedules = {}
+            for number, own in enumerate(bots):
+                try:
+                    schedules[number] = schedule_for(task, own, games, move_seconds)
+                    specs.setdefault(number, schedules[number].roster.descriptions[0])
+                except HatsimError as error:
+                    errors.setdefault(number, refusal := error)
+            if schedules:
+                self._plans.append((task, schedules))
+            elif self._are_named:
+                raise InputError(f"in the task {task.name}: {refusal}")
+            else:
+                self._skipped[task.name] = str(refusal)
+        for number in errors.keys() - specs.keys():
+            raise errors[number]
+        self._specs = [specs[number] for number in sorted(specs)]
+        self._name = name or self._specs[0] + (f" and {len(bots) - 1} more" if len(bots) > 1 else "")
+
+    def description(self) -> dict[str, Any]:
+        return {"format": SUITE, "bots": self._specs}
+
+    def outline(self) -> Iterator[str]:
+        """The plan and its size, for a dry run."""
+        total = 0
+        for task, schedules in self._plans:
+            games = sum(schedule.games for schedule in schedules.values())
+            total += (requests := round(games * references_of(task)["decisions"]))
+            yield f"{task.name}: {games:,} games, about {requests:,} decisions"
+        yield from (f"{name}: skipped, as {reason}" for name, reason in self._skipped.items())
+        yield f"In all: about {total:,} decisions. A language model gets a request for each, and one for each retry."
+        yield "Nothing was played."
+
+    def play_into(self, folder: Path, workers: Workers, progress: bool) -> SuiteData:
+        """Plays in a claimed folder, and writes the summary."""
+        tasks, games = {}, sum(own.games for _, schedules in self._plans for own in schedules.values())
+        with progress_bar(games, progress) as advance:
+            for task, schedules in self._plans:
+                try:
+                    runs = [
+                        self._run(task, own, folder, number, workers, advance)
+                        for number, own in schedules.items()
+                    ]
+                except BotError as error:
+                    bots = [own.roster.bots[0] for own in schedules.values()]
+                    # A bot written for one game fails at the others, but a model's outage must stop the run.
+                    if self._are_named or any(
+                        asks_a_model(bot) and not isinstance(bot, Watched) for bot in bots
+                    ):
+                        raise
+                    self._skipped[task.name], failure = str(error), error
+                else:
+                    tasks[task.name] = _combined(task, runs)
+        if not tasks:
+            raise failure
+        is_whole = all(name in tasks for name in SCORED)
+        by_task = [[run["score"] for run in tasks[name]["runs"]] for name in SCORED if name in tasks]
+        summary = self.description() | {"name": self._name, "versions": versions(), "tasks": tasks}
+        summary |= {"score": interquartile_mean(by_task) if is_whole else None, "skipped": self._skipped}
+        summary["warnings"] = [
+            warning for name, own in tasks.items() for warning in _warnings(find_task(name), own)
+        ]
+        write_json(folder / store.SUMMARY, summary)
+        return SuiteData([summary])
+
+    def _run(
+        self, task: Task, schedule: Schedule, folder: Path, number: int, workers: Workers, advance: Advance
+    ) -> dict[str, Any]:
+        folder = folder / "tasks" / task.name / f"run-{number}"
+        with store.claiming(folder, description := describe(schedule, task.name)):
+            run = play_into(folder, schedule, description, workers, advance, is_part=True)
+        return {"bot": number, "memory": other_memory(task, schedule)} | scored(task, run)
+
+
+def scored(task: Task, run: RunData) -> dict[str, Any]:
+    rows = run.rows.filter(bot=AGENT)
+    substitutes = (
+        rows["substitutes"].to_numpy() if "substitutes" in rows.columns else np.zeros(len(rows), int)
+    )
+    raw = raw_estimate(task, np.where(substitutes, WORST, rows["score" if task.pays_points else "win"]))
+    counts = {"games": len(rows), "capped": run.summary["capped"], "substitutes": int(substitutes.sum())}
+    return {
+        "score": scaled(task, raw),
+        "raw": raw,
+        "games_lost_to_substitutes": int((substitutes > 0).sum()),
+    } | counts
+
+
+def _combined(task: Task, runs: list[dict[str, Any]]) -> dict[str, Any]:
+    score = interquartile_mean([[run["score"] for run in runs]])
+    return {
+        "score": score,
+        "raw": interquartile_mean([[run["raw"] for run in runs]]),
+        "slots": in_slots(task, score),
+        "games": min(run["games"] for run in runs),
+        "substitutes": sum(run["substitutes"] for run in runs),
+        "runs": runs,
+    }
+
+
+def _warnings(task: Task, own: dict[str, Any]) -> Iterator[str]:
+    if own["substitutes"]:
+        games = sum(run["games_lost_to_substitutes"] for run in own["runs"])
+        yield (
+            f"In {task.name}, {own['substitutes']:,} moves were illegal or unusable. The {games:,} games with "
+            "such a substitute count as lost."
+        )
+    if memories := sorted({run["memory"] for run in own["runs"]} - {None}):
+        yield (
+            f"In {task.name} the bot brings the memory model {' or '.join(memories)} in place of the task's "
+            f"{task.memory}, so its score measures that model too."
+        )
