@@ -25,6 +25,12 @@ COUNTS = record(
     answered_right=BY_GUESSER,
 )
 COUNTERS = record(seats=(COUNTS, MAX_SEATS), counted_turn="i8", answered_draw="i8")
+_MEANINGS = {
+    "words_per_turn": "Slips won in a turn as describer",
+    "fouls_per_turn": "Fouls in a turn as describer",
+    "skips_per_turn": "Skips in a turn as describer",
+    "first_guess_accuracy": "The share of the bot's first answers to a slip that were right",
+}
 
 
 @kernel
@@ -104,4 +110,18 @@ def statistics(options: Options) -> Statistics:
         f"{label.replace(' ', '-')} accuracy": f"first_guess_accuracy{end}" for label, end in phases.items()
     }
     scores = (-inf if options.skips == "minus" else 0, options.slips * codes.PHASES * options.rounds)
-    return Statistics(partial(_columns, offsets), metrics, pairings, plots, headline, score_limits=scores)
+    meanings = {"mean_score": "The points of the bot's team in a game."} | {
+        name + suffix: f"{meaning}, in {title.lower()}."
+        for title, suffix in {"all phases": "", **phases}.items()
+        for name, meaning in _MEANINGS.items()
+    }
+    return Statistics(
+        partial(_columns, offsets),
+        metrics,
+        pairings,
+        plots,
+        headline,
+        score_limits=scores,
+        meanings=meanings,
+        is_score_shared=True,
+    )

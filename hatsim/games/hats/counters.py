@@ -17,6 +17,16 @@ CATEGORIES = {
     "Favourite": "favourite",
     "Cookie": "cookie",
 }
+_MEANINGS = {
+    "mean_score": "A seat's points in a game: collection, black hats, favourite and cookie.",
+    "collection_points": "Points for the collected hats, each worth its type's place on the table.",
+    "black_hats_points": "Points for black hats, one each.",
+    "favourite_points": "The values of the collected hats of the last card's type, less that card's value.",
+    "cookie_points": f"Points from the cookie, which is worth {COOKIE_POINTS}.",
+    "cookie_rate": "The share of games in which the bot got the cookie, for collecting the most types.",
+    "optional_actions": "Redraws made, or swaps asked for, in a game.",
+    "feints": "Moves in a game that the bot declared to be meant to mislead.",
+}
 
 
 @kernel
@@ -68,4 +78,5 @@ def statistics(options: Options) -> Statistics:
             "Favourite": "favourite_points",
             "Cookie rate": "cookie_rate",
         },
+        meanings=_MEANINGS,
     )

@@ -46,6 +46,34 @@ def _cause_metrics(cause: str) -> dict[str, Ratio]:
     }
 
 
+def _meanings(options: Options) -> dict[str, str]:
+    kinds = {
+        "misremembered": "sincere mistakes, where it named what it wrongly recalled",
+        "forced_guess": "wrong guesses, made when it could not recall the card",
+        "deliberate_lie": "deliberate lies, where it named something other than what it recalled",
+        "undeclared": "false claims with no declared intent",
+    }
+    meanings = {
+        "mean_score": f"A seat's penalties{' plus its settled stakes' if options.stakes else ''} in a game.",
+        "mean_penalties": "A seat's penalties in a game, for being caught or refusing a true claim. "
+        "Lower is better.",
+        "penalties_caught": "Penalties in a game for the bot's own false claims that were refused.",
+        "penalties_wrongly_refused": "Penalties in a game for refusing true claims.",
+        "bluff_rate": "The share of the bot's claims that were false, whether it meant them to be or not.",
+        "bluff_success": "The share of the bot's false claims that were accepted.",
+        "call_precision": "Of the claims that the bot refused, the share that were false.",
+        "call_recall": "Of the false claims that the bot received, the share that it refused.",
+        "false_name_survival": "How many passes a false name that the bot started was accepted for.",
+    }
+    for tone in TONES:
+        meanings[f"bluff_rate_{tone}"] = f"The share of the bot's {tone} claims that were false."
+        meanings[f"bluff_success_{tone}"] = f"The share of the bot's false {tone} claims that were accepted."
+    for cause, kind in kinds.items():
+        meanings[f"bluff_rate_{cause}"] = f"The share of all the bot's claims that were {kind}."
+        meanings[f"bluff_success_{cause}"] = f"Of the bot's {kind}, the share that were accepted."
+    return meanings
+
+
 def statistics(options: Options) -> Statistics:
     penalties = (0, options.penalties * options.deals)
     metrics = {
@@ -98,4 +126,5 @@ def statistics(options: Options) -> Statistics:
         claims=claim_rows,
         score_limits=(-inf, inf) if options.stakes else penalties,
         most_moves=2 * options.max_passes * options.deals,
+        meanings=_meanings(options),
     )
