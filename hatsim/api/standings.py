@@ -1,6 +1,7 @@
 """Results as tables for a terminal."""
 
 import io
+from itertools import pairwise
 
 from rich import box
 from rich.console import Console, Group
@@ -8,11 +9,15 @@ from rich.table import Table
 from rich.text import Text
 
 from hatsim.statistics.intervals import SHARE, Estimate
+from hatsim.studies.axes import short_settings
+from hatsim.studies.comparisons import clear_steps, is_clear, points, ranked_differences, step_in_words
 from hatsim.studies.results import StudyData
 from hatsim.studies.sweep_results import SweepData, metrics_of
 from hatsim.tournaments.caveats import outdated
 from hatsim.tournaments.results import RunData
 from hatsim.util.text import printable
+
+_MAX_LINES = 4
 
 
 def as_text(renderable: object) -> str:
@@ -44,11 +49,40 @@ def standings(results: RunData) -> Group:
             Text(printable(label)),
             *(_cell(estimates.get(name), ratios[name].is_share) for name in headline.values()),
         )
-    return _with_warnings(table, outdated([summary]) + summary["warnings"])
+    return _with_notes(table, _gaps(results), outdated([summary]) + summary["warnings"])
 
 
-def _with_warnings(table: Table, warnings: list[str]) -> Group:
-    return Group(table, *(Text(printable(f"Warning: {warning}")) for warning in warnings))
+def _gaps(results: RunData) -> list[str]:
+    """How far each of the best bots is ahead of the next."""
+    pairs = {(pair["first"], pair["second"]): pair for pair in ranked_differences(results, "win_rate")}
+    lines = [
+        f"  {a} over {b}: {points(pair)}{'' if is_clear(pair) else ', could be chance'}"
+        for a, b in pairwise(results.ranking)
+        if (pair := pairs.get((a, b)))
+    ]
+    return _few("Leads in win rate (percentage points; the 95% intervals hold together):", lines)
+
+
+def _steps(results: StudyData) -> list[str]:
+    clear, count = clear_steps(results), len(results.summary["steps"])
+    if not clear:
+        return ["No step along the grid changes a win rate by more than chance could."] if count else []
+    heading = (
+        f"{len(clear):,} of {count:,} steps clearly change a win rate (percentage points, 95% intervals):"
+    )
+    return _few(heading, [f"  {step_in_words(results, step)}" for step in clear[:_MAX_LINES]], len(clear))
+
+
+def _few(heading: str, lines: list[str], count: int = 0) -> list[str]:
+    more = max(count, len(lines)) - _MAX_LINES
+    return (
+        [heading, *lines[:_MAX_LINES], *[f"  and {more:,} more in the report"] * (more > 0)] if lines else []
+    )
+
+
+def _with_notes(table: Table, notes: list[str], warnings: list[str]) -> Group:
+    lines = [*notes, *(f"Warning: {warning}" for warning in warnings)]
+    return Group(table, *(Text(printable(line)) for line in lines))
 
 
 def study_standings(results: StudyData) -> Group:
@@ -58,12 +92,12 @@ def study_standings(results: StudyData) -> Group:
     labels = list(results.cells[0].summary["bots"])
     for heading in (*results.summary["grid"], *labels):
         table.add_column(Text(printable(heading)), justify="right", overflow="fold")
-    for entry, cell in zip(results.summary["cells"], results.cells, strict=True):
+    for settings, cell in zip(short_settings(results.summary), results.cells, strict=True):
         table.add_row(
-            *(Text(printable(str(value))) for value in entry["settings"].values()),
+            *(Text(printable(label)) for label in settings.values()),
             *(_cell(cell.summary["bots"][label]["win_rate"], is_share=True) for label in labels),
         )
-    return _with_warnings(table, outdated(cell.summary for cell in results.cells))
+    return _with_notes(table, _steps(results), outdated(cell.summary for cell in results.cells))
 
 
 def sweep_standings(results: SweepData) -> Table:

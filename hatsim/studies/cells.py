@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from hatsim.bots.registry import file_parameters
 from hatsim.core.registry import find_game
+from hatsim.studies.axes import SEED
 from hatsim.studies.config import REST, Entry, Study
-from hatsim.studies.config_files import beside, name_of, settings_of, with_value
+from hatsim.studies.config_files import as_whole, beside, name_of, settings_of, with_value
 from hatsim.tournaments.planning import plan
 from hatsim.tournaments.schedule import Schedule
 from hatsim.util.errors import InputError, unknown
@@ -24,7 +25,7 @@ class Cell(NamedTuple):
 
 
 def cells_of(study: Study) -> list[Cell]:
-    """All share the study's seed, and so its deals."""
+    """All share the study's seed, and so its deals, unless the seed is an axis."""
     for axis in set(study.grid) & set(_COLUMNS):
         raise InputError(f"an axis cannot be called {axis}, as a column of the results is; rename that bot")
     cells = []
@@ -52,8 +53,10 @@ def _schedule(study: Study, settings: dict[str, Any]) -> Schedule:
     entries |= opponent
     chosen = {axis: spec for axis, spec in settings.items() if axis in entries}
     entries |= {label: replace(entries[label], spec=str(spec)) for label, spec in chosen.items()}
+    varied = {axis: value for axis, value in settings.items() if axis not in chosen}
+    seed = as_whole(varied.pop(SEED, study.seed))
     pinned = {name: options.pop(name) for name in list(options) if "." in name}
-    for axis, value in (pinned | {axis: settings[axis] for axis in settings if axis not in chosen}).items():
+    for axis, value in (pinned | varied).items():
         label = max((name for name in entries if axis.startswith(f"{name}.")), key=len, default=None)
         if label is not None:
             spec = with_value(entries[label].spec, axis.removeprefix(f"{label}.").split("."), value)
@@ -75,7 +78,7 @@ def _schedule(study: Study, settings: dict[str, Any]) -> Schedule:
         definition,
         list(given) if are_as_given else specs,
         study.games,
-        study.seed,
+        seed,
         options,
         study.teams,
         against,

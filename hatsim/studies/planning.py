@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from hatsim.studies.axes import SEED
 from hatsim.studies.cells import Cell, cells_of
 from hatsim.studies.config import Study, parse_study
 from hatsim.studies.config_files import key_of, name_of
 from hatsim.studies.results import FORMAT, StudyData, cell_folder
-from hatsim.studies.steps import steps_of
+from hatsim.studies.steps import steps_of, win_rate_steps
 from hatsim.tournaments import folder as store
 from hatsim.tournaments.planning import check_precision, sized
 from hatsim.tournaments.play import is_compiled
@@ -20,12 +21,14 @@ from hatsim.util.files import write_json
 
 
 def overridden(given: Study, overrides: Mapping[str, Any]) -> Study:
-    """An option that is set this way is no longer an axis of the grid."""
+    """An option or a seed that is set this way is no longer an axis of the grid."""
     parsed, keys = parse_study(overrides), set(map(key_of, overrides))
     fields = {key: value for key, value in parsed.items() if key in keys}
     if keys & {"games", "precision"}:
         fields = {"games": None, "precision": None} | fields
     grid = {axis: values for axis, values in given.grid.items() if axis not in parsed["options"]}
+    if SEED in keys and SEED not in (given.bots or ()):  # a bot may have that label
+        grid.pop(SEED, None)
     return replace(
         given, **fields | {"options": given.options | parsed["options"], "grid": grid | parsed["grid"]}
     )
@@ -66,7 +69,8 @@ class Planned:
     def outline(self) -> Iterator[str]:
         """The plan and its size, for a dry run."""
         study, is_sized = self.study, self.study.precision is None
-        yield f"{study.title or 'A study'}: {self.game.title}, seed {study.seed}"
+        seeds = ", ".join(dict.fromkeys(str(cell.schedule.seed) for cell in self.cells))
+        yield f"{study.title or 'A study'}: {self.game.title}, seed {seeds}"
         for settings, schedule in self.cells:
             roster, options = schedule.roster, schedule.setup.options.model_dump(exclude_none=True)
             size = f"{schedule.games:,} games on {schedule.deals:,} deals" if is_sized else "sized by a pilot"
@@ -93,11 +97,13 @@ class Planned:
                 own, description = folder / cell_folder(number), describe(schedule, name_of(settings))
                 with store.claiming(own, description):
                     cells.append(play_into(own, schedule, description, workers, advance))
+        steps = steps_of(self.study.grid, cells)
         summary = {key: value for key, value in self.description().items() if key != "runs"} | {
             "cells": [
                 {"folder": cell_folder(n), "settings": cell.settings} for n, cell in enumerate(self.cells)
             ],
-            "steps": steps_of(self.study.grid, cells),
+            "steps": win_rate_steps(steps),
+            "figure_steps": steps,
         }
         write_json(folder / store.SUMMARY, summary)
         return StudyData(summary, cells)

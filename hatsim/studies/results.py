@@ -32,12 +32,17 @@ class _Step(Estimate):
     p: float | None
 
 
+class _FigureStep(_Step):
+    figure: str
+
+
 class _Summary(BaseModel, strict=True):
     title: str | None
     config: str | None
     grid: dict[str, list[Any]]
     cells: list[_Cell] = Field(min_length=1)
     steps: list[_Step]
+    figure_steps: list[_FigureStep] = []
 
 
 def read_study_summary(folder: Path) -> dict[str, Any]:
@@ -46,7 +51,9 @@ def read_study_summary(folder: Path) -> dict[str, Any]:
     check_shape(path, summary, _Summary)
     grid, cells = summary["grid"], summary["cells"]
     if len(cells) != math.prod(map(len, grid.values())) or any(
-        cell["settings"].keys() != grid.keys() for cell in cells
+        cell["settings"].keys() != grid.keys()
+        or any(repr(value) not in map(repr, grid[axis]) for axis, value in cell["settings"].items())
+        for cell in cells
     ):
         raise damaged(path, "its cells are not those of its grid")
     return summary
@@ -74,10 +81,23 @@ class StudyData:
     @property
     def steps(self) -> pl.DataFrame:
         """Each change in win rate, with the settings of the cell that the step along `axis` leads to."""
-        kinds = {"to": pl.Int64, "axis": pl.String, "bot": pl.String}
+        return self._frame(self.summary["steps"], ("axis", "bot"))
+
+    @property
+    def figure_steps(self) -> pl.DataFrame:
+        """As `steps`, for every figure, which the column `figure` names."""
+        return self._frame(figure_steps_of(self.summary), ("axis", "bot", "figure"))
+
+    def _frame(self, rows: Sequence[dict[str, Any]], texts: Sequence[str]) -> pl.DataFrame:
+        kinds = {"to": pl.Int64, **dict.fromkeys(texts, pl.String)}
         schema = kinds | dict.fromkeys(("value", "low", "high", "p"), pl.Float64)
-        steps = pl.DataFrame([{key: step[key] for key in schema} for step in self.summary["steps"]], schema)
+        steps = pl.DataFrame([{key: step[key] for key in schema} for step in rows], schema)
         return settings_frame(self.summary)[steps["to"]].hstack(steps.drop("to"))
+
+
+def figure_steps_of(summary: dict[str, Any]) -> list[dict[str, Any]]:
+    """An older summary has the steps of the win rate alone."""
+    return summary.get("figure_steps") or [step | {"figure": "win_rate"} for step in summary["steps"]]
 
 
 def settings_frame(summary: dict[str, Any]) -> pl.DataFrame:
