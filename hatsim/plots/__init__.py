@@ -60,7 +60,7 @@ def figure_of(results: RunData, name: str) -> Figure:
         size = (max(6.0, 2.4 + 0.9 * bots), max(3.6, 1.4 + 0.5 * bots))
         size = size if bots <= _MAX_NUMBERED else (4 + 0.17 * bots, 3 + 0.17 * bots)
     elif isinstance(declared, Bars) and len(declared.series) > 1:
-        size = (6.0, max(3.0, 1.4 + bots * (0.12 + 0.17 * len(declared.series))))
+        size = (6.0, max(3.0, 1.4 + bots * (0.12 + 0.24 * len(declared.series))))
     elif name == "game_length":
         size = (6.0, 3.0)
     else:
@@ -135,8 +135,9 @@ def game_length(results: RunData, ax: Axes | None = None) -> Axes:
     if len(lengths):
         # Bins are a whole number of the steps that lengths come in, or some would hold one more than others.
         step = int(np.gcd.reduce(lengths - lengths[0])) or 1
+        step = step if 10 * step <= np.ptp(lengths) else 1  # a few far-apart lengths show no such step
         width = step * -(-(int(np.ptp(lengths)) // step + 1) // 40)
-        edges = np.arange(lengths[0] - step / 2, lengths[-1] + width, width)
+        edges = np.arange(lengths[0] - step / 2, lengths[-1] + width, width).clip(0)
         counts, _ = np.histogram(lengths, edges, weights=list(summary["games_by_length"].values()))
         ax.stairs(counts, edges, fill=True, color=COLOURS[0])
         mean = summary["game_length"]
@@ -147,8 +148,8 @@ def game_length(results: RunData, ax: Axes | None = None) -> Axes:
         ax.axvline(mean["value"], color=COLOURS[1], label=label, ymax=0.85)
         ax.legend(frameon=False, loc="upper right", fontsize=9)
         ax.set_ylim(0, counts.max() * 1.22)
-        if len(lengths) == 1:
-            ax.set_xlim(lengths[0] - 3.5, lengths[0] + 3.5)
+        margin = max(3, 0.03 * np.ptp(edges))
+        ax.set_xlim(max(0, edges[0] - margin), edges[-1] + margin)
     capped = f"{summary['capped']:,} of {summary['games']:,} games capped"
     ax.set(xlabel="Moves in a game", ylabel="Games")
     ax.locator_params(nbins=6, integer=True)
@@ -228,26 +229,33 @@ def _draw_bars(ax: Axes, labels: Sequence[str], series: Mapping[str, Estimates],
         )
         ax.errorbar(
             value,
-            positions,
+            positions + 0.28 * height,  # low in the bar, to leave room for the label at the bar's end
             xerr=np.abs([value - low, high - value]),
             fmt="none",
             ecolor=INK,
             capsize=2,
             linewidth=1,
         )
-        ends = np.fmax(np.fmax(value, high), 0)
-        for row, number, end, few in zip(positions, value, ends, too_few, strict=True):
+        for row, number, few in zip(positions, value, too_few, strict=True):
             missing = "too few" if few else "no data"
-            text = missing if np.isnan(number) else f"{number:.1%}" if is_share else f"{number:.2f}"
-            backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
+            text = missing if np.isnan(number) else f"{number:.1%}" if is_share else f"{number:z.2f}"
             ax.annotate(
-                text, (end, row), (5, 0), textcoords="offset points", va="center", fontsize=9, bbox=backing
+                text,
+                (np.nan_to_num(number), row - 0.14 * height),
+                (-2 if number < 0 else 2, 0),
+                textcoords="offset points",
+                ha="right" if number < 0 else "left",
+                va="center",
+                fontsize=9 if len(series) == 1 else 8,
+                bbox={"facecolor": "white", "linewidth": 0, "pad": 0},
+                zorder=1.5,
             )
     _name_rows(ax, labels)
-    ax.margins(x=0.18)
+    least, most = min(0, ax.dataLim.x0), max(0, ax.dataLim.x1)
+    room = 0.16 * (most - least) or 1  # for the labels
+    ax.set_xlim(least - room if least < 0 else 0, most + room)
     ax.locator_params("x", nbins=6, steps=[1, 2, 5, 10])
     if is_share:
-        ax.set_xlim(left=0)
         ax.set_xticks([tick for tick in ax.get_xticks() if tick <= min(1.0001, ax.get_xlim()[1])])
         ax.xaxis.set_major_formatter(percent)
 

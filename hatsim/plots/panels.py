@@ -49,8 +49,9 @@ def line_panels(
         _lines(ax, panel, labels, positions, is_joined)
         ax.set_title("\n".join(as_text(panel.title, 28)), fontsize=10, y=1)
     widest = min(ax.get_ylim()[0] for ax in axes), max(ax.get_ylim()[1] for ax in axes)
+    is_signed = any(ax.dataLim.y0 < 0 for ax in axes)
     for number, (ax, panel) in enumerate(zip(axes, panels, strict=False)):
-        _scale(ax, widest if same_scale else ax.get_ylim(), panel.is_share)
+        _scale(ax, widest if same_scale else ax.get_ylim(), panel.is_share, is_signed)
         _ticks(ax, values, positions, 60 if count == 1 else 30)
         ax.tick_params(labelleft=number % columns == 0 or not same_scale, labelsize=9)
         if number + columns >= count:
@@ -77,10 +78,11 @@ def learning_curves(title: str, curves: Mapping[str, tuple[Sequence[int], Estima
     return figure
 
 
-def _scale(ax: Axes, limits: tuple[float, float], is_share: bool) -> None:
+def _scale(ax: Axes, limits: tuple[float, float], is_share: bool, is_signed: bool = False) -> None:
     low, high = limits
     margin = 0.02 * min(1, high - low)
-    ax.set_ylim((max(low, -margin), min(high, 1 + margin)) if is_share else limits)
+    low = low if is_signed and not is_share else max(low, -margin)
+    ax.set_ylim(low, min(high, 1 + margin) if is_share else high)
     ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     if is_share:
         ax.yaxis.set_major_formatter(percent)

@@ -13,6 +13,8 @@ class Picture(NamedTuple):
     name: str
     description: str
     draw: Callable[[], Figure]
+    draw_narrow: Callable[[], Figure] | None = None
+    """The same in one column, for phones. It is drawn only if the picture is wide."""
 
 
 @dataclass(frozen=True)
@@ -27,5 +29,9 @@ class Contents:
     """How many of the tables come before the plots."""
     warnings: Sequence[str] = ()
     games: Sequence[Mapping[str, Any]] = field(default_factory=list)
-    """The `game` and `caption` of each replay page."""
+    """The `game` and `caption` of each replay page, and perhaps a `note` on how they were chosen."""
     config: str | None = None
+    answer: Sequence[str] = ()
+    """The sentences that open the page."""
+    terms: Mapping[str, str] = field(default_factory=dict)
+    """Definitions by term. A term is marked where it appears in headings and notes."""

@@ -1,33 +1,46 @@
 """The contents of each kind of report."""
 
+from hatsim.reports.answers import answer_of
+from hatsim.reports.as_run import study_as_run
 from hatsim.reports.contents import Contents
 from hatsim.reports.method import counts, method_of
 from hatsim.reports.pictures import pictures_of
-from hatsim.reports.subjects import Subject, tournaments
+from hatsim.reports.subjects import Subject, statistics_of, tournaments
 from hatsim.reports.sweeps import sweep_contents
 from hatsim.reports.table import setting
 from hatsim.reports.tables import tables_of
+from hatsim.reports.terms import COMMON_TERMS, TOURNAMENT_TERMS, metric_terms
 from hatsim.studies.sweep_results import SweepData
 from hatsim.tournaments.caveats import outdated
 from hatsim.tournaments.results import RunData
 
 Reported = Subject | SweepData
 _INCOMPLETE = "The run did not finish. The figures cover only the whole deals that were played."
+_STUDY_TERMS = {
+    "Cell": "One combination of the grid's values, played as a tournament.",
+    "Step": "The change between two neighbouring cells. It is clear if its interval leaves out zero.",
+}
 
 
 def contents_of(results: Reported) -> Contents:
     if isinstance(results, SweepData):
         return sweep_contents(results)
+    is_study = not isinstance(results, RunData)
     return Contents(
         title=results.title,
         counts=counts(results),
         tables=tables_of(results),
         pictures=pictures_of(results),
         method=method_of(results),
-        lead=int(isinstance(results, RunData)),
+        lead=int(not is_study),
         warnings=outdated(cell.summary for cell in tournaments(results)) + _warnings(results),
         games=results.summary.get("sample_games", []),
-        config=results.summary.get("config"),
+        config=study_as_run(results),
+        answer=answer_of(results),
+        terms=COMMON_TERMS
+        | TOURNAMENT_TERMS
+        | (_STUDY_TERMS if is_study else {})
+        | metric_terms(statistics_of(results)),
     )
 
 

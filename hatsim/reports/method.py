@@ -5,6 +5,7 @@ from typing import Any
 
 from hatsim.reports.subjects import Subject, tournaments
 from hatsim.reports.table import one_line, setting
+from hatsim.studies.axes import short_labels, text_of
 from hatsim.tournaments.caveats import outdated
 from hatsim.tournaments.results import RunData
 
@@ -46,21 +47,33 @@ def method_of(results: Subject) -> dict[str, list[str]]:
             for cell in {cell.summary["game"]: cell for cell in cells}.values()
         ],
         "Grid": [f"{axis}: {_values(values)}" for axis, values in grid.items()],
+        "Labels": shortened(grid),
         "Options": [", ".join(merged_values(summaries, "options", " = "))],
         "Bots": merged_values(summaries, "specs", ": "),
         "Teams": list(dict.fromkeys(teams)),
         "Seed": [_values(each["seed"] for each in summaries)],
         "Size": [counts(results)],
-        "Seating": [
-            _seating(summaries)
-            + (" All cells use the same seed, and steps pair them by deal." if grid else "")
-        ],
+        "Seating": [_seating(summaries) + (_pairing(summaries) if grid else "")],
         "Intervals": [_INTERVALS, "" if outdated(summaries) else _UNSEEN],
         "Versions": [", ".join(merged_values(summaries, "versions", " "))],
     }
     return {
         heading: [one_line(line) for line in lines if line] for heading, lines in method.items() if any(lines)
     }
+
+
+def shortened(grid: Mapping[str, list[Any]]) -> list[str]:
+    """The key to the labels that stand for long values in plots and sentences."""
+    pairs = (pair for values in grid.values() for pair in zip(short_labels(values), values, strict=True))
+    return list(
+        dict.fromkeys(f"{label}: {text_of(value)}" for label, value in pairs if label != text_of(value))
+    )
+
+
+def _pairing(summaries: Sequence[Mapping[str, Any]]) -> str:
+    if len({each["seed"] for each in summaries}) > 1:
+        return " Steps pair cells of the same seed by deal, and take cells of different seeds as independent."
+    return " All cells use the same seed, and steps pair them by deal."
 
 
 def _seating(summaries: Sequence[Mapping[str, Any]]) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 from hatsim import plots
 from hatsim.engine.metrics import Bars
 from hatsim.reports.contents import Picture
-from hatsim.reports.curves import study_figure
+from hatsim.reports.curves import draw_study, layout_of
 from hatsim.reports.subjects import Subject, headline
 from hatsim.reports.table import MEAN, RATING, SHARE, EstimateCell, Style, one_line, shown
 from hatsim.statistics.intervals import Estimate
@@ -22,14 +22,13 @@ def pictures_of(results: Subject) -> list[Picture]:
         ]
     if not results.summary["grid"]:
         return []
-    first, *others = map(one_line, results.summary["grid"])
-    panels = f" and a panel for each value of {' and '.join(others)}" if others else ""
+    layout = one_line(layout_of(results.summary["grid"]))
     return [
         Picture(
             name,
-            f"{measure.heading} against {first}, with a line for each bot{panels}. "
-            "The numbers are in the table of cells.",
-            partial(study_figure, results, name),
+            f"{measure.heading} {layout}. The numbers are in the table of cells.",
+            partial(draw_study, results, name, False),
+            partial(draw_study, results, name, True),
         )
         for name, measure in headline(results).items()
     ]

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -16,8 +16,15 @@ from hatsim.viewer import write_page
 MAX_SAMPLES = 4
 GAMES_PER_PAGE = 20
 """A page means playing its game again, so a short run of slow bots gets fewer."""
+MIN_SAMPLED = 20
 MAX_MOVES = 1000
 """The limit for all sample games together."""
+
+
+class Scoring(NamedTuple):
+    sides: int
+    lower_is_better: bool = False
+    is_shared: bool = False
 
 
 def write_sample_games(results: RunData, folder: Path) -> list[dict[str, Any]]:
@@ -29,24 +36,58 @@ def write_sample_games(results: RunData, folder: Path) -> list[dict[str, Any]]:
         numbers = sorted(int(name[1]) for name in names if name)
         return [{"game": game, "caption": f"Game {game}"} for game in numbers]
     count = min(MAX_SAMPLES, math.ceil(results.summary["games"] / GAMES_PER_PAGE))
-    captions = choose(rows, results.ranking, results.declared.definition.highlights.feats, count)
+    declared, sampled = results.declared, sample(rows, results.ranking)
+    scoring = Scoring(
+        declared.options.sides, declared.statistics.lower_is_better, declared.statistics.is_score_shared
+    )
+    captions = choose(sampled, results.ranking, declared.definition.highlights.feats, count, scoring)
     for game in captions:
         try:
             note = f"Game {game} of the run with seed {results.summary['seed']}"
             write_page(results.record(game) | {"note": note}, _page(folder, game), MAX_MOVES)
         except HatsimError:  # the report matters more than its examples
             break
+    note = _note(sampled["game"].n_unique(), rows["game"].n_unique(), results.summary["games"])
     return [
-        {"game": game, "caption": text} for game, text in captions.items() if _page(folder, game).is_file()
+        {"game": game, "caption": text, "note": note}
+        for game, text in captions.items()
+        if _page(folder, game).is_file()
     ]
+
+
+def _note(sampled: int, read: int, games: int) -> str:
+    note = f"Chosen from a sample of {sampled:,} of the {games:,} games"
+    if sampled == read:
+        return f"{note}, the first that were played."
+    return f"{note}. Of the first {read:,}, it prefers those between the stronger bots that fit a page."
 
 
 def _page(folder: Path, game: int) -> Path:
     return folder / "games" / f"game-{game}.html"
 
 
+def _rank(ranking: Sequence[str]) -> pl.Expr:
+    """A fixed opponent has none."""
+    return pl.col("bot").replace_strict(ranking, range(len(ranking)), default=None, return_dtype=pl.Int64)
+
+
+def sample(rows: pl.DataFrame, ranking: Sequence[str]) -> pl.DataFrame:
+    """The rows of the quarter of the games with the strongest tables, among those that fit a page whole."""
+    fitting = rows.filter(pl.col("moves") <= MAX_MOVES)
+    if fitting.is_empty():
+        return rows
+    weakness = _rank(ranking).mean().over("game")
+    ordered = fitting.select("game", weakness=weakness).unique("game")["weakness"].sort()
+    last = min(len(ordered), max(MIN_SAMPLED, len(ordered) // 4)) - 1
+    return fitting.filter(weakness <= ordered[last])
+
+
 def choose(
-    rows: pl.DataFrame, ranking: Sequence[str], feats: Mapping[str, Sequence[str]], count: int
+    rows: pl.DataFrame,
+    ranking: Sequence[str],
+    feats: Mapping[str, Sequence[str]],
+    count: int,
+    scoring: Scoring,
 ) -> dict[int, str]:
     """Captions by game. `ranking` has the best bot first. Games that fit a page whole are preferred."""
     if rows.is_empty():
@@ -57,41 +98,56 @@ def choose(
         return {game: f"Game {game}: the start of a game of {moves:,} moves"}
     captions: dict[int, str] = {}
     lengths, moves_left = dict(fitting.select("game", "moves").iter_rows()), MAX_MOVES
-    for game, reason in _candidates(fitting, ranking, feats):
+    for game, reason in _candidates(fitting, ranking, feats, scoring):
         if len(captions) < count and game not in captions and lengths[game] <= moves_left:
             captions[game] = f"Game {game}: {reason}"
             moves_left -= lengths[game]
     return captions
 
 
-def _candidates(
-    rows: pl.DataFrame, ranking: Sequence[str], feats: Mapping[str, Sequence[str]]
-) -> Iterator[tuple[int, str]]:
-    rank = pl.col("bot").replace_strict(ranking, range(len(ranking)), default=None, return_dtype=pl.Int64)
-    games = (
-        rows.group_by("game")
+def _decided(rows: pl.DataFrame, ranking: Sequence[str], scoring: Scoring) -> pl.DataFrame:
+    """A row for each game that one side won alone, with its lead over the next side."""
+    score = pl.col("score").first() if scoring.is_shared else pl.col("score").sum()
+    sides = (
+        rows.filter(~pl.col("capped"))
+        .group_by("game", side=pl.col("seat") % scoring.sides)
         .agg(
-            pl.col("moves", "capped").first(),
-            winner=rank.filter(pl.col("win") > 0).min(),
-            favourite=rank.min(),
-            margin=pl.col("score").max() - pl.col("score").min(),
-            **{f"most {name}": pl.sum_horizontal(columns).sum() for name, columns in feats.items()},
+            pl.col("moves").first(),
+            won=pl.col("win").max() > 0,
+            merit=-score if scoring.lower_is_better else score,
+            rank=_rank(ranking).min(),
+            bots=pl.col("bot").unique(maintain_order=True),
         )
-        .sort("moves", "game")
     )
+    losers = sides.filter(~pl.col("won")).group_by("game").agg(next=pl.max("merit"), favourite=pl.min("rank"))
+    winners = sides.filter(pl.col("won") & (pl.col("won").sum().over("game") == 1))
+    return winners.join(losers, on="game").with_columns(lead=pl.col("merit") - pl.col("next"))
 
-    def top(table: pl.DataFrame, by: str | pl.Expr) -> dict[str, Any]:
-        return table.sort(by, descending=True, maintain_order=True).row(0, named=True)
 
-    for name in feats:
-        if (best := top(games, f"most {name}"))[f"most {name}"] > 0:
-            yield best["game"], f"the most {name} ({best[f'most {name}']}) of the games sampled"
+def _candidates(
+    rows: pl.DataFrame, ranking: Sequence[str], feats: Mapping[str, Sequence[str]], scoring: Scoring
+) -> Iterator[tuple[int, str]]:
+    totals = {f"most {name}": pl.sum_horizontal(columns).sum() for name, columns in feats.items()}
+    games = rows.group_by("game").agg(pl.col("moves").first(), **totals).sort("moves", "game")
+
+    def first(table: pl.DataFrame, by: pl.Expr) -> dict[str, Any]:
+        return table.sort(by, "moves", "game").row(0, named=True)
+
+    for most in totals:
+        if (best := first(games, -pl.col(most).cast(pl.Int64)))[most] > 0:
+            yield best["game"], f"the {most} ({best[most]}) of the games sampled"
     typical = games.row(len(games) // 2, named=True)
-    yield typical["game"], f"of typical length, {typical['moves']:,} moves"
-    finished, gap = games.filter(~pl.col("capped")), pl.col("winner") - pl.col("favourite")
-    if not (upsets := finished.filter(gap > 0)).is_empty():
-        upset = top(upsets, gap)
-        yield upset["game"], f"an upset, {ranking[upset['winner']]} beats {ranking[upset['favourite']]}"
-    if not (decided := finished.filter(pl.col("margin") > 0)).is_empty():
-        rout = top(decided, "margin")
-        yield rout["game"], f"one-sided, with scores {rout['margin']} apart"
+    yield typical["game"], f"of typical length for the sample, {typical['moves']:,} moves"
+    decided = _decided(rows, ranking, scoring)
+    is_team = rows["seat"].n_unique() > scoring.sides
+
+    def winner(game: Mapping[str, Any]) -> str:
+        return f"{'the team of ' * is_team}{' and '.join(game['bots'])}"
+
+    if not (upsets := decided.filter(pl.col("rank") > pl.col("favourite"))).is_empty():
+        upset = first(upsets, pl.col("rank"))
+        yield upset["game"], f"an upset, {winner(upset)} beats {ranking[upset['favourite']]}"
+    if not (routs := decided.filter(pl.col("lead") > 0)).is_empty():
+        rout = first(routs, -pl.col("lead"))
+        behind = f"the next {'team' if is_team else 'player'}"
+        yield rout["game"], f"the widest win sampled, {winner(rout)} ends {rout['lead']} ahead of {behind}"

@@ -57,12 +57,21 @@ class DataTable:
     note: str
     headings: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+    is_folded: bool = False
+    """Whether the page shows it only when it is asked for."""
 
     @property
     def is_numeric(self) -> list[bool]:
         """By column, whether it is aligned to the right."""
         columns = range(len(self.headings))
         return [not any(isinstance(row[column], str) for row in self.rows) for column in columns]
+
+    @property
+    def is_label(self) -> list[bool]:
+        """By column, whether it comes before the first estimate, and so says what the row is about."""
+        kinds = [isinstance(cell, EstimateCell | PValue) for row in self.rows[:1] for cell in row]
+        first = kinds.index(True) if any(kinds) else len(self.headings)
+        return [column < first for column in range(len(self.headings))]
 
 
 def setting(value: object) -> str | float:

@@ -1,10 +1,10 @@
 """The tables of a tournament and of a study."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from hatsim.reports.subjects import Measure, Subject, headline, measures
+from hatsim.reports.subjects import Measure, Subject, headline, measures, statistics_of
 from hatsim.reports.table import (
     MEAN,
     MEAN_CHANGE,
@@ -17,7 +17,10 @@ from hatsim.reports.table import (
     PValue,
     setting,
 )
-from hatsim.studies.results import StudyData
+from hatsim.reports.terms import which_way
+from hatsim.studies.axes import SEED
+from hatsim.studies.comparisons import ranked_differences
+from hatsim.studies.results import StudyData, figure_steps_of
 from hatsim.tournaments.caveats import outdated
 from hatsim.tournaments.results import RunData
 
@@ -38,11 +41,17 @@ def _estimate(estimate: Mapping[str, Any] | None, measure: Measure) -> EstimateC
     return EstimateCell.of(estimate, SHARE if measure.is_share else MEAN)
 
 
-def _standings(results: RunData, columns: Mapping[str, Measure]) -> list[list[Cell]]:
+def _standings_note(results: Subject) -> str:
+    declared = statistics_of(results)
+    has_score = any("mean_score" in statistics.headline.values() for statistics in declared)
+    return f"{_INTERVALS} {which_way(declared[0])}" if has_score else _INTERVALS
+
+
+def _standings(results: RunData, columns: Mapping[str, Measure], labels: Sequence[str]) -> list[list[Cell]]:
     bots = results.summary["bots"]
     return [
         [label, *(_estimate(bots[label].get(name), measure) for name, measure in columns.items())]
-        for label in results.ranking
+        for label in labels
     ]
 
 
@@ -64,17 +73,20 @@ def _replies(results: RunData) -> list[list[Cell]]:
 def _of_tournament(results: RunData) -> Iterator[DataTable]:
     summary, labels, columns = results.summary, results.ranking, headline(results)
     headings = ["Bot", *(measure.heading for measure in columns.values())]
-    yield DataTable("standings", "Standings", _INTERVALS, headings, _standings(results, columns))
+    yield DataTable(
+        "standings", "Standings", _standings_note(results), headings, _standings(results, columns, labels)
+    )
     yield DataTable("replies", "Replies", _REPLIES, ["Bot", *_REPLY_HEADINGS], _replies(results))
     yield DataTable(
         "differences",
         "Differences",
-        f"First minus second, paired by deal; pp is percentage points. {_CORRECTED}",
+        f"First minus second, in the order of the standings and paired by deal; pp is percentage points. "
+        f"{which_way(results.declared.statistics)} {_CORRECTED}",
         ["First", "Second", "Figure", "Difference", "p"],
         [
             [pair["first"], pair["second"], heading, EstimateCell.of(pair, style), PValue(pair["p"])]
             for name, (heading, style) in _DIFFERENCES.items()
-            for pair in summary.get("differences", {}).get(name, [])
+            for pair in ranked_differences(results, name)
         ],
     )
     if len(labels) > 1 and (ratings := summary.get("ratings")):
@@ -116,12 +128,12 @@ def _of_study(results: StudyData) -> Iterator[DataTable]:
     yield DataTable(
         "cells",
         "Cells",
-        _INTERVALS,
+        _standings_note(results),
         [*axes, "Bot", *(measure.heading for measure in columns.values())],
         [
             [*values.values(), *row]
             for values, cell in zip(settings, results.cells, strict=True)
-            for row in _standings(cell, columns)
+            for row in _standings(cell, columns, list(cell.summary["bots"]))
         ],
     )
     yield DataTable(
@@ -135,17 +147,39 @@ def _of_study(results: StudyData) -> Iterator[DataTable]:
             for row in _replies(cell)
         ],
     )
-    rows: list[list[Cell]] = []
-    for step in summary.get("steps", []):
+    yield from _steps(results, settings)
+
+
+def _steps(results: StudyData, settings: Sequence[Mapping[str, Cell]]) -> Iterator[DataTable]:
+    summary, known = results.summary, measures(results)
+    has_others = len(summary["grid"]) > 1
+
+    def row(step: Mapping[str, Any], is_share: bool) -> list[Cell]:
         axis, start, end = step["axis"], settings[step["from"]], settings[step["to"]]
         others = ", ".join(f"{other} = {value}" for other, value in start.items() if other != axis)
-        where = [axis, start[axis], end[axis], *([others] if len(axes) > 1 else [])]
-        rows.append([*where, step["bot"], EstimateCell.of(step, SHARE_CHANGE), PValue(step["p"])])
+        change = EstimateCell.of(step, SHARE_CHANGE if is_share else MEAN_CHANGE)
+        return [axis, start[axis], end[axis], *[others] * has_others, step["bot"], change, PValue(step["p"])]
+
+    headings = ["Axis", "From", "To", *["With"] * has_others, "Bot", "Change", "p"]
+    has_seeds = len({cell.summary["seed"] for cell in results.cells}) > 1
+    pairing = f"paired by deal{f' except along {SEED}' * has_seeds}; pp is percentage points."
     yield DataTable(
         "steps",
         "Steps",
-        "The change in win rate between neighbouring values of an axis, paired by deal; pp is percentage "
-        f"points. {_CORRECTED}",
-        ["Axis", "From", "To", *(["With"] if len(axes) > 1 else []), "Bot", "Change", "p"],
-        rows,
+        f"The change in win rate between neighbouring values of an axis, {pairing} {_CORRECTED}",
+        headings,
+        [row(step, is_share=True) for step in summary["steps"]],
+    )
+    order = {name: (not measure.heading, place) for place, (name, measure) in enumerate(known.items())}
+    steps = [step for step in figure_steps_of(summary) if step["figure"] in known.keys() - {"win_rate"}]
+    yield DataTable(
+        "figure_steps",
+        "Steps of the other figures",
+        f"Changes as above, {pairing} Each figure is corrected on its own. {_CORRECTED}",
+        ["Figure", *headings],
+        [
+            [step["figure"], *row(step, known[step["figure"]].is_share)]
+            for step in sorted(steps, key=lambda step: order[step["figure"]])
+        ],
+        is_folded=True,
     )
