@@ -18,7 +18,7 @@ Reported = Subject | SweepData
 _INCOMPLETE = "The run did not finish. The figures cover only the whole deals that were played."
 _STUDY_TERMS = {
     "Cell": "One combination of the grid's values, played as a tournament.",
-    "Step": "The change between two neighbouring cells. It is clear if its interval leaves out zero.",
+    "Step": "The change between two neighbouring cells.",
 }
 
 

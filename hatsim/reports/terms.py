@@ -14,6 +14,7 @@ COMMON_TERMS = {
 }
 TOURNAMENT_TERMS = {
     "Capped": "Cut off at the game's limit on its length, and ranked as it stood.",
+    "Clear": "Said of a difference whose interval leaves out zero and whose p is below 0.05.",
     "pp": "Percentage points: from 20% to 25% is +5 pp.",
     "p": "The chance of a difference at least this large if there were none, adjusted for the number of "
     "comparisons.",

@@ -3,15 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
+from hatsim.statistics.intervals import TAIL
 from hatsim.studies.axes import short_settings
 from hatsim.studies.results import StudyData
 from hatsim.tournaments.results import RunData
 
 
 def is_clear(change: Mapping[str, Any]) -> bool:
-    """Whether its interval leaves out zero."""
+    """Whether its interval leaves out zero and its p is small. With few deals, one can hold alone."""
     low, high = change["low"], change["high"]
-    return (low is not None and low > 0) or (high is not None and high < 0)
+    is_aside = (low is not None and low > 0) or (high is not None and high < 0)
+    return bool(is_aside and change["p"] is not None and change["p"] < 2 * TAIL)
 
 
 def ranked_differences(results: RunData, figure: str) -> list[dict[str, Any]]:

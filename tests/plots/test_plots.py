@@ -62,6 +62,22 @@ def test_the_histogram_counts_every_game(results):
     assert drawn(hatsim.plots.game_length, results).patches[0].get_data().values.sum() == 200
 
 
+@pytest.mark.parametrize(
+    "lengths", [{"6": 199, "6000": 1}, {"2": 200}, dict.fromkeys(map(str, range(2, 400, 20)), 10)]
+)
+def test_game_length_starts_at_zero_or_later(results, lengths, monkeypatch):
+    monkeypatch.setitem(results.summary, "games_by_length", lengths)
+    ax = drawn(hatsim.plots.game_length, results)
+    assert 0 <= ax.get_xlim()[0] <= min(map(int, lengths))
+    assert ax.patches[0].get_data().values.sum() == 200
+
+
+def test_a_label_sits_at_its_value(results):
+    ax = drawn(hatsim.plots.win_rates, results)
+    rates = [results.rows.filter(bot=label)["win"].mean() for label in results.ranking]
+    assert [text.xy[0] for text in ax.texts] == pytest.approx(rates)
+
+
 def test_any_label_can_be_printed_and_drawn(tmp_path):
     labels = [r"$\frac{$", "[/bold] _x", "a\x1b[2J\nb", "long " * 200, "机器人 🎩", "../up"]
     results = hatsim.tournament(bots=dict.fromkeys(labels, "random"), games=24, out=tmp_path)

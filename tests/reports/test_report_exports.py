@@ -1,5 +1,6 @@
 import csv
 import re
+from itertools import combinations
 from xml.etree import ElementTree
 
 import polars as pl
@@ -45,10 +46,17 @@ def test_csv_holds_no_formula_and_loses_no_text(awkward, tmp_path):
 
 def test_csv_numbers_are_exact(awkward, tmp_path):
     table = pl.read_csv(exported(awkward, tmp_path, "csv")["differences"], infer_schema_length=None)
-    pairs = [*awkward.summary["differences"]["win_rate"], *awkward.summary["differences"]["mean_score"]]
-    assert table.select("Difference", "Difference low", "Difference high", "p").rows() == [
-        (pair["value"], pair["low"], pair["high"], pair["p"]) for pair in pairs
-    ]
+    expected = []
+    for name in ("win_rate", "mean_score"):
+        pairs = {}
+        for pair in awkward.summary["differences"][name]:
+            a, b, value, low, high, p = (
+                pair[key] for key in ("first", "second", "value", "low", "high", "p")
+            )
+            pairs[a, b] = value, low, high, p
+            pairs[b, a] = *(None if end is None else -end for end in (value, high, low)), p
+        expected += [pairs[both] for both in combinations(awkward.ranking, 2)]
+    assert table.select("Difference", "Difference low", "Difference high", "p").rows() == expected
     assert table["Difference"].min() < 0
 
 

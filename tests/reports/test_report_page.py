@@ -71,8 +71,8 @@ def test_the_tables_show_the_summary(results, tmp_path):
     page = report(results, tmp_path)
     assert page.by_id("standings").rows[1][:2] == ["perfect", "45.7% 44.0 to 47.0"]
     assert page.by_id("differences").rows[1:] == [
-        ["random", "perfect", "Win rate", "-25.0 pp -50.0 to -0.0", "0.031"],
-        ["random", "perfect", "Mean score", "+2.000", "<0.001"],
+        ["perfect", "random", "Win rate", "+25.0 pp +0.0 to +50.0", "0.031"],
+        ["perfect", "random", "Mean score", "-2.000", "<0.001"],
     ]
     assert page.by_id("ratings").rows[1:] == [["perfect", "400 120 to ∞"], ["random", "0 -∞ to 30"]]
     assert page.by_id("head_to_head").rows[1] == ["perfect", "\N{EN DASH}", "75.0% 70.0 to 80.0"]
@@ -144,7 +144,7 @@ def test_a_run_that_stopped_before_any_game_ended(tmp_path):
 def test_one_bot_is_compared_with_nothing(tmp_path):
     page = report(hatsim.tournament(bots=["random"], games=1), tmp_path)
     sections = [section.attributes["id"] for section in page.all("section")]
-    assert sections == ["standings", "plots", "figures", "method"]
+    assert sections == ["standings", "plots", "figures", "terms", "method"]
 
 
 def test_a_long_table_is_cut_and_says_so(results, tmp_path):

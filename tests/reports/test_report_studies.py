@@ -7,8 +7,8 @@ from report_support import LABELS, page_in
 
 import hatsim
 from hatsim.api.results import StudyResults
+from hatsim.plots.panels import MAX_PANELS
 from hatsim.reports import export_figures, export_tables, study_figure, write_report
-from hatsim.reports.curves import MAX_PANELS
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +22,7 @@ def regridded(results, **grid):
     (first, values), *rest = grid.items()
     others = [{axis: value} for axis, values in rest for value in values] or [{}]
     cells = [{"settings": {first: value} | other} for value in values for other in others]
-    summary = results.summary | {"grid": grid, "cells": cells, "steps": []}
+    summary = results.summary | {"grid": grid, "cells": cells, "steps": [], "figure_steps": []}
     return StudyResults(summary, results.cells[:1] * len(cells))
 
 
@@ -45,8 +45,6 @@ def test_a_line_per_bot_and_a_panel_per_value(results):
     [
         ([1, 2, 4], [1, 2, 4], ["1", "2", "4"]),
         ([1000, 1, 10], [0, 1, 2], ["1", "10", "1000"]),
-        ([True, False], [0, 1], ["true", "false"]),
-        ([2, "all", 2.0], [0, 1, 2], ["2", "all", "2.0"]),
         ([5], [0], ["5"]),
     ],
 )
@@ -54,6 +52,33 @@ def test_where_values_lie_on_the_axis(results, values, places, names):
     (ax,) = study_figure(regridded(results, x=values), "win_rate").axes
     assert list(ax.lines[0].get_xdata()) == list(ax.get_xticks()) == places
     assert [label.get_text() for label in ax.get_xticklabels()] == names
+
+
+@pytest.mark.parametrize(
+    ("axis", "values", "names"),
+    [
+        ("x", [True, False], ["true", "false"]),
+        ("x", [2, "all", 2.0], ["2", "all", "2.0"]),
+        ("seed", [7, 3], ["7", "3"]),
+    ],
+)
+def test_categories_are_rows_of_a_heat_map(results, axis, values, names):
+    (ax,) = study_figure(regridded(results, **{axis: values}), "win_rate").axes
+    assert (len(ax.lines), len(ax.images)) == (0, 1)
+    assert [label.get_text() for label in ax.get_yticklabels()] == names
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["me", "_other"]
+
+
+def test_two_axes_of_categories_give_a_map_for_each_bot(results):
+    specs = [f'policy(path="runs/a long name/step-{step}.npz")' for step in (1, 2, 3)]
+    cells = [{"settings": {"x": spec, "y": y}} for spec in specs for y in "ab"]
+    summary = results.summary | {"grid": {"x": specs, "y": ["a", "b"]}, "cells": cells}
+    figure = study_figure(StudyResults(summary, results.cells), "win_rate")
+    for bot, ax in zip(("me", "_other"), figure.axes, strict=True):
+        rates = [cell.rows.filter(bot=bot)["win"].mean() for cell in results.cells]
+        assert (ax.get_title(), ax.get_xlabel(), ax.images[0].get_array().shape) == (bot, "y", (3, 2))
+        assert ax.images[0].get_array().ravel().tolist() == pytest.approx(rates)
+    assert [label.get_text() for label in figure.axes[0].get_yticklabels()] == ["step-1", "step-2", "step-3"]
 
 
 def test_too_many_panels_are_cut_and_the_title_says_so(results):
@@ -82,9 +107,13 @@ def test_the_page_has_cells_steps_and_the_cells_warnings(results, tmp_path):
 
 
 def test_exported_cells_and_steps(results, tmp_path):
-    cells, steps = map(pl.read_csv, export_tables(results, tmp_path, "csv"))
+    cells, steps, others = map(pl.read_csv, export_tables(results, tmp_path, "csv"))
     expected = results.figures.filter(figure="win_rate").drop("figure")
-    assert cells[:, :6].rows() == expected.rows()
+    assert sorted(cells[:, :6].rows()) == sorted(expected.rows())
+    assert cells["Bot"].to_list() == ["me", "_other"] * 6
+    assert sorted(others.select("Figure", "Bot", "Change").rows()) == sorted(
+        results.figure_steps.filter(pl.col("figure") != "win_rate").select("figure", "bot", "value").rows()
+    )
     for step, row in zip(results.summary["steps"], steps.rows(), strict=True):
         start, end = (results.summary["cells"][step[key]]["settings"] for key in ("from", "to"))
         axis, (other,) = step["axis"], set(start) - {step["axis"]}
@@ -98,7 +127,9 @@ def test_axes_and_their_values_stay_text(results, tmp_path):
     rows = page_in(tmp_path).by_id("cells").rows
     assert [row[0] for row in rows[::2]] == ["=$<b>_$", *LABELS.values()]
     figure = study_figure(study, "win_rate")
-    assert figure.axes[0].get_title() == r"\$y\$ = \$\oops\$"
+    assert figure.axes[0].get_xlabel() == r"\$y\$"
+    lines = study_figure(regridded(results, **{"x": [1], "$y$": [r"$\oops$"]}), "win_rate")
+    assert lines.axes[0].get_title() == r"\$y\$ = \$\oops\$"
     assert not any("$" in text.get_text().replace(r"\$", "") for text in figure.findobj(Text))
     assert export_figures(study, tmp_path, "svg")[0] == tmp_path / "win_rate.svg"
     (cells,) = export_tables(study, tmp_path, "csv")
@@ -107,9 +138,10 @@ def test_axes_and_their_values_stay_text(results, tmp_path):
 
 def test_nothing_is_cut_off_at_the_edges(results):
     long = [f"{number} " + "long value " * 9 for number in range(5)]
-    for study in (results, regridded(results, **{"an axis " * 9: long, "y": long})):
+    axes = [(long, long), ([1, 10**12], long), (list(map(str, range(30))), ["a"])]
+    for study in (results, *(regridded(results, **{"an axis " * 9: x, "y": y}) for x, y in axes)):
         figure = study_figure(study, "mean_score")
         drawn = figure.get_tightbbox()
         assert all(figure.bbox_inches.contains(*corner) for corner in drawn.corners())
-        legend = figure.legends[0].get_window_extent()
-        assert not any(legend.overlaps(ax.get_tightbbox()) for ax in figure.axes)
+        for above in (*figure.legends, *figure.texts):
+            assert not any(above.get_window_extent().overlaps(ax.get_tightbbox()) for ax in figure.axes)

@@ -1,6 +1,7 @@
 import json
 import re
 import shutil
+from itertools import cycle
 from pathlib import Path
 
 import polars as pl
@@ -9,9 +10,10 @@ from viewer_support import films_in
 
 import hatsim
 from hatsim.core.registry import find_game, game_names
-from hatsim.reports.sample_games import MAX_MOVES, choose, write_sample_games
+from hatsim.reports.sample_games import MAX_MOVES, Scoring, choose, sample, write_sample_games
 
 FEATS = {"bluffs": ("left", "right")}
+DUEL = Scoring(sides=2)
 
 
 class First:
@@ -28,14 +30,14 @@ class Fickle:
         return Fickle.answer if view.claim else "claim hat"
 
 
-def rows_of(*games):
-    """Each game is its moves, the scores of `strong` and `weak`, and each seat's bluffs to either side."""
+def rows_of(*games, bots=("strong", "weak")):
+    """Each game is its moves, the seats' scores, and each seat's bluffs to either side."""
     return pl.DataFrame(
         [
-            {"game": game, "bot": bot, "moves": moves, "capped": False, "score": score}
+            {"game": game, "seat": seat, "bot": bot, "moves": moves, "capped": False, "score": score}
             | {"win": float(score == max(scores)), "left": bluffs, "right": bluffs}
             for game, (moves, scores, bluffs) in enumerate(games)
-            for bot, score in zip(("strong", "weak"), scores, strict=True)
+            for seat, (bot, score) in enumerate(zip(cycle(bots), scores))
         ]
     )
 
@@ -47,20 +49,48 @@ def links(folder):
 def test_the_choice():
     games = [(10, (9, 0), 0), (20, (0, 1), 0), (30, (2, 1), 1), (40, (2, 1), 0), (50, (2, 1), 2)]
     rows = rows_of(*games, (MAX_MOVES + 1, (0, 99), 99))
-    assert choose(rows, ["strong", "weak"], FEATS, 4) == {
+    assert choose(rows, ["strong", "weak"], FEATS, 4, DUEL) == {
         4: "Game 4: the most bluffs (8) of the games sampled",
-        2: "Game 2: of typical length, 30 moves",
+        2: "Game 2: of typical length for the sample, 30 moves",
         1: "Game 1: an upset, weak beats strong",
-        0: "Game 0: one-sided, with scores 9 apart",
+        0: "Game 0: the widest win sampled, strong ends 9 ahead of the next player",
     }
-    assert list(choose(rows, ["strong", "weak"], FEATS, 1)) == [4]
-    assert choose(rows.clear(), ["strong", "weak"], FEATS, 4) == {}
+    assert list(choose(rows, ["strong", "weak"], FEATS, 1, DUEL)) == [4]
+    assert choose(rows.clear(), ["strong", "weak"], FEATS, 4, DUEL) == {}
+
+
+def widest(rows, scoring):
+    captions = choose(rows, ["strong", "weak"], {}, 4, scoring).values()
+    return [caption.partition(", ")[2] for caption in captions if "widest" in caption]
+
+
+@pytest.mark.parametrize(
+    ("scores", "is_shared", "lead"), [((30, 9, 10, 17), False, 14), ((8, 5, 8, 5), True, 3)]
+)
+def test_teams_are_compared_as_teams(scores, is_shared, lead):
+    rows = rows_of((10, scores, 0), (20, (1, 1, 1, 1), 0))
+    assert widest(rows, Scoring(2, is_shared=is_shared)) == [
+        f"the team of strong ends {lead} ahead of the next team"
+    ]
+
+
+def test_a_tie_is_no_win_and_a_lead_is_over_the_runner_up():
+    rows = rows_of((10, (0, 0, 0, 9), 0), (20, (0, 2, 3, 3), 0), (30, (1, 1, 1, 1), 0), (40, (1, 1, 1, 1), 0))
+    rows = rows.with_columns(win=(pl.col("score") == pl.min("score").over("game")).cast(float))
+    assert widest(rows, Scoring(4, lower_is_better=True)) == ["strong ends 2 ahead of the next player"]
+
+
+def test_the_sample_is_of_the_strongest_tables():
+    games = [(10, (1, 0), 0)] * 30
+    tables = [rows_of(*games, bots=bots) for bots in ("cd", "ac", "ab", "bd")]
+    rows = pl.concat(own.with_columns(pl.col("game") + 30 * place) for place, own in enumerate(tables))
+    assert set(sample(rows, list("abcd"))["game"]) == set(range(60, 90))
 
 
 def test_long_games_give_one_page():
     for moves in (MAX_MOVES // 2 + 1, MAX_MOVES + 1):
         rows = rows_of((moves, (0, 1), 0), (moves, (5, 0), 0), (moves, (1, 0), 1))
-        assert len(choose(rows, ["strong", "weak"], FEATS, 4)) == 1
+        assert len(choose(rows, ["strong", "weak"], FEATS, 4, DUEL)) == 1
 
 
 @pytest.mark.parametrize("name", game_names())
@@ -86,6 +116,7 @@ def test_a_report_keeps_its_pages_when_games_cannot_be_played_again(run):
     assert json.loads((folder / "summary.json").read_text()) == results.summary
     pages = {link: (folder / link).read_bytes() for link in links(folder)}
     assert len(pages) > 1
+    assert re.search(r"a sample of \d+ of the 200 games", (folder / "report.html").read_text("utf-8"))
     with pytest.raises(hatsim.InputError, match="not built in"):
         hatsim.Results.load(folder).record(0)
     assert run("report", "out")[0] == 0

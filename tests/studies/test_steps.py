@@ -91,6 +91,7 @@ def test_the_terminal_names_the_clear_steps(results):
             {
                 "axis": "a.capacity",
                 "bot": bot,
+                "p": 0.01,
                 "from": 0,
                 "to": 1,
                 "value": v,
