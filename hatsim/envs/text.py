@@ -49,7 +49,7 @@ class TextEnv(gymnasium.Env[str, str]):
         return self._shown(info, "")
 
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
-        """`action` is a reply as `prose.parse` reads it. If the game ended before this seat's turn, any will do."""
+        """`action` is a reply for `prose.parse`. If the game ended before this seat's turn, any will do."""
         table, problem = table_of(self._env), ""
         move: int | str
         try:

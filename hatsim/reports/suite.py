@@ -14,7 +14,7 @@ _TERMS = {
     "Overall": f"The interquartile mean of the scores, if all {len(SCORED)} tasks were played.",
     "Raw": "The win rate, or in new-partner the team's points. A score is this, scaled to two references.",
     "Substitutes": "Illegal or unusable moves. A game with one counts as lost.",
-    "Slots": "The capacity at which the script careful scores the same. The number of cards means that or more.",
+    "Slots": "The capacity at which the script careful scores the same, up to the number of cards.",
 }
 
 
@@ -92,14 +92,14 @@ def suite_contents(results: SuiteData) -> Contents:
             f"{task}: {reason}" for task, reason in summaries[0]["skipped"].items() if len(summaries) == 1
         ],
         "Intervals": [
-            "Each game has its own deal. Several seeds are combined by the interquartile mean, with a bootstrap "
-            "that draws each task's seeds anew and adds the luck of the games."
+            "Each game has its own deal. Several seeds are combined by the interquartile mean, with a "
+            "bootstrap that draws each task's seeds anew and adds the luck of the games."
         ],
     }
-    is_one = len(summaries) == 1
+    is_one, games = len(summaries) == 1, sum(run["games"] for *_, own in played for run in own["runs"])
     return Contents(
         title=f"{summaries[0]['name'] if is_one else 'Agents'} on {SUITE}",
-        counts=f"{sum(run['games'] for *_, own in played for run in own['runs']):,} games in {len(names)} task(s)",
+        counts=f"{games:,} games in {len(names)} task(s)",
         answer=_answer(summaries[0]) if is_one else (),
         terms=_TERMS,
         tables=[table for table in tables if table.rows],

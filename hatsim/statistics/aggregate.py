@@ -1,4 +1,4 @@
-"""The interquartile mean of scores over runs and tasks, with a stratified bootstrap (Agarwal et al., 2021)."""
+"""The interquartile mean over runs and tasks, with a stratified bootstrap (Agarwal et al., 2021)."""
 
 from collections.abc import Sequence
 

@@ -67,7 +67,7 @@ def overridden(flags: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, 
 
 
 def _with_task(flags: dict[str, Any]) -> dict[str, Any]:
-    """A task fixes the table. Other opponents may be chosen to train against, but not its held-out partner."""
+    """A task fixes the table. Training may meet other opponents, but not its held-out partner."""
     task = find_task(flags["task"])
     fixed = set(find_game(task.game).options.model_fields) | {"game", "memory"}
     for name in sorted(fixed & {*flags, *flags["options"]}):

@@ -91,7 +91,7 @@ class Evaluation:
             total += (requests := round(games * references_of(task)["decisions"]))
             yield f"{task.name}: {games:,} games, about {requests:,} decisions"
         yield from (f"{name}: skipped, as {reason}" for name, reason in self._skipped.items())
-        yield f"In all: about {total:,} decisions. A language model gets a request for each, and one for each retry."
+        yield f"In all: about {total:,} decisions. Each, and each retry, is a request to a language model."
         yield "Nothing was played."
 
     def play_into(self, folder: Path, workers: Workers, progress: bool) -> SuiteData:
@@ -165,8 +165,8 @@ def _warnings(task: Task, own: dict[str, Any]) -> Iterator[str]:
     if own["substitutes"]:
         games = sum(run["games_lost_to_substitutes"] for run in own["runs"])
         yield (
-            f"In {task.name}, {own['substitutes']:,} moves were illegal or unusable. The {games:,} games with "
-            "such a substitute count as lost."
+            f"In {task.name}, {own['substitutes']:,} moves were illegal or unusable. The {games:,} games "
+            "with such a substitute count as lost."
         )
     if memories := sorted({run["memory"] for run in own["runs"]} - {None}):
         yield (

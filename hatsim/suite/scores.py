@@ -44,7 +44,7 @@ def scaled(task: Task, raw: Estimate) -> Estimate:
 
 
 def in_slots(task: Task, score: Estimate) -> Estimate | None:
-    """The capacity at which the ruler gets this score. The whole table's cards stand for that many or more."""
+    """The capacity at which the ruler gets this score. The highest stands for that many or more."""
     if not task.slots:
         return None
     rates = np.maximum.accumulate(references_of(task)["slots"])
