@@ -83,6 +83,23 @@ class SweepData:
             for judge, estimates in cell["against"].items()
             for name, estimate in estimates.items()
         ]
-        frame = pl.DataFrame(rows, kinds | dict.fromkeys(("value", "low", "high"), pl.Float64))
+        return self._with_axes(rows, kinds)
+
+    @property
+    def curves(self) -> pl.DataFrame:
+        """A column for each axis, then `seed`, `steps`, `judge`, and the win rate as in `figures`."""
+        rows = [
+            {"_cell": number, "seed": run["seed"], "steps": point["steps"], "judge": judge, **own["win_rate"]}
+            for number, cell in enumerate(self.summary["cells"])
+            for run in cell["runs"]
+            for point in run["evaluations"]
+            for judge, own in point["against"].items()
+        ]
+        return self._with_axes(
+            rows, {"_cell": pl.Int64, "seed": pl.UInt64, "steps": pl.Int64, "judge": pl.String}
+        )
+
+    def _with_axes(self, rows: list[dict[str, Any]], kinds: Mapping[str, Any]) -> pl.DataFrame:
+        frame = pl.DataFrame(rows, {**kinds, **dict.fromkeys(("value", "low", "high"), pl.Float64)})
         axes = settings_frame(self.summary)[frame["_cell"]] if self.summary["grid"] else []
         return pl.DataFrame([*axes, *frame.drop("_cell")])

@@ -1,0 +1,66 @@
+"""Makes the leaderboard's entries: summaries in leaderboard/, and the learners' curves in curves.csv.
+
+python experiments/suite/entries.py [ENTRY...]
+
+Runs go to runs/suite/, and finished ones are reused.
+"""
+
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+import hatsim
+import hatsim_agents
+from hatsim.core.tasks import SCORED, TASKS
+
+HERE, RUNS = Path(__file__).parent, Path("runs/suite")
+STEPS, SEEDS = 250_000, 3
+MEMORY = [task.twin_of for task in TASKS.values() if task.twin_of]
+TWINS = [task.name for task in TASKS.values() if task.twin_of]
+SCRIPTS = {
+    "perfect": "perfect",
+    "strategist": "strategist",
+    "attentive": "attentive",
+    "careful": "careful",
+    "bluffer": "bluffer",
+    "random": "random",
+}
+LEARNERS: dict[str, dict[str, dict[str, Any]]] = {
+    "objects": {task: {"network": "objects", "tune": {"auxiliary": 1}} for task in MEMORY},
+    "gru": {task: {"network": "gru", "tune": {"auxiliary": 1}} for task in MEMORY},
+    "mlp": {task: {"network": "mlp", "tune": {"auxiliary": 1}} for task in MEMORY}
+    | {task: {} for task in SCORED if task not in MEMORY}
+    | {"hats": {"against": "greedy", "judge": "greedy"}},  # training against search takes hours
+    "mlp-on-twins": {task: {"actions": "relative"} for task in TWINS},
+}
+
+
+def trained(entry: str) -> list[Path]:
+    """Trains each task's seeds, and keeps their curves."""
+    folders, curves = [], []
+    for task, flags in LEARNERS[entry].items():
+        folders.append(folder := RUNS / entry / task)
+        runs = hatsim_agents.train(
+            task=task, steps=STEPS, seeds=SEEDS, evaluations=5, evaluation_games=100, out=folder, **flags
+        )
+        curves.append(runs.curves.select(pl.lit(task).alias("task"), pl.all()))
+    pl.concat(curves, how="diagonal").write_csv(HERE / "curves" / f"{entry}.csv", float_precision=4)
+    return folders
+
+
+def make(entry: str) -> None:
+    out = RUNS / f"{entry}-scores"
+    if entry in SCRIPTS:
+        results = hatsim.evaluate(SCRIPTS[entry], name=entry, out=out)
+    else:
+        results = hatsim.evaluate(trained(entry), list(LEARNERS[entry]), name=entry, out=out)
+    print(results, flush=True)
+    shutil.copy(out / "summary.json", HERE / "leaderboard" / f"{entry}.json")
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or [*SCRIPTS, *LEARNERS]:
+        make(name)
