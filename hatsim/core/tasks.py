@@ -94,7 +94,7 @@ _MEMORY_TASKS = [
         options={"players": 8, "hand": 2, "penalties": 4},
         seed=FIRST_SEED + 2,
         opponent="careful(capacity=14)",
-        model_games=24,
+        model_games=16,
         slots=17,
         **_MEMORY,
     ),

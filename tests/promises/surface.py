@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import inspect
+import json
 from pathlib import Path
 
 import gymnasium
@@ -16,12 +17,15 @@ import hatsim.sdk.sweeps
 from hatsim.bots.registry import registered_bots
 from hatsim.cli.main import app
 from hatsim.core.registry import find_game, game_names
+from hatsim.core.tasks import TASKS
 from hatsim.envs.aec import TurnEnv
 from hatsim.envs.batch import BatchEnv, Step
 from hatsim.envs.parallel import SimultaneousEnv
 from hatsim.envs.single_seat import SeatEnv
+from hatsim.envs.text import TextEnv
 from hatsim.envs.vector import SeatVectorEnv
 from hatsim.memory.catalogue import MODELS
+from hatsim.suite.scores import references_of
 
 PINNED = Path(__file__).with_name("surface.txt")
 UNDOCUMENTED = {"COLOURS", "DPI", "INK", "INTERVALS", "as_text", "figure_of", "save"}
@@ -34,6 +38,7 @@ DOCUMENTED_IMPORTS = {
     "hatsim_agents": ["train"],
     "hatsim_agents.llm": ["Llm", "Usage", "usage"],
 }
+FROZEN = ("game", "options", "seed", "memory", "opponent", "partner", "games", "model_games", "env_settings")
 # The members that the docs give a bot's class, beside its parameters.
 BOT_MEMBERS = ("act", "act_together", "advise", "prepare", "remark", "reset", "usage")
 
@@ -105,12 +110,15 @@ def surface():
             [f"hatsim.{name}"] if name == "sb3_env" else _members(f"hatsim.{name}", getattr(hatsim, name))
         )
     yield from _documented_imports()
-    for kind in (TurnEnv, SimultaneousEnv, BatchEnv, Step, SeatEnv, SeatVectorEnv):
+    for kind in (TurnEnv, SimultaneousEnv, BatchEnv, Step, SeatEnv, SeatVectorEnv, TextEnv):
         yield from _members(kind.__name__, kind)
     for name, command in typer.main.get_command(app).commands.items():
         yield from (f"hatsim {name} {flag}" for parameter in command.params for flag in parameter.opts)
     for kind, ids in (("gymnasium", gymnasium.registry), ("pettingzoo", pettingzoo.aec_registry)):
         yield from (f"{kind} {name}" for name in ids if name.startswith("hatsim/"))
+    for task in TASKS.values():
+        yield from (f"task {task.name} {field}={getattr(task, field)!r}" for field in FROZEN)
+        yield f"task {task.name} references {json.dumps(references_of(task))}"
     for name, model in MODELS.items():
         yield from (f"memory {name}", *_fields(f"memory {name}", model))
     for game in map(find_game, game_names()):

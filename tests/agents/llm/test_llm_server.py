@@ -106,3 +106,29 @@ def test_a_wrong_key_stops_at_the_first_request(llm, monkeypatch):
     monkeypatch.setenv("HATSIM_LLM_KEY", "another-made-up-key")
     with pytest.raises(hatsim.HatsimError, match="HTTP 401"):
         llm().act(hatsim.Game("not_a_hat").view(), np.random.default_rng(0))
+
+
+def test_it_is_scored_on_the_suite(llm):
+    bot = llm(context=2)
+    own = hatsim.evaluate(bot, "recall-easy", games=1).summary["tasks"]["recall-easy"]
+    assert own["games"] == 1
+    assert bot.usage().decisions >= 3  # a game is lost by three penalties, or won in more moves
+
+
+@pytest.mark.filterwarnings("default")
+def test_inspect_plays_a_task_with_it(endpoint, tmp_path, monkeypatch):
+    from inspect_ai import eval as run_task
+
+    monkeypatch.setenv("LOCAL_API_KEY", KEY)
+    [log] = run_task(
+        "hatsim/recall_easy",
+        "openai-api/local/smol",
+        endpoint,
+        task_args={"games": 1, "context": 2, "retries": 0},
+        max_tokens=16,
+        log_dir=str(tmp_path),
+        display="none",
+    )
+    assert log.status == "success", log.error
+    assert sum(usage.input_tokens for usage in log.stats.model_usage.values()) > 100
+    assert 0 <= log.results.scores[0].metrics["raw"].value <= 1

@@ -1,0 +1,35 @@
+"""A language model on the suite, against the mock server."""
+
+from mock_llm import fails, mock_server, says  # noqa: F401
+
+import hatsim
+
+
+def test_a_dry_run_counts_a_few_hundred_requests_a_task_and_sends_none(server, run):
+    status, output, errors = run("evaluate", "--bot", server.spec(), "--dry-run")
+    assert (status, errors) == (0, "")
+    counts = [int(line.split("about ")[1].split()[0]) for line in output.splitlines() if "games" in line]
+    assert len(counts) == 8
+    assert all(200 < count < 700 for count in counts)
+    assert server.requests == []
+
+
+def test_a_model_plays_its_shorter_default_and_resumes_without_a_request(server, tmp_path):
+    first = hatsim.evaluate(server.spec(), "recall-easy", out=tmp_path / "run").summary["tasks"]
+    asked = len(server.requests)
+    assert hatsim.evaluate(server.spec(), "recall-easy", out=tmp_path / "run").summary["tasks"] == first
+    assert first["recall-easy"]["games"] == 30
+    assert len(server.requests) == asked >= 3 * 30
+
+
+def test_unusable_replies_lose_the_game_and_are_counted(server, recwarn):
+    server.answer = lambda request: says("Who knows?")
+    own = hatsim.evaluate(server.spec(retries=0), "recall-easy", games=3).summary["tasks"]["recall-easy"]
+    assert own["raw"]["value"] == 0
+    assert own["substitutes"] == len(server.requests) > 0
+
+
+def test_an_outage_stops_the_run_and_skips_no_task(server, run):
+    server.answer = lambda request: fails(401)
+    status, output, _ = run("evaluate", "--bot", server.spec(), "--games", "1")
+    assert (status, "Skipped" in output) == (1, False)

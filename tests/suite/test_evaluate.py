@@ -1,0 +1,144 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+from scipy.stats import trim_mean
+
+import hatsim
+from hatsim.statistics.aggregate import interquartile_mean
+
+ROOT = Path(__file__).parents[2]
+EASY = "recall-easy"
+
+
+class Quitter:
+    """Plays perfectly, but for an illegal move now and then."""
+
+    view_memory = "perfect"
+
+    def act(self, view, rng):
+        if view.claim is None:
+            return f"claim {view.gift.recalled}"
+        if rng.random() < 0.05:
+            return "no such move"
+        return "accept" if view.claim == view.gift.recalled else "refuse"
+
+
+def rows_in(folder, task=EASY, run=0):
+    return pl.read_parquet(Path(folder, f"tasks/{task}/run-{run}/rows/*.parquet")).filter(bot="agent")
+
+
+def test_a_score_is_the_win_rate_scaled_between_the_references(tmp_path):
+    naive, strong, own = (
+        rows_in(hatsim.evaluate(bot, EASY, out=tmp_path / name) and tmp_path / name)
+        for name, bot in {"a": "amnesiac(doubts=1)", "b": "perfect", "c": "careful"}.items()
+    )
+    assert own["deal"].n_unique() == len(own) == 4000
+    assert own["seat"].value_counts()["count"].min() > 1200
+    expected = (own["win"].mean() - naive["win"].mean()) / (strong["win"].mean() - naive["win"].mean())
+    assert hatsim.SuiteResults.load(tmp_path / "c").figures["value"][0] == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_game_with_an_illegal_move_counts_as_lost_and_is_reported(tmp_path):
+    results = hatsim.evaluate(Quitter, EASY, games=200, out=tmp_path / "run")
+    rows, own = rows_in(tmp_path / "run"), results.summary["tasks"][EASY]
+    clean = rows.filter(substitutes=0)
+    assert rows["win"].sum() > clean["win"].sum() > 0
+    assert own["raw"]["value"] == pytest.approx(clean["win"].sum() / 200)
+    assert own["substitutes"] == rows["substitutes"].sum()
+    assert "count as lost" in str(results)
+    assert "brings the memory model perfect" in str(results)
+
+
+def test_a_task_that_fixes_the_memory_overrides_the_bots_own():
+    one, five = (hatsim.evaluate(f"careful(capacity={n})", "calling", games=300).figures for n in (1, 5))
+    assert one.drop("name").equals(five.drop("name"))
+
+
+def test_it_resumes_and_refuses_another_bots_folder(tmp_path):
+    first = hatsim.evaluate("careful", EASY, out=tmp_path / "run")
+    kept = {path: path.stat().st_mtime_ns for path in (tmp_path / "run").rglob("*.parquet")}
+    again = hatsim.evaluate("careful", [EASY, "calling"], out=tmp_path / "run", workers=2)
+    assert again.summary["tasks"][EASY] == first.summary["tasks"][EASY]
+    assert kept == {path: path.stat().st_mtime_ns for path in kept} != {}
+    with pytest.raises(hatsim.InputError, match="bots"):
+        hatsim.evaluate("bluffer", EASY, out=tmp_path / "run")
+
+
+def test_seeds_are_combined_by_their_interquartile_mean():
+    bots = [f"careful(capacity={capacity})" for capacity in (0, 2, 3, 4)]
+    alone = [hatsim.evaluate(bot, EASY, games=300).figures["value"][0] for bot in bots]
+    together = hatsim.evaluate(bots, EASY, games=300).figures.row(0, named=True)
+    assert together["value"] == pytest.approx(trim_mean(alone, 0.25))
+    assert together["high"] - together["low"] > 0.5 * (max(alone) - min(alone))
+
+
+def test_the_bootstrap_keeps_each_tasks_share():
+    exact = [[{"value": value, "low": value, "high": value}] * 3 for value in (0.0, 0.2, 0.6, 1.0)]
+    assert interquartile_mean(exact) == pytest.approx({"value": 0.4, "low": 0.4, "high": 0.4})
+
+
+def test_equal_seeds_keep_the_luck_of_their_shared_games():
+    found = interquartile_mean([[{"value": 0.5, "low": 0.4, "high": 0.7}] * 5])
+    assert found == pytest.approx({"value": 0.5, "low": 0.4, "high": 0.7}, abs=0.01)
+
+
+def test_tasks_that_a_bot_cannot_play_are_skipped_unless_named():
+    summary = hatsim.evaluate("careful", games=20).summary
+    assert (set(summary["skipped"]), summary["score"]) == ({"hats", "new-partner"}, None)
+    with pytest.raises(hatsim.InputError, match="in the task hats"):
+        hatsim.evaluate("careful", "hats")
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--bot", "carefull"], "careful"),
+        (["--bot", "careful", "--task", "recall-esy"], "recall-easy"),
+        (["--bot", "careful", "--games", "0"], "games"),
+        (["--bot", "gone.npz"], "gone.npz"),
+    ],
+)
+def test_bad_input_is_named_and_writes_nothing(run, flags, message):
+    status, _, errors = run("evaluate", *flags)
+    assert (status, message in errors, list(Path().iterdir())) == (1, True, [])
+
+
+def test_the_commands_write_reports_and_keep_names_as_text(run):
+    for out, bot in (("a", "careful"), ("b", "perfect")):
+        flags = ["--bot", bot, "--task", EASY, "--games", "100", "--name", f"<b>{bot}|$x_", "--out", out]
+        assert run("evaluate", *flags)[0] == 0
+    assert json.loads(Path("a/summary.json").read_bytes())["format"] == "hatsim-suite/1"
+    status, output, _ = run("leaderboard", "a", "b/summary.json", "--out", "board")
+    page = Path("board/report.html").read_text("utf-8")
+    assert (status, "<b>perfect" in output, "<b>perfect" in page) == (0, True, False)
+    assert "&lt;b&gt;perfect" in page
+    assert Path("board/profile.png").exists()
+
+
+def test_the_docs_show_the_leaderboard_of_the_stored_summaries(run):
+    paths = sorted(map(str, ROOT.glob("experiments/suite/leaderboard/*.json")))
+    assert run("leaderboard", *paths, "--out", "board")[0] == 0
+    rows = [line for line in Path("board/scores.md").read_text("utf-8").splitlines() if line.startswith("|")]
+    assert len(rows) == len(paths) + 2
+    assert "\n".join(rows) in (ROOT / "docs/leaderboard.md").read_text("utf-8")
+
+
+def test_a_single_game_is_that_of_the_evaluation(tmp_path):
+    from hatsim.suite.single_game import TaskGame
+
+    class First:
+        def act(self, view, rng):
+            return view.legal_actions[0]
+
+    hatsim.evaluate(First, "bluffing", games=12, out=tmp_path / "run")
+    expected = []
+    for number in range(12):
+        game = TaskGame("bluffing", number)
+        while game.view:
+            game.play(game.view.legal_actions[0])
+        expected.append(len(game.record()["moves"]))
+    assert np.array_equal(rows_in(tmp_path / "run", "bluffing")["moves"], expected)
+    assert len(set(expected)) > 3
