@@ -121,7 +121,7 @@ def steps(rng: Rng, deals: int, runs: int) -> Found:
                 yield (chance, games), found, chance * 0.75 * games / 4, (-1, 1)
 
 
-FIELDS = [
+FIELDS: list[tuple[list[float], int, int | None]] = [
     ([0, 0.5], 2, None),
     ([0, 3], 2, None),
     ([-0.9, 0, 0.2, 0.7], 4, None),

@@ -62,7 +62,7 @@ def full() -> None:
     memories = ["perfect", "slots(capacity=2, sealed=true)"]
     for name, stakes in (("default", 0), ("default", 1), ("entropy-0.05-mmd", 1), ("entropy-0.2-mmd", 1)):
         tune = RECIPES[name] | {"reward": "margin", "discount": 1, "gae_lambda": 1, "reward_scale": 0.3}
-        out, options = f"runs/self_play/full-{name}-{stakes}", COMMON | {"stakes": stakes}
+        out, options = f"runs/self_play/full-{name}-{stakes}", dict[str, Any](COMMON, stakes=stakes)
         runs = hatsim_agents.train(memory=memories * 2, steps=1_500_000, tune=tune, out=out, **options)
         pairs = list(figures(runs.policies, memories, stakes=stakes))
         lies = [strong["bluff_rate_deliberate_lie"]["value"] for strong, _ in pairs]

@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hatsim.cli.arguments import show
-from hatsim.cli.tournament import RUNS
+from hatsim.cli.arguments import RUNS, show
 
 
 def demo(

@@ -105,7 +105,7 @@ _MEMORY_TASKS = [
         seed=FIRST_SEED + 3,
         opponent="shill(checks=0.1)",
         model_games=16,
-        **_MEMORY | {"naive": "amnesiac(doubts=0.7, listens=false)"},
+        **dict[str, Any](_MEMORY, naive="amnesiac(doubts=0.7, listens=false)"),
     ),
 ]
 _OTHER_TASKS = [

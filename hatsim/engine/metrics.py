@@ -75,5 +75,3 @@ class Statistics:
     """The most that a game can take."""
     meanings: Mapping[str, str] = field(default_factory=dict)
     """What each metric measures, by its name, in a sentence for reports. `mean_score` can have one too."""
-    is_score_shared: bool = False
-    """Whether each seat's score is already that of its team. Otherwise a team has the sum of its seats'."""

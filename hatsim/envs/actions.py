@@ -57,7 +57,7 @@ class RelativeActions(Actions):
         return moves
 
     def mask(self, session: Session) -> Array:
-        return (self._moves(session) != 0).astype(np.int8)
+        return np.asarray(self._moves(session) != 0, np.int8)
 
     def play(self, session: Session, action: Any) -> None:
         if isinstance(action, Decision):

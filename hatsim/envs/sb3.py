@@ -22,7 +22,7 @@ class SeatVecEnv(VecEnv):
     def __init__(self, tables: SeatTables) -> None:
         self._tables = tables
         super().__init__(tables.count, tables.model.observation_space, tables.model.action_space)
-        self.metadata = tables.model.metadata | self.metadata
+        self.metadata = dict[str, Any](tables.model.metadata | self.metadata)
 
     def reset(self) -> Any:
         for options in self._options:

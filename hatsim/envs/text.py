@@ -31,7 +31,8 @@ class TextEnv(gymnasium.Env[str, str]):
     def __init__(self, game: str = DEFAULT_GAME, *, context: int = 40, **settings: Any) -> None:
         if settings.get("actions") == "relative":
             raise InputError("a move in text names its object, so leave out actions")
-        self._env, self._context = SeatEnv(game, **{"on_illegal": "forfeit"} | settings), context
+        settings.setdefault("on_illegal", "forfeit")
+        self._env, self._context = SeatEnv(game, **settings), context
         self._transcript = prose.Transcript(context)
         self.observation_space, self.action_space = _AnyText(), _AnyText()
 

@@ -79,7 +79,7 @@ def _numbers(ax: Axes, numbers: Any, is_share: bool) -> None:
         text = "no data" if np.isnan(value) else f"{value:z.{digits}f}{unit}"
         if not np.isnan(low + high):
             text += f"\n{low:z.{digits}f} to {high:z.{digits}f}"
-        is_dark = not np.isnan(value) and ax.images[0].norm(value / scale) < 0.48
+        is_dark = not np.isnan(value) and np.less(ax.images[0].norm(value / scale), 0.48)
         ax.text(
             column, row, text, ha="center", va="center", fontsize=8, color="white" if is_dark else "black"
         )

@@ -38,7 +38,9 @@ def write_sample_games(results: RunData, folder: Path) -> list[dict[str, Any]]:
     count = min(MAX_SAMPLES, math.ceil(results.summary["games"] / GAMES_PER_PAGE))
     declared, sampled = results.declared, sample(rows, results.ranking)
     scoring = Scoring(
-        declared.options.sides, declared.statistics.lower_is_better, declared.statistics.is_score_shared
+        declared.options.sides,
+        declared.statistics.lower_is_better,
+        declared.definition.notation.has_team_scores,
     )
     captions = choose(sampled, results.ranking, declared.definition.highlights.feats, count, scoring)
     for game in captions:

@@ -38,7 +38,7 @@ def ratings(
     leads, inverse, bots = design @ strengths, np.linalg.inv(curvature), np.arange(pairwise.bots)
 
     is_rated = design.any(axis=0)
-    field = is_rated if opponent is None else bots == opponent
+    field = np.asarray(is_rated if opponent is None else bots == opponent)
     zero = _even_with(strengths[field])
     pull = field * expit(strengths - zero) * expit(zero - strengths)  # of each bot on the zero
     has_bounds = _has_bounds(pairwise, field)

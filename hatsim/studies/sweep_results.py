@@ -101,5 +101,5 @@ class SweepData:
 
     def _with_axes(self, rows: list[dict[str, Any]], kinds: Mapping[str, Any]) -> pl.DataFrame:
         frame = pl.DataFrame(rows, {**kinds, **dict.fromkeys(("value", "low", "high"), pl.Float64)})
-        axes = settings_frame(self.summary)[frame["_cell"]] if self.summary["grid"] else []
+        axes: Any = settings_frame(self.summary)[frame["_cell"]] if self.summary["grid"] else []
         return pl.DataFrame([*axes, *frame.drop("_cell")])

@@ -107,10 +107,12 @@ class _Block(nn.Module):
         """`places` puts the tokens in a grid of [sequences, steps]. Also returns all keys and values."""
         count, steps, width = len(past), bias.shape[2], x.shape[1]
         new = x.new_zeros(count * steps, 3 * width).index_copy_(0, places, self.project(self.before(x)))
-        queries, rest = new.view(count, steps, -1).split([width, 2 * width], dim=2)
+        queries, rest = torch.split(new.view(count, steps, -1), [width, 2 * width], dim=2)
         cache = torch.cat([past, rest], dim=1)
-        heads = (part.unflatten(2, (HEADS, -1)).transpose(1, 2) for part in (queries, *cache.chunk(2, dim=2)))
-        mixed = F.scaled_dot_product_attention(*heads, attn_mask=bias).transpose(1, 2).reshape(-1, width)
+        query, key, value = (
+            part.unflatten(2, (HEADS, -1)).transpose(1, 2) for part in (queries, *cache.chunk(2, dim=2))
+        )
+        mixed = F.scaled_dot_product_attention(query, key, value, bias).transpose(1, 2).reshape(-1, width)
         x = x + self.merge(mixed.index_select(0, places))
         return x + self.feed(self.between(x)), cache
 

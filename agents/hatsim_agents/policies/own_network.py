@@ -57,7 +57,9 @@ class OwnNetwork(nn.Module):
         self, observations: Tensor, masks: Tensor, hidden_states: Tensor, lengths: Tensor | None = None
     ) -> Outputs:
         steps = []
-        for rows in observations.to(self._dtype).split(len(masks) if lengths is None else lengths.tolist()):
+        for rows in torch.split(
+            observations.to(self._dtype), len(masks) if lengths is None else lengths.tolist()
+        ):
             logits, values, hidden_states, *recall = self.module(rows, hidden_states[: len(rows)])
             steps.append((logits, values, *recall))
         logits, values, *recall = (torch.cat(column) for column in zip(*steps, strict=True))

@@ -123,5 +123,4 @@ def statistics(options: Options) -> Statistics:
         headline,
         score_limits=scores,
         meanings=meanings,
-        is_score_shared=True,
     )

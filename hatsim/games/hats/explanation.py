@@ -44,7 +44,7 @@ def _worked(terms: str, total: int) -> str:
 
 
 def _favourite(favourite: str, cards: list[str], total: int) -> str:
-    kind, value = favourite
+    kind, value = favourite[0], favourite[1]
     alike = [card for card in cards if card[0] == kind]
     values = " + ".join(card[1] for card in alike) or "0"
     source = " ".join(alike) or f"no {kind} collected"
