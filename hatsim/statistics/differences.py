@@ -97,4 +97,6 @@ def _t_test(difference: Difference, tail: float, limits: Limits) -> dict[str, An
         p = max(p, min(1.0, 2 * TAIL ** (abs(value) / towards_zero)))  # that unseen deals undo the lead
     # Even if all deals agree, they show no more than a sign test does.
     p = max(p, 2.0 ** (1 - deals))
+    stricter = math.log(tail) / math.log(TAIL)  # the allowance was worked out for one comparison
+    unseen = unseen[0] * stricter, unseen[1] * stricter
     return bounded(value, (half, half), unseen, limits, variance, deals) | {"p": p}

@@ -127,8 +127,9 @@ def test_no_difference_is_narrower_than_a_small_one_however_many_are_compared():
     none, small, *_ = corrected(
         [Difference(0, 0, 500, unseen)] + [Difference(0.002, 4e-6, 500, unseen)] * 40, SHARE
     )
-    assert (none["low"], none["high"], none["p"]) == (-0.007, 0.007, 1)
-    assert small["high"] - small["low"] >= 0.014
+    side = 0.007 * math.log(0.025 / 41) / math.log(0.025)
+    assert (none["low"], none["high"], none["p"]) == pytest.approx((-side, side, 1))
+    assert small["high"] - small["low"] >= 2 * side - 1e-12
 
 
 def test_head_to_head_by_hand():
@@ -189,3 +190,11 @@ def test_a_pilot_in_which_one_bot_always_wins_still_asks_for_enough():
     assert results.summary["bots"]["random"]["win_rate"] == pytest.approx(
         {"value": 0, "low": 0, "high": 0}, abs=0.01
     )
+
+
+@pytest.mark.parametrize("comparisons", [1, 6, 28])
+@pytest.mark.parametrize("lead", [0.11, 0.13, 0.16, 0.2, 0.3])
+def test_the_allowance_for_unseen_deals_is_corrected_as_the_p_value_is(comparisons, lead):
+    one = Difference(lead, 1e-6, 40, (0.1, 0.1))
+    [first, *_] = corrected([one] * comparisons, (0.0, 1.0))
+    assert (first["low"] > 0) == (first["p"] < 0.05) == (0.025 ** (lead / 0.1) < 0.025 / comparisons)
