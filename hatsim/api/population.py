@@ -30,6 +30,9 @@ class PopulationResults(PopulationData):
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Self:
+        """Opens a population's folder."""
+        if Path(folder, store.RUN).exists() and not Path(folder, store.SUMMARY).exists():
+            raise InputError(f"the run in {folder} is unfinished; repeat its command to resume it")
         return cls(store.read_json(Path(folder, store.SUMMARY), FORMAT), Path(folder))
 
     def figure(self, name: str = "invasions") -> "Figure":
@@ -45,8 +48,8 @@ class PopulationResults(PopulationData):
         write_report(self, folder, redraw=True)
 
     def __rich__(self) -> RenderableType:
-        caption = "Below each figure: its 95% interval."
-        table = Table(title=Text(printable(self.title)), caption=caption, box=box.SIMPLE_HEAD)
+        title, caption = Text(printable(self.title)), "Below each figure: its 95% interval."
+        table = Table(title=title, caption=caption, box=box.SIMPLE_HEAD, min_width=60)
         table.add_column("Bot", overflow="fold")
         for heading in ("Equilibrium\nshare", "Gain from\ndeviating", "Alpha-rank"):
             table.add_column(heading, justify="right")
@@ -88,6 +91,8 @@ def population(
     """
     if games is not None and precision is not None:
         raise InputError("give games or precision, not both")
+    if seating := sorted({"against", "partners"} & set(options)):
+        raise InputError(f"a population seats its bots itself, so it takes no {seating[0]}")
     planned = Population(plan(game, bots, games, seed, options, move_seconds=move_seconds), payoff, line_ups)
     with Workers(workers, executor) as pool:
         planned.size(precision, pool, progress)

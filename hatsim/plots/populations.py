@@ -1,5 +1,7 @@
 """A population's plots: who invades whom, and the shares over time."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -16,21 +18,25 @@ def invasions(results: PopulationData) -> Figure:
     numbers = np.stack([numbers_of([cells[a].get(b) for b in labels]) for a in labels], axis=1)
     values, lows, highs = numbers * (100 if is_win else 1)
     count, reach, digits = len(labels), np.nanmax(np.abs(values)) or 1, 1 if is_win else 2
-    figure = new_figure(max(5.6, 2 + 0.85 * min(count, _MAX_NUMBERED)), max(3.6, 1.4 + 0.45 * count))
+    is_many = count > _MAX_NUMBERED
+    figure = new_figure(max(5.2, 1.8 + 0.7 * min(count, _MAX_NUMBERED)), max(3.6, 1.4 + 0.45 * count))
     ax = figure.add_subplot()
     ax.imshow(values, cmap="RdBu", vmin=-reach, vmax=reach, aspect="auto", interpolation="nearest")
-    for at in np.ndindex(values.shape) if count <= _MAX_NUMBERED else ():
+    for at in () if is_many else np.ndindex(values.shape):
         if at[0] != at[1]:
-            text = f"{values[at]:+.{digits}f}"
-            text += "" if np.isnan(lows[at]) else f"\n{lows[at]:+.{digits}f} to {highs[at]:+.{digits}f}"
+            text, is_clear = f"{values[at]:+.{digits}f}", lows[at] > 0 or highs[at] < 0
             colour = "white" if abs(values[at]) > 0.6 * reach else "black"
-            ax.text(at[1], at[0], text, ha="center", va="center", fontsize=7, color=colour)
-    is_many = count > _MAX_NUMBERED
-    ax.set_xticks(range(count), as_text(labels, 40 if is_many else 11), fontsize=8, rotation=90 * is_many)
-    ax.set_yticks(range(count), as_text(labels, 18), fontsize=8)
-    ax.set(xlabel="Among copies of (95% intervals over deals)", ylabel="One invader")
+            ax.text(*at[::-1], text if is_clear else f"({text})", ha="center", va="center", color=colour)
+    if is_many or max(map(len, labels)) > max(8, 36 // count):
+        slanted: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+        ax.set_xticks(range(count), as_text(labels, 40 if is_many else 24), fontsize=9, **slanted)
+    else:
+        ax.set_xticks(range(count), as_text(labels, 400), fontsize=9)
+    ax.set_yticks(range(count), as_text(labels, 24), fontsize=9)
+    ax.set(xlabel="Among copies of this bot", ylabel="One invader")
     unit = "win rate above par, in points" if is_win else "margin"
-    ax.set_title(f"Who invades whom (blue): {unit}", fontsize=11, y=1)
+    key = "Blue invades, red is repelled." + ("" if is_many else " (Brackets): may be zero.")
+    ax.set_title(f"Who invades whom: {unit}\n{key}", fontsize=10, y=1)
     place(figure, [ax])
     return figure
 

@@ -11,18 +11,25 @@ from hatsim.statistics.intervals import TAIL, Estimate
 
 RESAMPLES, MIN_DEALS = 200, 10
 TIMES = 201
+UNSETTLED = 0.5
+"""The width of a share's interval at which the equilibrium counts as unknown."""
 
 
 def mix_in_words(shares: Mapping[str, float]) -> str:
     present = sorted((label for label in shares if shares[label]), key=lambda label: -shares[label])
-    return ", ".join(f"{shares[label]:.0%} {label}" for label in present)
+    return ", ".join(f"{_rounded(shares[label])} {label}" for label in present)
+
+
+def _rounded(share: float) -> str:
+    """Never 0% for a bot that is present, nor 100% for one that is not alone."""
+    return "under 1%" if share < 0.01 else "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
 def analysis_of(
     table: PayoffTable, labels: Sequence[str], line_ups: Sequence[Mapping[str, Any]], seed: int
 ) -> dict[str, Any]:
     game, payoffs, rng = table.game, table.payoffs(), np.random.default_rng(seed)
-    shares = game.equilibrium(payoffs)
+    shares, *others = game.equilibria(payoffs)
 
     def figures(own: Array, mix: Array) -> Array:
         return np.stack([mix, game.gains(own, shares), game.alpha_rank(own)])
@@ -50,10 +57,11 @@ def analysis_of(
     found = {
         "par": table.par,
         "equilibrium": by_label(shares),
+        "ranking": [labels[bot] for bot in game.ranking(payoffs)],
         "is_exact": game.is_equilibrium(payoffs, shares),
         "stability": stability,
         "stability_agrees": stabilities.count(stability) / RESAMPLES if resampled else None,
-        "other_equilibria": list(map(by_label, game.other_equilibria(payoffs, shares))),
+        "other_equilibria": list(map(by_label, others)),
         "bots": {
             label: {name: estimate(figure, bot) for figure, name in enumerate(("share", "gain", "rank_mass"))}
             | {"played": min(1.0, float(played[bot]))}
@@ -85,6 +93,13 @@ def _warnings(
             "Only a sample of the line-ups was played, and the rest are estimated from them, which the "
             f"intervals do not allow for. At least {least:.0%} of each bot's gain rests on played ones. "
             "Raise line_ups to play more."
+        )
+    if found["stability_agrees"] is None:
+        yield f"With under {MIN_DEALS} deals there are no intervals, and the equilibrium may be luck."
+    elif any(own["share"]["high"] - own["share"]["low"] > UNSETTLED for own in found["bots"].values()):
+        yield (
+            f"These games do not settle the equilibrium: a share's interval spans over {UNSETTLED:.0%}. "
+            "Play more games, unless some of the bots play alike."
         )
     if not found["is_exact"]:
         yield "No exact equilibrium was found. The largest gain says how far off the mix shown is."

@@ -35,6 +35,8 @@ class Population:
         bots, sides = len(base.roster.labels), base.setup.options.sides
         if not 2 <= bots <= MAX_BOTS:
             raise InputError(f"a population takes from 2 to {MAX_BOTS} different bots, not {bots}")
+        if sides < 2:
+            raise InputError("a population needs a game of two sides or more, and this table has one")
         if (count := math.comb(bots + sides - 1, sides)) > MAX_MIXES:
             raise InputError(
                 f"{bots} bots on {sides} sides make {count:,} mixes, more than the limit of {MAX_MIXES:,}"
@@ -56,7 +58,7 @@ class Population:
     def size(self, precision: float | None, workers: Workers, progress: bool) -> None:
         """Enough games for the win rates of the lone invaders, which are the least precise."""
         if precision is not None:
-            lone = [self._schedule(mix) for mix in self._pairs if mix.count(mix[0]) == 1]
+            lone = [self._schedule(mix) for mix in self._pairs if 1 in map(mix.count, mix)]
             self._base = replace(
                 self._base, deals=sized(lone, check_precision(precision), workers, progress)[0].deals
             )
@@ -102,9 +104,7 @@ class Population:
                 runs[mix] = {"folder": name} | {key: run.summary[key] for key in ("games", "capped")}
                 warnings += run.notes_warnings
                 if any(own["substitutes"] for own in run.summary["replies"].values()):
-                    warnings.append(
-                        "Some of a model's moves were random substitutes; the line-ups count them."
-                    )
+                    warnings.append("Some of a model's moves were random substitutes; see its line-ups.")
         labels, described = base.roster.labels, describe(base, self._title)
         line_ups = [
             {"bots": [labels[bot] for bot in mix], "payoffs": table.estimates[mix]} | runs[mix]

@@ -33,14 +33,19 @@ class PopulationData:
     @property
     def ranking(self) -> list[str]:
         """The labels by alpha-rank, the highest first."""
-        bots = self.summary["bots"]
-        return sorted(bots, key=lambda label: -bots[label]["rank_mass"]["value"])
+        return list(self.summary["ranking"])
 
     @property
     def answer(self) -> list[str]:
-        """The result in two sentences."""
-        kind = "equilibrium" if self.summary["is_exact"] else "closest to an equilibrium"
-        return [f"The {kind} is {mix_in_words(self.equilibrium)}.", _STABILITY[self.summary["stability"]]]
+        """The result in a few sentences."""
+        summary, mix = self.summary, mix_in_words(self.equilibrium)
+        if not summary["is_exact"]:
+            return [f"The closest to an equilibrium is {mix}."]
+        which = "One" if summary["other_equilibria"] else "The"
+        sentences = [f"{which} equilibrium is {mix}.", _STABILITY[summary["stability"]]]
+        if (agrees := summary["stability_agrees"]) is not None and agrees < 0.95:
+            sentences.append(f"That holds in only {agrees:.0%} of the resamples of the deals.")
+        return sentences
 
     @property
     def payoffs(self) -> pl.DataFrame:

@@ -9,13 +9,25 @@ from hatsim.populations.analysis import RESAMPLES
 from hatsim.populations.results import PopulationData
 from hatsim.reports.contents import Contents, Picture
 from hatsim.reports.method import merged_values
-from hatsim.reports.table import MEAN, MEAN_CHANGE, SHARE, SHARE_CHANGE, DataTable, EstimateCell, one_line
+from hatsim.reports.table import (
+    MEAN,
+    MEAN_CHANGE,
+    MISSING,
+    SHARE,
+    SHARE_CHANGE,
+    DataTable,
+    EstimateCell,
+    one_line,
+)
 
 _TERMS = {
     "Equilibrium share": "A bot's part of a mix in which no bot does better than the average.",
-    "Gain": "What a bot gets among the equilibrium's players, beyond their average. It is never above zero.",
+    "Gain": "What a bot gets among the equilibrium's players, beyond their average. "
+    "It is zero for the bots in the mix; below zero, a bot cannot enter it.",
     "Alpha-rank": "The share of time that a bot has a population to itself, as others keep trying to invade.",
     "Par": "What a bot gets among its own kind.",
+    "Line-up": "The bots at one table, in any order. In a team game each of them is a team of its copies.",
+    "Replicator dynamics": "Evolution in which each bot's share grows by what it gets beyond the average.",
 }
 
 
@@ -30,7 +42,8 @@ def population_contents(results: PopulationData) -> Contents:
         DataTable(
             "equilibrium",
             "Equilibrium",
-            f"With 95% intervals from {RESAMPLES} resamples of the deals; pp is percentage points.",
+            f"By alpha-rank, the highest first. With 95% intervals from {RESAMPLES} resamples of the deals"
+            + ("; pp is percentage points." if summary["payoff"] == "win" else "."),
             ["Bot", "Equilibrium share", "Gain", "Alpha-rank"],
             [
                 [label, *(EstimateCell.of(summary["bots"][label][name], styles[name]) for name in styles)]
@@ -40,8 +53,9 @@ def population_contents(results: PopulationData) -> Contents:
         DataTable(
             "invasions",
             "Invasions",
-            "What the row's bot gets beyond par, alone among copies of the column's. With 95% intervals.",
-            ["Invader", *labels],
+            "What one invader gets beyond par, among copies of another bot. Above zero, it spreads under "
+            f"replicator dynamics. With 95% intervals; {MISSING} is a bot among its own kind.",
+            ["Invader", *(f"Among {label}" for label in labels)],
             [[a, *(EstimateCell.of(summary["invasions"][a].get(b), change) for b in labels)] for a in labels],
         ),
         DataTable(
@@ -51,13 +65,14 @@ def population_contents(results: PopulationData) -> Contents:
             ["Line-up", "Bot", "Payoff"],
             [
                 [
-                    ", ".join(f"{count} {name}" for name, count in Counter(own["bots"]).items()),
+                    " + ".join(f"{count} {name}" for name, count in Counter(own["bots"]).items()),
                     label,
                     EstimateCell.of(estimate, level),
                 ]
                 for own in line_ups
                 for label, estimate in own["payoffs"].items()
             ],
+            is_folded=True,
         ),
     ]
     method = {

@@ -9,7 +9,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 import scipy  # its parts are slow to import, and load when first used
-from scipy.special import comb, gammaln, logsumexp
+from scipy.special import comb, gammaln, logsumexp, softmax
 
 from hatsim.compiled.jit import Array
 
@@ -53,7 +53,7 @@ class SymmetricGame:
         """The shares at these times under replicator dynamics, from equal ones."""
 
         def shares_of(logs: Array) -> Array:
-            return np.asarray(np.exp(logs - logsumexp(logs, axis=-1, keepdims=True)))
+            return np.asarray(softmax(logs, axis=-1))
 
         def growth(_: float, logs: Array) -> Array:
             return self.gains(payoffs, shares_of(logs))
@@ -116,6 +116,15 @@ class SymmetricGame:
                 found.append(shares)
         return found[1:]
 
+    def equilibria(self, payoffs: Array) -> list[Array]:
+        """All that the search finds. An unstable first one gives way to the nearest stable one."""
+        first = self.equilibrium(payoffs)
+        found = [first, *self.other_equilibria(payoffs, first)]
+        stable = [index for index, shares in enumerate(found) if self.stability(payoffs, shares) == "stable"]
+        if stable and self.stability(payoffs, first) == "unstable":
+            found.insert(0, found.pop(min(stable, key=lambda index: abs(found[index] - first).sum())))
+        return found
+
     def stability(self, payoffs: Array, shares: Array) -> str:
         """Whether replicator dynamics return to an equilibrium after a small push."""
         jacobian = np.diag(self.gains(payoffs, shares)) + shares[:, None] * self._slopes(payoffs, shares)
@@ -131,26 +140,32 @@ class SymmetricGame:
             comb(others, met) * comb(POPULATION - 1 - others, seats - met) / comb(POPULATION - 1, seats)
             for others in (invaders - 1, invaders)
         )
-        logs = np.zeros((self.bots, self.bots))
-        for new, old in np.ndindex(logs.shape):
+        leads = np.zeros((self.bots, self.bots, POPULATION))
+        for new, old in np.ndindex(self.bots, self.bots):
             columns = [column[tuple(sorted([new] * count + [old] * (seats - count)))] for count in met]
-            lead = by_invader @ payoffs[new, columns] - by_resident @ payoffs[old, columns]
-            logs[new, old] = -logsumexp(np.r_[0, -SELECTION * lead.cumsum()])
-        return logs
+            leads[new, old, 1:] = by_invader @ payoffs[new, columns] - by_resident @ payoffs[old, columns]
+        return np.asarray(-logsumexp(-SELECTION * leads.cumsum(axis=-1), axis=-1))
 
     def alpha_rank(self, payoffs: Array) -> Array:
         """The share of time that each bot has the population to itself (Omidshafiei et al., 2019)."""
+        return np.asarray(np.exp(self.log_alpha_rank(payoffs)))
+
+    def ranking(self, payoffs: Array) -> list[int]:
+        """By alpha-rank, the highest first. Its logs still differ where the shares all round to zero."""
+        return list(np.argsort(-self.log_alpha_rank(payoffs), kind="stable").tolist())
+
+    def log_alpha_rank(self, payoffs: Array) -> Array:
         # Grassmann's elimination, in logs: the chances are too small for a linear solver.
         rates = self.fixation(payoffs).T
         for last in range(self.bots - 1, 0, -1):
-            rates[:last, last] -= logsumexp(rates[last, :last])
+            rates[:last, last] -= np.logaddexp.reduce(rates[last, :last])
             rates[:last, :last] = np.logaddexp(
                 rates[:last, :last], rates[:last, last, None] + rates[last, :last]
             )
         masses = np.zeros(self.bots)
         for bot in range(1, self.bots):
-            masses[bot] = logsumexp(masses[:bot] + rates[:bot, bot])
-        return np.asarray(np.exp(masses - logsumexp(masses)))
+            masses[bot] = np.logaddexp.reduce(masses[:bot] + rates[:bot, bot])
+        return np.asarray(masses - logsumexp(masses))
 
     def filled(self, payoffs: Array, is_played: Array) -> Array:
         """Estimates the payoffs that were not played, by ridge regression on the pairs among the others."""

@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -37,6 +38,13 @@ def test_weighted_rock_paper_scissors_with_a_dominated_bot():
     assert game.other_equilibria(payoffs, shares) == []
 
 
+def test_bots_whose_shares_all_round_to_zero_are_still_ranked():
+    game, strengths = SymmetricGame(4, 2), [10, 30, 0, 20]
+    payoffs = table_of(game, lambda bot, others: strengths[bot] - strengths[others[0]])
+    assert game.alpha_rank(payoffs).tolist() == [0, 1, 0, 0]
+    assert game.ranking(payoffs) == [1, 3, 0, 2]
+
+
 def test_the_volunteers_dilemma_is_no_sum_of_duels():
     """Volunteering costs 0.2, and all get 1 if anyone does: the others all abstain with chance 0.2."""
     game = SymmetricGame(2, 4)
@@ -54,6 +62,12 @@ def test_a_coordination_game_has_more_equilibria_and_the_mixed_one_is_unstable()
         shares.round(6).tolist() for shares in game.other_equilibria(payoffs, np.array([1.0, 0]))
     ]
     assert game.stability(payoffs, np.array([1 / 3, 2 / 3])) == "unstable"
+
+
+def test_a_stable_equilibrium_comes_before_the_unstable_one_that_equal_shares_rest_on():
+    first, *others = SymmetricGame(2, 2).equilibria(np.eye(2))
+    assert sorted(first) == pytest.approx([0, 1])
+    assert sorted(shares[0] for shares in (first, *others)) == pytest.approx([0, 0.5, 1])
 
 
 @pytest.mark.parametrize(("stakes", "recall"), [(1, 0), (1, 0.4), (2, 0.5), (1, 0.8)])
@@ -139,9 +153,38 @@ def test_it_resumes_on_workers_and_refuses_another_run(played, run):
         hatsim.population("not_a_hat", BOTS, games=240, players=3, seed=1, out=played.folder)
 
 
+def test_bots_that_play_alike_get_no_verdict():
+    results = hatsim.population(bots={"a": "careful", "b": "careful"}, games=100, players=2)
+    assert "do not settle the equilibrium" in str(results)
+
+
+def test_precision_is_sized_by_every_lone_invader(monkeypatch):
+    piloted = []
+
+    def sized(schedules, *_):
+        piloted.extend(one.roster.entrants for one in schedules)
+        return [replace(schedules[0], deals=2)]
+
+    monkeypatch.setattr("hatsim.populations.playing.sized", sized)
+    results = hatsim.population(bots=BOTS[:2], precision=0.1)
+    assert sorted(sum(entrants, ()) for entrants in piloted) == [(0, 0, 0, 1), (0, 1, 1, 1)]
+    assert "under 10 deals" in str(results)
+
+
+def test_a_run_that_a_bot_stopped_is_unfinished(tmp_path):
+    class Stubborn:
+        def act(self, view, rng):
+            return "accept"
+
+    with pytest.raises(hatsim.BotError, match="Stubborn"):
+        hatsim.population(bots=[Stubborn(), "careful"], games=4, out=tmp_path)
+    with pytest.raises(hatsim.InputError, match="unfinished"):
+        hatsim.PopulationResults.load(tmp_path)
+
+
 def test_too_many_line_ups_are_sampled_and_said_to_be():
-    bots = [*BOTS, "counter", "careful(capacity=1)"]
-    results = hatsim.population(bots=bots, games=30, players=3, line_ups=24)
+    bots = [*BOTS, "careful(capacity=2)", "careful(capacity=1)"]
+    results = hatsim.population(bots=bots, games=6, players=3, line_ups=24)
     assert (len(results.summary["line_ups"]), results.summary["mixes"]) == (24, 30)
     assert "Only a sample" in str(results)
 
@@ -159,6 +202,7 @@ def test_the_command_plays_a_game_of_teams(run):
     [
         ({"bots": ["careful", "careful"]}, "from 2 to 32 different bots, not 1"),
         ({"bots": [f"careful(capacity={n})" for n in range(12)], "players": 8}, "limit of 25,000"),
+        ({"bots": BOTS, "against": "random"}, "takes no against"),
         ({"bots": BOTS, "line_ups": 3}, "raise line_ups"),
         ({"bots": BOTS, "payoff": "wins"}, "Did you mean 'win'"),
     ],
