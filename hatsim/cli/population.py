@@ -49,7 +49,7 @@ def population(
     base = Planned(study).cells[0].schedule
     planned = Population(base, payoff, line_ups, study.title)
     if dry_run:
-        print(planned.outline())
+        print(planned.outline(study.precision))
         return
     with (
         dask_client(scheduler) if scheduler else nullcontext() as client,

@@ -39,6 +39,7 @@ def report(
 
     Records get the statistics of a tournament, in a new folder under runs/.
     """
+    from hatsim.api.population import PopulationResults
     from hatsim.api.results import Results, StudyResults, load_results
     from hatsim.reports import FIGURE_KINDS, TABLE_KINDS, export_figures, export_tables
     from hatsim.tournaments.folder import RUN, SUMMARY, unused_folder
@@ -56,6 +57,9 @@ def report(
             raise InputError(
                 f"games belong to one cell of a study; name its folder, such as {folder / 'cells/000'}"
             )
+        if isinstance(results, PopulationResults):
+            first = folder / results.summary["line_ups"][0]["folder"]
+            raise InputError(f"games belong to one line-up of a population; name its folder, such as {first}")
         if not isinstance(results, Results):
             raise InputError(f"{folder} holds no tournament, and so no games")
         written += _export_games(results, folder, record or [], claims, decisions, bot or [])

@@ -36,7 +36,7 @@ class Population:
         if not 2 <= bots <= MAX_BOTS:
             raise InputError(f"a population takes from 2 to {MAX_BOTS} different bots, not {bots}")
         if sides < 2:
-            raise InputError("a population needs a game of two sides or more, and this table has one")
+            raise InputError("a population needs a game of two sides or more")
         if (count := math.comb(bots + sides - 1, sides)) > MAX_MIXES:
             raise InputError(
                 f"{bots} bots on {sides} sides make {count:,} mixes, more than the limit of {MAX_MIXES:,}"
@@ -49,11 +49,11 @@ class Population:
                 f"the mixes of two bots alone are {len(self._pairs):,} line-ups; raise line_ups to that"
             )
 
-    def outline(self) -> str:
-        return (
-            f"{self._limit:,} of {len(self._mixes):,} mixed line-ups, {self._base.games:,} games each: "
-            f"{self._limit * self._base.games:,} games. Nothing was played."
-        )
+    def outline(self, precision: float | None) -> str:
+        size = f"{self._base.games:,} games each: {self._limit * self._base.games:,} games"
+        if precision is not None:
+            size = f"each with the games that a pilot finds enough for a precision of {precision:g}"
+        return f"{self._limit:,} of {len(self._mixes):,} mixed line-ups, {size}. Nothing was played."
 
     def size(self, precision: float | None, workers: Workers, progress: bool) -> None:
         """Enough games for the win rates of the lone invaders, which are the least precise."""

@@ -192,9 +192,12 @@ def test_too_many_line_ups_are_sampled_and_said_to_be():
 def test_the_command_plays_a_game_of_teams(run):
     line = ["population", "--game=hats", "--players=4", "--bot=greedy", "--bot=random", "--games=40"]
     assert "1 of 1 mixed line-ups" in run(*line, "--dry-run")[1]
+    assert "a pilot" in run(*line[:-1], "--precision=0.01", "--dry-run")[1]
     status, output, _ = run(*line, "--out=out")
     assert (status, "100% greedy" in output) == (0, True)
     assert {path.name for path in Path("out").glob("*.png")} == {"invasions.png", "shares.png"}
+    assert "name its folder" in run("report", "out", "--decisions")[2]
+    assert run("report", "out/line-ups/0-1", "--record=0")[0] == 0
 
 
 @pytest.mark.parametrize(

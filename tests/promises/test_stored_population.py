@@ -1,0 +1,37 @@
+"""A stored `hatsim-population/1` folder, from the command that the last test repeats."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import hatsim
+
+STORED = Path(__file__).parent / "stored/population-1"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(STORED, tmp_path / "run")
+
+
+def test_a_stored_population_opens_whole(folder):
+    results = hatsim.PopulationResults.load(folder)
+    assert results.summary == json.loads((STORED / "summary.json").read_bytes())
+    line_up = hatsim.Results.load(folder / results.summary["line_ups"][0]["folder"])
+    rates = {label: line_up.rows.filter(bot=label)["win"].mean() for label in ("careful", "random")}
+    assert dict(results.payoffs.select("bot", "value").rows()) == pytest.approx(rates)
+    assert rates["careful"] > 0.5  # so of two bots in a duel it is the equilibrium
+    assert (results.equilibrium, results.ranking) == ({"careful": 1, "random": 0}, ["careful", "random"])
+    assert line_up.record(3)["result"]["scores"] == line_up.rows.filter(game=3)["score"].to_list()
+    results.save_report(folder)
+    for text in (str(results), (folder / "report.html").read_text("utf-8")):
+        assert "100% careful" in text
+
+
+def test_a_stored_population_resumes(folder):
+    stored = hatsim.PopulationResults.load(folder).payoffs
+    next(folder.glob("line-ups/0-1/rows/*.parquet")).unlink()
+    again = hatsim.population("not_a_hat", ["careful", "random"], games=20, players=2, stakes=1, out=folder)
+    assert again.payoffs["value"].to_list() == pytest.approx(stored["value"].to_list())
