@@ -17,7 +17,7 @@ UNSETTLED = 0.5
 
 def mix_in_words(shares: Mapping[str, float]) -> str:
     present = sorted((label for label in shares if shares[label]), key=lambda label: -shares[label])
-    return ", ".join(f"{_rounded(shares[label])} {label}" for label in present)
+    return " + ".join(f"{_rounded(shares[label])} {label}" for label in present)
 
 
 def _rounded(share: float) -> str:
@@ -89,9 +89,12 @@ def _warnings(
 ) -> Iterator[str]:
     if not is_whole:
         least = min(own["played"] for own in found["bots"].values())
+        rests = (
+            "The gains rest only" if least > 1 - 1e-9 else f"At least {int(100 * least)}% of each gain rests"
+        )
         yield (
             "Only a sample of the line-ups was played, and the rest are estimated from them, which the "
-            f"intervals do not allow for. At least {least:.0%} of each bot's gain rests on played ones. "
+            f"intervals do not allow for. {rests} on played ones. "
             "Raise line_ups to play more."
         )
     if found["stability_agrees"] is None:
@@ -104,7 +107,6 @@ def _warnings(
     if not found["is_exact"]:
         yield "No exact equilibrium was found. The largest gain says how far off the mix shown is."
     if others := found["other_equilibria"]:
-        listed = "; ".join(map(mix_in_words, others[:3]))
-        yield f"The equilibrium is not the only one. The search found {len(others)} more, such as: {listed}."
+        yield f"The search found {len(others) + 1} equilibria. Another is {mix_in_words(others[0])}."
     if capped := sum(2 * own["capped"] > own["games"] for own in line_ups):
         yield f"In {capped} of {len(line_ups)} line-ups most games were capped, and count as they stood then."

@@ -13,7 +13,6 @@ from hatsim.populations.payoffs import PAYOFFS, PayoffTable
 from hatsim.populations.results import FORMAT, PopulationData
 from hatsim.statistics.evolution import mixes
 from hatsim.tournaments import folder as store
-from hatsim.tournaments.entrants import Roster
 from hatsim.tournaments.planning import check_precision, sized
 from hatsim.tournaments.progress import progress_bar
 from hatsim.tournaments.run import describe, play_into
@@ -69,11 +68,13 @@ class Population:
 
     def _schedule(self, mix: Mix) -> Schedule:
         roster, bots = self._base.roster, sorted(set(mix))
-        columns = (roster.labels, roster.bots, roster.descriptions, roster.fingerprints)
-        labels, *rest = (tuple(column[bot] for bot in bots) for column in columns)
-        instances = tuple(label for label in roster.instances if label in labels)
-        entrants = tuple((bots.index(bot),) for bot in mix)
-        return replace(self._base, roster=Roster(labels, *rest, instances, entrants))  # type: ignore[arg-type,call-arg]
+        own: dict[str, Any] = {
+            name: tuple(getattr(roster, name)[bot] for bot in bots)
+            for name in ("labels", "bots", "descriptions", "fingerprints")
+        }
+        own["instances"] = tuple(label for label in roster.instances if label in own["labels"])
+        own["entrants"] = tuple((bots.index(bot),) for bot in mix)
+        return replace(self._base, roster=replace(roster, **own))
 
     def _chosen(self, table: PayoffTable) -> Iterator[Mix]:
         """All, if the limit allows. Else those of two bots, a sample, and what the equilibrium meets most."""

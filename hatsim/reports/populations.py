@@ -38,6 +38,7 @@ def population_contents(results: PopulationData) -> Contents:
         "win rate" if summary["payoff"] == "win" else "margin: the score's lead over the other sides' mean"
     )
     styles = {"share": SHARE, "gain": change, "rank_mass": SHARE}
+    rows, columns = plots.headings(labels)
     tables = [
         DataTable(
             "equilibrium",
@@ -55,8 +56,11 @@ def population_contents(results: PopulationData) -> Contents:
             "Invasions",
             "What one invader gets beyond par, among copies of another bot. Above zero, it spreads under "
             f"replicator dynamics. With 95% intervals; {MISSING} is a bot among its own kind.",
-            ["Invader", *(f"Among {label}" for label in labels)],
-            [[a, *(EstimateCell.of(summary["invasions"][a].get(b), change) for b in labels)] for a in labels],
+            ["Invader", *(f"Among {label}" for label in columns)],
+            [
+                [row, *(EstimateCell.of(summary["invasions"][a].get(b), change) for b in labels)]
+                for row, a in zip(rows, labels, strict=True)
+            ],
         ),
         DataTable(
             "payoffs",

@@ -75,13 +75,13 @@ class SymmetricGame:
                 "jac": lambda x: np.hstack([-self._slopes(payoffs, x[:-1]), ones]),
             },
         ]
-        found = scipy.optimize.minimize(
+        found = scipy.optimize.minimize(  # type: ignore[call-overload]
             lambda x: x[-1],
             np.r_[start, self.gains(payoffs, start).max()],
             jac=lambda x: last,
             method="SLSQP",
             bounds=[(0, 1)] * count + [(0, None)],
-            constraints=constraints,  # type: ignore[arg-type,unused-ignore]
+            constraints=constraints,
             options={"ftol": 1e-12, "maxiter": 200},
         ).x[:-1]
         found = np.where(found > TOLERANCE, found, 0)

@@ -50,6 +50,7 @@ class Notebook:
 
     def _tensors(self, session: Session, bot: Any, view: View, move: Any) -> Row:
         encoding = dict(self._encoding or {})
+        action: int | None
         if isinstance(bot, TensorBot) and bot.last_choice:
             (mask, action), encoding = bot.last_choice, bot.encoding | encoding
         else:
