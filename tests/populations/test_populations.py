@@ -153,6 +153,17 @@ def test_it_resumes_on_workers_and_refuses_another_run(played, run):
         hatsim.population("not_a_hat", BOTS, games=240, players=3, seed=1, out=played.folder)
 
 
+def test_another_payoff_keeps_the_games(tmp_path):
+    settings = {"bots": BOTS[:2], "games": 6, "players": 2, "out": tmp_path}
+    hatsim.population(**settings)
+    written = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.parquet")}
+    margins = hatsim.population(**settings, payoff="margin").payoffs
+    assert {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.parquet")} == written
+    rows = hatsim.Results.load(tmp_path / "line-ups/0-1").rows
+    lead = rows.filter(bot="bluffer")["score"].mean() - rows.filter(bot="careful")["score"].mean()
+    assert margins["value"].to_list() == pytest.approx([lead, -lead])  # fewer penalties are better
+
+
 def test_bots_that_play_alike_get_no_verdict():
     results = hatsim.population(bots={"a": "careful", "b": "careful"}, games=100, players=2)
     assert "do not settle the equilibrium" in str(results)
