@@ -13,7 +13,6 @@ from hatsim.populations.payoffs import PAYOFFS, PayoffTable
 from hatsim.populations.results import FORMAT, PopulationData
 from hatsim.statistics.evolution import mixes
 from hatsim.tournaments import folder as store
-from hatsim.tournaments.entrants import Roster
 from hatsim.tournaments.planning import check_precision, sized
 from hatsim.tournaments.progress import progress_bar
 from hatsim.tournaments.run import describe, play_into
@@ -35,6 +34,8 @@ class Population:
         bots, sides = len(base.roster.labels), base.setup.options.sides
         if not 2 <= bots <= MAX_BOTS:
             raise InputError(f"a population takes from 2 to {MAX_BOTS} different bots, not {bots}")
+        if sides < 2:
+            raise InputError("a population needs a game of two sides or more")
         if (count := math.comb(bots + sides - 1, sides)) > MAX_MIXES:
             raise InputError(
                 f"{bots} bots on {sides} sides make {count:,} mixes, more than the limit of {MAX_MIXES:,}"
@@ -47,16 +48,16 @@ class Population:
                 f"the mixes of two bots alone are {len(self._pairs):,} line-ups; raise line_ups to that"
             )
 
-    def outline(self) -> str:
-        return (
-            f"{self._limit:,} of {len(self._mixes):,} mixed line-ups, {self._base.games:,} games each: "
-            f"{self._limit * self._base.games:,} games. Nothing was played."
-        )
+    def outline(self, precision: float | None) -> str:
+        size = f"{self._base.games:,} games each: {self._limit * self._base.games:,} games"
+        if precision is not None:
+            size = f"each with the games that a pilot finds enough for a precision of {precision:g}"
+        return f"{self._limit:,} of {len(self._mixes):,} mixed line-ups, {size}. Nothing was played."
 
     def size(self, precision: float | None, workers: Workers, progress: bool) -> None:
         """Enough games for the win rates of the lone invaders, which are the least precise."""
         if precision is not None:
-            lone = [self._schedule(mix) for mix in self._pairs if mix.count(mix[0]) == 1]
+            lone = [self._schedule(mix) for mix in self._pairs if 1 in map(mix.count, mix)]
             self._base = replace(
                 self._base, deals=sized(lone, check_precision(precision), workers, progress)[0].deals
             )
@@ -67,11 +68,13 @@ class Population:
 
     def _schedule(self, mix: Mix) -> Schedule:
         roster, bots = self._base.roster, sorted(set(mix))
-        columns = (roster.labels, roster.bots, roster.descriptions, roster.fingerprints)
-        labels, *rest = (tuple(column[bot] for bot in bots) for column in columns)
-        instances = tuple(label for label in roster.instances if label in labels)
-        entrants = tuple((bots.index(bot),) for bot in mix)
-        return replace(self._base, roster=Roster(labels, *rest, instances, entrants))  # type: ignore[arg-type,call-arg]
+        own: dict[str, Any] = {
+            name: tuple(getattr(roster, name)[bot] for bot in bots)
+            for name in ("labels", "bots", "descriptions", "fingerprints")
+        }
+        own["instances"] = tuple(label for label in roster.instances if label in own["labels"])
+        own["entrants"] = tuple((bots.index(bot),) for bot in mix)
+        return replace(self._base, roster=replace(roster, **own))
 
     def _chosen(self, table: PayoffTable) -> Iterator[Mix]:
         """All, if the limit allows. Else those of two bots, a sample, and what the equilibrium meets most."""
@@ -102,9 +105,7 @@ class Population:
                 runs[mix] = {"folder": name} | {key: run.summary[key] for key in ("games", "capped")}
                 warnings += run.notes_warnings
                 if any(own["substitutes"] for own in run.summary["replies"].values()):
-                    warnings.append(
-                        "Some of a model's moves were random substitutes; the line-ups count them."
-                    )
+                    warnings.append("Some of a model's moves were random substitutes; see its line-ups.")
         labels, described = base.roster.labels, describe(base, self._title)
         line_ups = [
             {"bots": [labels[bot] for bot in mix], "payoffs": table.estimates[mix]} | runs[mix]
