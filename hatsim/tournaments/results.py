@@ -120,7 +120,7 @@ class RunData:
 
         The games are played again, from Python. `encoding` is as in `view.observation`.
         """
-        numbers, frames = list(range(self.summary["games"]) if games is None else games), []
+        numbers, frames = list(self._numbers(games)), []
         for frame in self._decision_frames(numbers, bots, encoding):
             frames.append(frame)
             if len(frames) == 1 and len(frame):
@@ -137,15 +137,18 @@ class RunData:
     ) -> None:
         """Streams the same rows to `games-N.parquet` files, which replace any that the folder has."""
         earlier = set(Path(folder).glob(f"games-{'[0-9]' * 10}.parquet"))
-        for frame in self._decision_frames(
-            range(self.summary["games"]) if games is None else games, bots, encoding
-        ):
+        for frame in self._decision_frames(self._numbers(games), bots, encoding):
             path = Path(folder, f"games-{frame['game'][0] if len(frame) else 0:010d}.parquet")
             with atomically(path) as file:
                 frame.write_parquet(file)
             earlier.discard(path)
         for path in earlier:
             path.unlink()
+
+    def _numbers(self, games: Iterable[int] | None) -> Iterable[int]:
+        if not isinstance(games, Iterable | None):
+            raise InputError(f"games lists the games' numbers, as in [{games}] or range({games})")
+        return range(self.summary["games"]) if games is None else games
 
     def _decision_frames(
         self, games: Iterable[int], bots: Mapping[str, Any] | None, encoding: Mapping[str, Any]

@@ -101,3 +101,8 @@ def test_the_command_streams_them_in_bounded_files(run, monkeypatch):
     monkeypatch.setattr("hatsim.util.sizes.machine_bytes", lambda: 10**6)
     with pytest.raises(hatsim.InputError, match="use save_decisions"):
         results.decisions()
+
+
+def test_a_bare_number_of_games_is_ambiguous():
+    with pytest.raises(hatsim.InputError, match=r"\[3\] or range\(3\)"):
+        hatsim.tournament(bots=["bluffer"], games=4).decisions(3)
