@@ -1,4 +1,4 @@
-"""Makes the leaderboard's entries: summaries in leaderboard/, and the learners' curves in curves.csv.
+"""Makes the leaderboard's entries: summaries in leaderboard/, and the learners' curves in curves/.
 
 python experiments/suite/entries.py [ENTRY...]
 
@@ -14,10 +14,11 @@ import polars as pl
 
 import hatsim
 import hatsim_agents
-from hatsim.core.tasks import SCORED, TASKS
+from hatsim.core.tasks import TASKS
 
 HERE, RUNS = Path(__file__).parent, Path("runs/suite")
-STEPS, SEEDS = 250_000, 3
+BUDGET: dict[str, Any] = {"steps": 250_000, "seeds": 3, "evaluations": 5, "evaluation_games": 100}
+RELATIVE = {"actions": "relative", "steps": 1_000_000}  # these decisions cost a tenth as much
 MEMORY = [task.twin_of for task in TASKS.values() if task.twin_of]
 TWINS = [task.name for task in TASKS.values() if task.twin_of]
 SCRIPTS = {
@@ -32,9 +33,10 @@ LEARNERS: dict[str, dict[str, dict[str, Any]]] = {
     "objects": {task: {"network": "objects", "tune": {"auxiliary": 1}} for task in MEMORY},
     "gru": {task: {"network": "gru", "tune": {"auxiliary": 1}} for task in MEMORY},
     "mlp": {task: {"network": "mlp", "tune": {"auxiliary": 1}} for task in MEMORY}
-    | {task: {} for task in SCORED if task not in MEMORY}
-    | {"hats": {"against": "greedy", "judge": "greedy"}},  # training against search takes hours
-    "mlp-on-twins": {task: {"actions": "relative"} for task in TWINS},
+    | {"bluffing": RELATIVE, "calling": RELATIVE}
+    | {"hats": {"against": "greedy", "judge": "greedy"}}  # which is quicker to train against than search
+    | {"new-partner": {}},
+    "mlp-on-twins": dict.fromkeys(TWINS, RELATIVE),
 }
 
 
@@ -43,9 +45,7 @@ def trained(entry: str) -> list[Path]:
     folders, curves = [], []
     for task, flags in LEARNERS[entry].items():
         folders.append(folder := RUNS / entry / task)
-        runs = hatsim_agents.train(
-            task=task, steps=STEPS, seeds=SEEDS, evaluations=5, evaluation_games=100, out=folder, **flags
-        )
+        runs = hatsim_agents.train(task=task, out=folder, **BUDGET | flags)
         curves.append(runs.curves.select(pl.lit(task).alias("task"), pl.all()))
     pl.concat(curves, how="diagonal").write_csv(HERE / "curves" / f"{entry}.csv", float_precision=4)
     return folders

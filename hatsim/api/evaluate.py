@@ -19,6 +19,8 @@ from hatsim.tournaments.workers import Workers
 from hatsim.util.errors import InputError
 from hatsim.util.text import printable
 
+_AGENTS_PER_TABLE = 4
+
 
 class SuiteResults(SuiteData):
     """An agent's scores on the suite, or those of several side by side."""
@@ -42,14 +44,8 @@ class SuiteResults(SuiteData):
         write_report(self, folder, redraw=True)
 
     def __rich__(self) -> RenderableType:
-        caption = "0 is the naive reference and 1 the strong one. Below: 95% intervals."
-        table = Table(title=f"Scores on {SUITE}", caption=caption, box=box.SIMPLE_HEAD, collapse_padding=True)
-        table.add_column("Agent", overflow="fold")
-        for heading in ("Overall", *self.task_names):
-            table.add_column(heading.replace("-", "-\n"), justify="right", overflow="fold")
-        for own in self.summaries:
-            scores = [own["score"], *(own["tasks"].get(name, {}).get("score") for name in self.task_names)]
-            table.add_row(Text(printable(own["name"])), *(estimate_cell(score, False) for score in scores))
+        starts = range(0, len(self.summaries), _AGENTS_PER_TABLE)
+        tables = [self._table(self.summaries[start : start + _AGENTS_PER_TABLE]) for start in starts]
         lines = [f"Warning: {warning}" for own in self.summaries for warning in own["warnings"]]
         if len(self.summaries) == 1:
             tasks = self.summary["tasks"].items()
@@ -57,7 +53,18 @@ class SuiteResults(SuiteData):
                 f"In {name} it {slots_in_words(name, own['slots'])}." for name, own in tasks if own["slots"]
             ]
             lines += [f"Skipped {name}: {reason}" for name, reason in self.summary["skipped"].items()]
-        return Group(table, *(Text(printable(line)) for line in lines))
+        key = f"Scores on {SUITE}, with 95% intervals. 0 is the naive reference and 1 the strong one."
+        return Group(*tables, *(Text(printable(line)) for line in (key, *lines)))
+
+    def _table(self, agents: Sequence[dict[str, Any]]) -> Table:
+        table = Table("Task", box=box.SIMPLE_HEAD)
+        for own in agents:
+            table.add_column(Text(printable(own["name"])), justify="right", overflow="fold")
+        rows = {name: [own["tasks"].get(name, {}).get("score") for own in agents] for name in self.task_names}
+        for name, scores in (rows | {"Overall": [own["score"] for own in agents]}).items():
+            if any(scores):
+                table.add_row(name, *(estimate_cell(score, False) for score in scores))
+        return table
 
     def __str__(self) -> str:
         return as_text(self)
