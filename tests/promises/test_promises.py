@@ -18,7 +18,7 @@ STORED = Path(__file__).with_name("stored")
 def test_the_public_surface_loses_nothing_and_grows_only_on_purpose():
     pinned, present = set(PINNED.read_text().splitlines()), set(surface())
     assert not pinned - present, "this breaks users' programs"
-    assert not present - pinned, "if this is meant to be public, run tests/promises/surface.py"
+    assert not present - pinned, f"if {present - pinned} is meant to be public, run tests/promises/surface.py"
 
 
 @pytest.mark.parametrize("case", bot_rows.CASES)

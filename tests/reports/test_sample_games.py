@@ -106,7 +106,8 @@ def test_a_page_shows_the_game_of_its_rows(name, tmp_path):
         (replay,) = films_in((tmp_path / f"games/game-{game}.html").read_text("utf-8"))
         played = rows.filter(game=game)
         assert len(replay.steps) == played["moves"][0] + 1
-        assert re.findall(r"\] (-?\d+)", replay.ending[0]) == list(map(str, played["score"]))
+        scores = played["score"][:2] if name == "hat_game" else played["score"]  # a team's is listed once
+        assert re.findall(r"(-?\d+) for ", replay.ending[0]) == list(map(str, scores))
 
 
 def test_a_report_keeps_its_pages_when_games_cannot_be_played_again(run):

@@ -1,3 +1,5 @@
+import math
+
 import polars as pl
 import pytest
 from scipy import stats
@@ -54,6 +56,7 @@ def test_a_step_along_the_grid_is_a_paired_test_over_shared_deals():
     assert (step["bot"], step["from"], step["to"]) == ("a", 0, 1)
     low, high = test.confidence_interval(1 - 0.05 / 2)
     change, unseen = (low + high) / 2, 1 - 0.025 ** (1 / 100)
+    unseen *= math.log(0.025 / 2) / math.log(0.025)  # for two comparisons
     below, above = (max((high - low) / 2, unseen * room) for room in (1 + change, 1 - change))
     assert (step["low"], step["high"]) == pytest.approx((change - below, change + above))
 

@@ -146,11 +146,11 @@ def test_a_study_names_a_column_of_the_file_beside_it(saved):
 
 
 @pytest.mark.parametrize(
-    "text", ["name\nhat\ndog", "card\nhat", "slip\nhat", "Party\n\nhat\ndog", "Pets:\ndog"]
+    "text", ["name\nhat\ndog", "card\nhat", "slip\nhat", "Our party\n\nhat\ndog", "Pets:\ndog"]
 )
 def test_a_first_slip_that_may_be_a_heading_is_kept_and_named(saved, text):
     with pytest.warns(HatsimWarning, match="may be a heading"):
-        assert read_words(saved(text)) == tuple(text.split())
+        assert read_words(saved(text)) == tuple(filter(None, text.splitlines()))
 
 
 @given(st.lists(st.from_regex(r"""[a-cé][a-c,;"'#\[]{0,5}""", fullmatch=True), min_size=2, unique=True))
