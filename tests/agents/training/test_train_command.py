@@ -36,7 +36,9 @@ def train(folder, monkeypatch, capsys):
     monkeypatch.delenv("HATSIM_TRACEBACK", raising=False)
 
     def command(line):
-        arguments = ["hatsim", "train", *SMALL, "--steps", "500", "--evaluations", "1", *shlex.split(line)]
+        pairs = zip(SMALL[::2], SMALL[1::2], strict=True)
+        small = [word for pair in pairs if f"--tune {pair[1].split('=')[0]}=" not in line for word in pair]
+        arguments = ["hatsim", "train", *small, "--steps", "500", "--evaluations", "1", *shlex.split(line)]
         monkeypatch.setattr(sys, "argv", arguments)
         with pytest.raises(SystemExit) as exit_:
             main()
