@@ -110,7 +110,8 @@ class _Block(nn.Module):
         queries, rest = torch.split(new.view(count, steps, -1), [width, 2 * width], dim=2)
         cache = torch.cat([past, rest], dim=1)
         query, key, value = (
-            part.unflatten(2, (HEADS, -1)).transpose(1, 2) for part in (queries, *cache.chunk(2, dim=2))
+            torch.unflatten(part, 2, (HEADS, -1)).transpose(1, 2)
+            for part in (queries, *cache.chunk(2, dim=2))
         )
         mixed = F.scaled_dot_product_attention(query, key, value, bias).transpose(1, 2).reshape(-1, width)
         x = x + self.merge(mixed.index_select(0, places))
