@@ -82,7 +82,10 @@ def _documented_imports():
         for name in names:
             value = getattr(importlib.import_module(module), name)
             yield f"from {module} import {name}"
-            yield from _parameters(f"{module}.{name}", value, with_defaults=inspect.isfunction(value))
+            if hasattr(value, "model_fields"):  # its signature appears only once it has been used
+                yield from _fields(f"{module}.{name}", value)
+            else:
+                yield from _parameters(f"{module}.{name}", value, with_defaults=inspect.isfunction(value))
 
 
 def _bot_class(point):
