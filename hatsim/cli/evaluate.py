@@ -1,6 +1,5 @@
 """`hatsim evaluate` and `hatsim leaderboard`."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -32,9 +31,8 @@ def evaluate(
     If a run is cut short, the same command resumes it.
     """
     from hatsim.api.evaluate import run_evaluation
+    from hatsim.cli.running import default_folder, workers_for
     from hatsim.suite.evaluation import Evaluation
-    from hatsim.tournaments import folder as store
-    from hatsim.tournaments.workers import Workers, dask_client
     from hatsim.util.text import printable
 
     evaluation = Evaluation(bot, task or None, games, name, move_seconds)
@@ -42,9 +40,8 @@ def evaluate(
         print("\n".join(map(printable, evaluation.outline())))
         return
     count = 1 if workers is None else workers
-    with dask_client(scheduler) if scheduler else nullcontext() as client, Workers(count, client) as pool:
-        folder = out or store.unfinished_folder(flag.RUNS, evaluation.description())
-        folder = folder or store.unused_folder(flag.RUNS, "suite")
+    with workers_for(count, scheduler) as pool:
+        folder = out or default_folder(evaluation.description(), "suite")
         flag.show(run_evaluation(evaluation, pool, folder, progress=True))
     print(f"summary.json, the profile and report.html are in {folder}")
 

@@ -1,6 +1,5 @@
 """`hatsim population`."""
 
-from contextlib import nullcontext
 from typing import Annotated, Any
 
 import typer
@@ -33,11 +32,10 @@ def population(
     If a run is cut short, the same command resumes it.
     """
     from hatsim.api.population import run_population
+    from hatsim.cli.running import default_folder, workers_for
     from hatsim.populations.playing import Population
     from hatsim.studies.config import Study, read_study
     from hatsim.studies.planning import Planned, overridden
-    from hatsim.tournaments import folder as store
-    from hatsim.tournaments.workers import Workers, dask_client
 
     flags: dict[str, Any] = {"game": game, "bots": bot or None, "games": games, "precision": precision}
     flags |= {"seed": seed, "workers": workers, "move_seconds": move_seconds}
@@ -51,12 +49,8 @@ def population(
     if dry_run:
         print(planned.outline(study.precision))
         return
-    with (
-        dask_client(scheduler) if scheduler else nullcontext() as client,
-        Workers(study.workers, client) as pool,
-    ):
+    with workers_for(study.workers, scheduler) as pool:
         planned.size(study.precision, pool, progress=True)
-        folder = out or store.unfinished_folder(flag.RUNS, planned.description())
-        folder = folder or store.unused_folder(flag.RUNS, f"population-{base.setup.definition.name}")
+        folder = out or default_folder(planned.description(), f"population-{base.setup.definition.name}")
         flag.show(run_population(planned, pool, folder, progress=True))
     print(f"The line-ups, summary.json, plots and report.html are in {folder}")

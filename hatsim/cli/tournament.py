@@ -1,12 +1,11 @@
 """`hatsim tournament`."""
 
-from contextlib import nullcontext
 from typing import Annotated, Any
 
 import typer
 
 from hatsim.cli import arguments as flag
-from hatsim.cli.arguments import RUNS, options_from, show
+from hatsim.cli.arguments import options_from, show
 
 
 def tournament(
@@ -35,10 +34,9 @@ def tournament(
     If a run is cut short, the same command resumes it.
     """
     from hatsim.api.study import run_study
+    from hatsim.cli.running import default_folder, workers_for
     from hatsim.studies.config import Study, read_study
     from hatsim.studies.planning import Planned, overridden
-    from hatsim.tournaments import folder as store
-    from hatsim.tournaments.workers import Workers, dask_client
     from hatsim.util.text import printable
 
     flags: dict[str, Any] = {"game": game, "bots": bot or None, "teams": "all" if cross_play else None}
@@ -50,12 +48,8 @@ def tournament(
     if dry_run:
         print("\n".join(map(printable, planned.outline())))
         return
-    with (
-        dask_client(scheduler) if scheduler else nullcontext() as client,
-        Workers(planned.study.workers, client) as pool,
-    ):
+    with workers_for(planned.study.workers, scheduler) as pool:
         planned.size(pool, progress=True)
-        folder = out or store.unfinished_folder(RUNS, planned.description())
-        folder = folder or store.unused_folder(RUNS, planned.game.name)
+        folder = out or default_folder(planned.description(), planned.game.name)
         show(run_study(planned, pool, folder, progress=True))
     print(f"Rows, summary.json, plots and report.html are in {folder}")

@@ -10,41 +10,37 @@ from hatsim_agents.policies.policy import Policy
 FOLDER = Path(__file__).parent / "baselines"
 
 
-class NotAHat(Policy):
+class _Shipped(Policy):
+    Settings: ClassVar[type[Parameters]] = Sampling
+    _file: ClassVar[str]
+
+    def _path(self) -> Path:
+        return FOLDER / self._file
+
+
+class NotAHat(_Shipped):
     """A network trained for four players with three slots of memory."""
 
-    Settings: ClassVar[type[Parameters]] = Sampling
     name = "trained"
-
-    def _path(self) -> Path:
-        return FOLDER / "not_a_hat.npz"
+    _file = "not_a_hat.npz"
 
 
-class Hats(Policy):
+class Hats(_Shipped):
     """A network trained for two players."""
 
-    Settings: ClassVar[type[Parameters]] = Sampling
     name = "trained"
-
-    def _path(self) -> Path:
-        return FOLDER / "hats.npz"
+    _file = "hats.npz"
 
 
-class Tracker(Policy):
+class Tracker(_Shipped):
     """A network trained for four players and the full deck. It has no memory model."""
 
-    Settings: ClassVar[type[Parameters]] = Sampling
     name = "tracker"
-
-    def _path(self) -> Path:
-        return FOLDER / "tracker.npz"
+    _file = "tracker.npz"
 
 
-class Expert(Policy):
+class Expert(_Shipped):
     """A network trained for two players, for longer than `trained`."""
 
-    Settings: ClassVar[type[Parameters]] = Sampling
     name = "expert"
-
-    def _path(self) -> Path:
-        return FOLDER / "hats_expert.npz"
+    _file = "hats_expert.npz"
