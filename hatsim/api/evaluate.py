@@ -10,7 +10,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from hatsim.api.standings import as_text, estimate_cell
+from hatsim.api.presented import Presented
+from hatsim.api.standings import estimate_cell
 from hatsim.core.tasks import SUITE
 from hatsim.suite.evaluation import Evaluation
 from hatsim.suite.results import SuiteData, read_suite_summary, slots_in_words
@@ -22,7 +23,7 @@ from hatsim.util.text import printable
 _AGENTS_PER_TABLE = 4
 
 
-class SuiteResults(SuiteData):
+class SuiteResults(Presented, SuiteData):
     """An agent's scores on the suite, or those of several side by side."""
 
     @classmethod
@@ -36,12 +37,6 @@ class SuiteResults(SuiteData):
     def summary(self) -> dict[str, Any]:
         """What `summary.json` holds, of the first agent."""
         return self.summaries[0]
-
-    def save_report(self, folder: str | PathLike[str]) -> None:
-        """Writes `report.html` and the profile."""
-        from hatsim.reports import write_report
-
-        write_report(self, folder, redraw=True)
 
     def __rich__(self) -> RenderableType:
         starts = range(0, len(self.summaries), _AGENTS_PER_TABLE)
@@ -65,11 +60,6 @@ class SuiteResults(SuiteData):
             if any(scores):
                 table.add_row(name, *(estimate_cell(score, False) for score in scores))
         return table
-
-    def __str__(self) -> str:
-        return as_text(self)
-
-    __repr__ = __str__
 
 
 def evaluate(

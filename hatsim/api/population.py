@@ -10,7 +10,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from hatsim.api.standings import as_text, estimate_cell
+from hatsim.api.presented import Presented
+from hatsim.api.standings import estimate_cell
 from hatsim.core.registry import DEFAULT_GAME
 from hatsim.populations.playing import LINE_UPS, Population
 from hatsim.populations.results import FORMAT, PopulationData
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class PopulationResults(PopulationData):
+class PopulationResults(Presented, PopulationData):
     """A population's payoffs, equilibrium and ranking."""
 
     @classmethod
@@ -41,12 +42,6 @@ class PopulationResults(PopulationData):
 
         return PLOTS[one_of("plot", name, list(PLOTS))](self)
 
-    def save_report(self, folder: str | PathLike[str]) -> None:
-        """Writes `report.html` and the plots."""
-        from hatsim.reports import write_report
-
-        write_report(self, folder, redraw=True)
-
     def __rich__(self) -> RenderableType:
         title, caption = Text(printable(self.title)), "Below each figure: its 95% interval."
         table = Table(title=title, caption=caption, box=box.SIMPLE_HEAD, min_width=60)
@@ -61,11 +56,6 @@ class PopulationResults(PopulationData):
             )
         lines = [" ".join(self.answer), *(f"Warning: {warning}" for warning in self.summary["warnings"])]
         return Group(table, *(Text(printable(line)) for line in lines))
-
-    def __str__(self) -> str:
-        return as_text(self)
-
-    __repr__ = __str__
 
 
 def population(

@@ -10,7 +10,8 @@ from typing import Any, Protocol, Self
 
 from rich.console import RenderableType
 
-from hatsim.api.standings import as_text, sweep_standings
+from hatsim.api.presented import Presented
+from hatsim.api.standings import sweep_standings
 from hatsim.studies.config_files import name_of, settings_of
 from hatsim.studies.results import cell_folder
 from hatsim.studies.sweep_config import flags_of_cell, overridden, read_sweep
@@ -35,26 +36,15 @@ class Run(Protocol):
         ...
 
 
-class TrainResults(SweepData):
+class TrainResults(Presented, SweepData):
     """The policies of one or more training runs, and their figures across seeds."""
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Self:
         return cls(store.read_json(Path(folder, store.SUMMARY), FORMAT), Path(folder))
 
-    def save_report(self, folder: str | PathLike[str]) -> None:
-        """Writes `report.html` and the plots."""
-        from hatsim.reports import write_report
-
-        write_report(self, folder, redraw=True)
-
     def __rich__(self) -> RenderableType:
         return sweep_standings(self)
-
-    def __str__(self) -> str:
-        return as_text(self)
-
-    __repr__ = __str__
 
 
 def run_sweep(
