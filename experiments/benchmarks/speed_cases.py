@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 TABLES = 4096
+SEAT_TABLES = 1024  # as the learner has
 SIMULATIONS = 1000
 STEPS = 200  # at least, between two readings of the clock
 
@@ -22,7 +23,6 @@ class Comparison(NamedTuple):
     name: str
     case: Callable[[], Case]
     against: str
-    target: float | None = None
     is_threaded: bool = False
     """Both sides are then timed by the clock, and not pinned."""
 
@@ -45,6 +45,38 @@ def batch(game: str, copy: bool = False, threads: int = 1, count: int = TABLES, 
         return count
 
     return Case(work, (first.observation.shape[1], first.action_mask.shape[1]), limit)
+
+
+def random_learner(env: Any, first: Any) -> Case:
+    """Plays the legal action with the highest of some random numbers, which takes little of the time."""
+    import numpy as np
+
+    actions = env.action_masks().shape[1]
+    noise = np.random.default_rng(0).integers(1, 256, (17 * SEAT_TABLES, actions), np.uint8)
+
+    def work() -> int:
+        start = random.randrange(len(noise) - SEAT_TABLES)
+        env.step((env.action_masks().view(np.uint8) * noise[start : start + SEAT_TABLES]).argmax(axis=1))
+        return SEAT_TABLES
+
+    return Case(work, (first.shape[1], actions))
+
+
+def vector(opponent: str, **settings: Any) -> Case:
+    import gymnasium
+
+    env = gymnasium.make_vec(
+        "hatsim:hatsim/NotAHat-v0", SEAT_TABLES, opponents=opponent, memory="slots", flat=True, **settings
+    )
+    return random_learner(env, env.reset(seed=0)[0])
+
+
+def sb3(opponent: str) -> Case:
+    import hatsim
+
+    env = hatsim.sb3_env("not_a_hat", SEAT_TABLES, opponents=opponent, memory="slots")
+    env.seed(0)
+    return random_learner(env, env.reset())
 
 
 def tournament(bot: Any, games: int) -> Case:
@@ -236,7 +268,7 @@ PGX, PETTINGZOO, RLCARD = "Pgx Leduc", "PettingZoo Leduc", "RLCard Leduc"
 LEDUC, HANABI, HEARTS = "OpenSpiel Leduc", "OpenSpiel Hanabi", "OpenSpiel ISMCTS, Hearts"
 ONE_THREAD, ONE_THREAD_LARGE = "One thread", f"One thread, {4 * TABLES:,} tables"
 
-UNSEALED = "The same, not sealed"
+SLOTS, BLUFFERS, SB3_BLUFFERS = "Three slots, not sealed", "Against `bluffer`", "`sb3_env` against `bluffer`"
 
 BASELINES: dict[str, Callable[[], Case]] = {
     PGX: pgx_leduc,
@@ -245,27 +277,31 @@ BASELINES: dict[str, Callable[[], Case]] = {
     LEDUC: partial(open_spiel_state, "leduc_poker", whole_history=True),
     HANABI: partial(open_spiel_state, "hanabi", whole_history=False),
     HEARTS: open_spiel_search,
-    UNSEALED: partial(batch, "not_a_hat", memory="slots"),
+    SLOTS: partial(batch, "not_a_hat", memory="slots"),
     ONE_THREAD: partial(batch, "not_a_hat"),
     ONE_THREAD_LARGE: partial(batch, "not_a_hat", count=4 * TABLES),
+    BLUFFERS: partial(vector, "bluffer"),
+    SB3_BLUFFERS: partial(sb3, "bluffer"),
 }
 COMPARISONS = [
-    Comparison(f"`batch_env`, {HAT}", partial(batch, "not_a_hat"), PGX, 8),
+    Comparison(f"`batch_env`, {HAT}", partial(batch, "not_a_hat"), PGX),
     Comparison(f"`batch_env`, {HAT}, copying", partial(batch, "not_a_hat", copy=True), PGX),
+    Comparison(f"`batch_env`, {HAT}, three slots", partial(batch, "not_a_hat", memory="slots"), PGX),
+    Comparison(
+        f"`batch_env`, {HAT}, three slots, relative actions",
+        partial(batch, "not_a_hat", memory="slots", actions="relative"),
+        PGX,
+    ),
     Comparison(
         f"`batch_env`, {HAT}, three sealed slots",
         partial(batch, "not_a_hat", memory="slots(sealed=true)"),
-        UNSEALED,
+        SLOTS,
     ),
-    Comparison(f"`batch_env`, {HATS}", partial(batch, "hats"), PGX, 3),
+    Comparison(f"`batch_env`, {HATS}", partial(batch, "hats"), PGX),
     Comparison(f"`batch_env`, {HATS}, copying", partial(batch, "hats", copy=True), PGX),
-    Comparison(f"`batch_env`, {HAT_GAME}", partial(batch, "hat_game"), HANABI, 1),
+    Comparison(f"`batch_env`, {HAT_GAME}", partial(batch, "hat_game"), HANABI),
     Comparison(
-        f"`batch_env`, {HAT}, two threads",
-        partial(batch, "not_a_hat", threads=2),
-        ONE_THREAD,
-        1.6,
-        is_threaded=True,
+        f"`batch_env`, {HAT}, two threads", partial(batch, "not_a_hat", threads=2), ONE_THREAD, is_threaded=True
     ),
     Comparison(
         f"`batch_env`, {HAT}, two threads, {4 * TABLES:,} tables",
@@ -273,12 +309,17 @@ COMPARISONS = [
         ONE_THREAD_LARGE,
         is_threaded=True,
     ),
-    Comparison(f"AEC environment, {HAT}", partial(hatsim_aec, "not_a_hat"), PETTINGZOO, 6),
-    Comparison(f"AEC environment, {HATS}", partial(hatsim_aec, "hats"), PETTINGZOO, 6),
-    Comparison(f"`Game`, {HAT}", partial(readable_game, "not_a_hat"), LEDUC, 1),
-    Comparison(f"`Game`, {HATS}", partial(readable_game, "hats"), LEDUC, 1),
-    Comparison("Tournament of four bluffers", partial(tournament, "bluffer", 100_000), PGX, 2),
-    Comparison("Tournament of Python bots", partial(tournament, PythonBot, 4000), RLCARD, 2),
-    Comparison("Hats search, simulations", hats_search, HEARTS, 5),
+    Comparison("Vector environment against `bluffer`", partial(vector, "bluffer"), PGX),
+    Comparison("Vector environment against `trained`", partial(vector, "trained"), BLUFFERS),
+    Comparison("Vector environment against `tracker`", partial(vector, "tracker"), BLUFFERS),
+    Comparison("Vector environment that can render", partial(vector, "bluffer", render_mode="ansi"), BLUFFERS),
+    Comparison("`sb3_env` against `trained`", partial(sb3, "trained"), SB3_BLUFFERS),
+    Comparison(f"AEC environment, {HAT}", partial(hatsim_aec, "not_a_hat"), PETTINGZOO),
+    Comparison(f"AEC environment, {HATS}", partial(hatsim_aec, "hats"), PETTINGZOO),
+    Comparison(f"`Game`, {HAT}", partial(readable_game, "not_a_hat"), LEDUC),
+    Comparison(f"`Game`, {HATS}", partial(readable_game, "hats"), LEDUC),
+    Comparison("Tournament of four bluffers", partial(tournament, "bluffer", 100_000), PGX),
+    Comparison("Tournament of Python bots", partial(tournament, PythonBot, 4000), RLCARD),
+    Comparison("Hats search, simulations", hats_search, HEARTS),
 ]
 CASES = BASELINES | {comparison.name: comparison.case for comparison in COMPARISONS}

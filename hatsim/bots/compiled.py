@@ -8,8 +8,7 @@ from typing import Any, ClassVar
 import numba
 import numpy as np
 
-from hatsim.compiled.intrinsics import address_of
-from hatsim.compiled.jit import Array, Record, array_of, entry_point, record
+from hatsim.compiled.jit import Array, Record, address_of, array_of, entry_point, record
 from hatsim.compiled.streams import Key
 from hatsim.engine.decision import INTENTS, Decision
 from hatsim.engine.setup import Setup

@@ -6,6 +6,7 @@ hash of every source file that it could depend on.
 """
 
 import contextlib
+import copy
 import os
 import pickle
 import re
@@ -130,6 +131,12 @@ class SourceKeyedCache(NullCache):
         _kernel_packages.update(module.partition(".")[0] for module in modules)
         # Hashed at import: if a file is edited later, the old code must not be saved under the new hash.
         self._sources = source_hash(tuple(modules))
+
+    def for_entry(self) -> "SourceKeyedCache":
+        """The cache of the same function with machine code."""
+        twin = copy.copy(self)
+        vars(twin).update(_options=[*self._options, ("is_entry", True)])
+        return twin
 
     def _path(self, signature: Any, context: Any) -> Path | None:
         if self._sources is None:

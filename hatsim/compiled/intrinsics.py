@@ -1,4 +1,4 @@
-"""Low-level operations for kernels. All use of Numba's code generator is in this file."""
+"""Low-level operations for kernels, written with Numba's code generator."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,7 +7,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import literal_unroll
-from numba.core import cgutils, compiler, compiler_machinery, lowering, typed_passes
+from numba.core import cgutils
 
 types: Any = numba.types
 _intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.extending.intrinsic
@@ -17,45 +17,6 @@ _inlined: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.extending.r
 
 _INT = ir.IntType(32)
 _WORD = ir.IntType(64)
-
-
-class _PlainLower(lowering.Lower):
-    def post_lower(self) -> None:
-        """Attaches the loop hints to every branch. LLVM ignores them on branches that end no loop."""
-        super().post_lower()  # type: ignore[no-untyped-call]
-        module = self.module
-        hints = [
-            module.add_metadata(["llvm.loop.unroll.runtime.disable"]),
-            module.add_metadata(["llvm.loop.vectorize.width", _INT(1)]),
-            module.add_metadata(["llvm.loop.interleave.count", _INT(1)]),
-        ]
-        loop = ir.MDValue(module, [], name=str(len(module.metadata)))
-        loop.operands = (loop, *hints)  # LLVM requires loop metadata to refer to itself first
-        for block in self.function.blocks:
-            if isinstance(block.terminator, ir.Branch | ir.ConditionalBranch):
-                block.terminator.set_metadata("llvm.loop", loop)
-
-
-@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
-class _PlainLowering(typed_passes.NativeLowering):
-    _name = "hatsim_lowering"
-    lowering_class = _PlainLower
-
-
-class PlainLoops(compiler.CompilerBase):
-    """Numba's compiler, but loops of unknown length are not unrolled, and none is vectorised.
-
-    Most loops run over a few seats or events, so setting up a vectorised loop costs more than it saves.
-    """
-
-    def define_pipelines(self) -> list[Any]:
-        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [
-            (_PlainLowering if step is typed_passes.NativeLowering else step, description)
-            for step, description in pipeline.passes
-        ]
-        pipeline.finalize()
-        return [pipeline]
 
 
 def _span(context: Any, builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:
@@ -195,13 +156,6 @@ def prefetch(_: Any, target: Any, offset: Any) -> Any:
         builder.call(function, [builder.gep(address, [arguments[1]]), for_reading, keep_close, is_data])
 
     return types.void(target, types.int64), generate
-
-
-def address_of(function: Any, *argument_types: Any) -> int:
-    """Compiles a kernel that returns an integer, and gives the address that `call_bot` takes."""
-    function.compile(types.int64(*argument_types))
-    compiled = function.overloads[argument_types]
-    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
 
 @_intrinsic

@@ -11,7 +11,7 @@ from numba.core.typing.templates import make_concrete_template
 from numpy.typing import NDArray
 
 from hatsim.compiled.cache import SourceKeyedCache
-from hatsim.compiled.intrinsics import PlainLoops
+from hatsim.compiled.pipelines import EntryPipeline, KernelPipeline
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record: TypeAlias = Any
@@ -47,6 +47,8 @@ def _argument_type(annotation: Any, passed: Any) -> Any:
 
 
 class _Dispatcher(CPUDispatcher):
+    source_cache: SourceKeyedCache
+
     def get_call_template(self, args: Any, kws: Any) -> Any:
         """Compiles for 64-bit arguments where the annotation is `int` or `float`, and likewise for `bool`.
 
@@ -68,7 +70,19 @@ class _Dispatcher(CPUDispatcher):
         return self.py_func(*args, **kwargs)
 
 
-def _compile(function: Function, rules: ModuleType | None = None, **options: Any) -> Function:
+def _dispatcher(function: Any, options: dict[str, Any], cache: SourceKeyedCache, is_entry: bool) -> Any:
+    pipeline = EntryPipeline if is_entry else KernelPipeline
+    dispatcher: Any = _Dispatcher(function, targetoptions=options, pipeline_class=pipeline)
+    dispatcher._cache = cache.for_entry() if is_entry else cache  # noqa: SLF001
+    dispatcher.source_cache = cache
+    if is_entry:
+        _entries.append(dispatcher)  # or the machine code would be freed with the dispatcher
+    return dispatcher
+
+
+def _compile(
+    function: Function, rules: ModuleType | None = None, is_entry: bool = False, **options: Any
+) -> Function:
     modules = [function.__module__]
     if rules is not None:
         modules.append(rules.__name__)
@@ -82,9 +96,8 @@ def _compile(function: Function, rules: ModuleType | None = None, **options: Any
         "error_model": "numpy",
         "forceinline": False,  # or it would be inherited from the first caller
     }
-    dispatcher: Any = _Dispatcher(function, targetoptions=settings | options, pipeline_class=PlainLoops)
-    dispatcher._cache = SourceKeyedCache(f"{function.__module__}.{function.__qualname__}", modules, options)  # noqa: SLF001
-    compiled: Function = dispatcher
+    cache = SourceKeyedCache(f"{function.__module__}.{function.__qualname__}", modules, options)
+    compiled: Function = _dispatcher(function, settings | options, cache, is_entry)
     return compiled
 
 
@@ -129,10 +142,24 @@ def entry_point(
     The result skips Numba's type dispatch, which is most of a short call's cost. Nothing checks the
     arguments, so pass only arrays of exactly these types.
     """
-    dispatcher: Any = _compile(function, rules, no_cpython_wrapper=False, nogil=is_long)
+    dispatcher: Any = _compile(function, rules, is_entry=True, no_cpython_wrapper=False, nogil=is_long)
     entry: Callable[..., Any] = dispatcher.compile(argument_types)
-    _entries.append(dispatcher)  # or the machine code would be freed with the dispatcher
     return entry
+
+
+def with_machine_code(function: Any) -> Any:
+    """A twin of a kernel that gets machine code of its own. Numba's own functions always have."""
+    if not isinstance(function, _Dispatcher):
+        return function
+    return _dispatcher(function.py_func, function.targetoptions, function.source_cache, is_entry=True)
+
+
+def address_of(function: Any, *argument_types: Any) -> int:
+    """Compiles a kernel that returns an integer, and gives the address that `call_bot` takes."""
+    twin = with_machine_code(function)
+    twin.compile(numba.int64(*argument_types))
+    compiled = twin.overloads[argument_types]
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
 
 class EntryPoints:
