@@ -11,6 +11,7 @@ os.environ["HATSIM_CACHE"] = str(
 )
 os.environ.setdefault("MPLBACKEND", "Agg")
 
+import numba
 import pytest
 from hypothesis import settings
 
@@ -22,6 +23,17 @@ settings.load_profile("seeded")
 
 if not find_spec("wordllama"):  # it has no wheels for some platforms: a test ends where it first needs them
     embeddings.needs = lambda extra: pytest.skip(f"needs the {extra} extra")
+
+
+@pytest.fixture
+def as_in_production(tmp_path, monkeypatch):
+    """No bounds checks, which hinder optimisation, and an empty cache, as cached code cannot be inspected."""
+    monkeypatch.setenv("HATSIM_CACHE", str(tmp_path))
+    monkeypatch.setenv("NUMBA_BOUNDSCHECK", "0")
+    numba.core.config.reload_config()
+    yield
+    monkeypatch.undo()
+    numba.core.config.reload_config()
 
 
 @pytest.fixture

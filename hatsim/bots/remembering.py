@@ -13,7 +13,7 @@ from hatsim.memory.state import MEMORY
 from hatsim.util.errors import InputError
 from hatsim.util.parameters import Parameters
 
-MEMORY_FIELDS = {"memory": MEMORY, "events_read": "i4"}
+MEMORY_FIELDS = {"events_read": "i4", "memory": MEMORY}
 """The fields that a memory needs in a BOT_STATE."""
 
 

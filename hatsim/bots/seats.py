@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NoReturn
 
 import numba
@@ -21,6 +21,16 @@ from hatsim.memory.choice import MemoryBySeat, MemoryChoice, choose_memory
 from hatsim.util.errors import BotError, HatsimError, IllegalMoveError, quoted
 
 SAMPLE_SEED = 0xA5A5_5A5A_C3C3_3C3C
+_IMMUTABLE = {bool, int, float, str, bytes, type(None)}
+_COPYING_HOOKS = {
+    "__new__",
+    "__slots__",
+    "__deepcopy__",
+    "__reduce__",
+    "__reduce_ex__",
+    "__getstate__",
+    "__setstate__",
+}
 
 
 @cache
@@ -62,7 +72,7 @@ class SetupsByLineUp:
     def of(self, line_up: Sequence[int]) -> Setup:
         if isinstance(self._setup.memory, MemoryBySeat):  # the seats' models are fixed, whoever sits there
             return self._setup
-        key = tuple(self._kinds[number] for number in line_up)
+        key = tuple(map(self._kinds.__getitem__, line_up))
         if key not in self._made:
             self._made[key] = self._setup.with_seat_memories([self._memories[number] for number in line_up])
         return self._made[key]
@@ -80,10 +90,19 @@ class SetupsByLineUp:
 
 
 def _copy_of(bot: Any) -> Any:
-    """Skips `deepcopy` for a bot with no attributes, as it takes as long as a move."""
-    kind = type(bot)
-    is_bare = kind.__base__ is object and not hasattr(kind, "__slots__") and not hasattr(kind, "__deepcopy__")
-    return object.__new__(kind) if is_bare and getattr(bot, "__dict__", None) == {} else copy.deepcopy(bot)
+    """Skips `deepcopy`, which takes as long as several moves, for a bot with only immutable attributes."""
+    kind: Any = type(bot)
+    if not _is_ordinary(kind) or not _IMMUTABLE.issuperset(map(type, bot.__dict__.values())):
+        return copy.deepcopy(bot)
+    twin = object.__new__(kind)
+    if bot.__dict__:
+        twin.__dict__.update(bot.__dict__)
+    return twin
+
+
+@lru_cache(maxsize=64)
+def _is_ordinary(kind: type) -> bool:
+    return kind.__base__ is object and "__dict__" in vars(kind) and not _COPYING_HOOKS & vars(kind).keys()
 
 
 def _reply_counts(bot: Any) -> Array:
@@ -99,7 +118,7 @@ class Seats:
     def __init__(self, bots: Sequence[Bot], labels: Sequence[str]) -> None:
         self.prototypes, self._labels = bots, labels
         self._reusable: dict[tuple[int, int], Bot] = {}
-        self._streams = np.zeros(MAX_SEATS, SEAT_STREAM)
+        self._streams = np.zeros((MAX_SEATS, SEAT_STREAM.itemsize // 8), np.uint64)
         self._rngs: dict[int, np.random.Generator] = {}
         self._seated: dict[int, Bot] = {}
         self._counts_before: dict[int, Array] = {}
@@ -110,29 +129,36 @@ class Seats:
     def begin(self, session: Session, line_up: Sequence[int], rotation: int = 0) -> None:
         """Starts a game with the bot numbered `line_up[seat]` in each seat."""
         self._line_up, self._seated = line_up, {}
-        _stream_starter()(self._streams, session.seed, session.number, rotation)
+        _stream_starter()(
+            np.ndarray(MAX_SEATS, SEAT_STREAM, self._streams), session.seed, session.number, rotation
+        )
 
     def _seat(self, seat: int) -> Bot:
         number = self._line_up[seat]
-        bot: Any = self._reusable.get((seat, number)) or _copy_of(self.prototypes[number])
+        bot: Bot = self._reusable.get((seat, number)) or _copy_of(self.prototypes[number])
         if hasattr(bot, "reset"):
             self._reusable[seat, number] = bot
             bot.reset()
         if seat not in self._rngs:
             self._rngs[seat] = np.random.Generator(np.random.SFC64(0))
-        words = self._streams[seat : seat + 1].view(np.uint64)
-        state = {"bit_generator": "SFC64", "state": {"state": words}, "has_uint32": 0, "uinteger": 0}
-        self._rngs[seat].bit_generator.state = state
+        state = {"state": self._streams[seat]}
+        self._rngs[seat].bit_generator.state = {
+            "bit_generator": "SFC64",
+            "state": state,
+            "has_uint32": 0,
+            "uinteger": 0,
+        }
         if hasattr(bot, "reply_counts"):
             self._counts_before[seat] = _reply_counts(bot)
         self._seated[seat] = bot
-        return self._seated[seat]
+        return bot
 
     def play(self, session: Session) -> None:
         """Asks the bot that is to move, and plays its move."""
-        bot, view, rng = self.question(session)
+        seat, view = session.mover, session.mover_view()
         try:
-            move = bot.act(view, rng)
+            bot = self._seated[seat] if seat in self._seated else self._seat(seat)
+            move = bot.act(view, self._rngs[seat])
         except (Exception, SystemExit) as error:
             self.blame(session, error)
         if self.watcher:
@@ -152,7 +178,7 @@ class Seats:
             bot = self._seated[seat] if seat in self._seated else self._seat(seat)
         except (Exception, SystemExit) as error:
             self.blame(session, error)
-        return bot, session.view(), self._rngs[seat]
+        return bot, session.mover_view(), self._rngs[seat]
 
     def count_replies(self, session: Session, counts: Array) -> None:
         """Fills `counts`, by seat, from the bots that moved in this game and have `reply_counts()`."""

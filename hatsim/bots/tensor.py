@@ -9,6 +9,7 @@ from pydantic import Field
 
 from hatsim.bots.compiled import runs_compiled
 from hatsim.bots.protocol import Question
+from hatsim.bots.sampling import sample_legal
 from hatsim.bots.seats import SetupsByLineUp
 from hatsim.compiled.jit import Array
 from hatsim.engine.setup import Setup
@@ -88,13 +89,7 @@ class TensorBot(ABC):
     ) -> tuple[Array, Array]:
         """An action for each row, drawn with its random fraction, and the next hidden states."""
         logits, hidden_states = self.logits(observations, masks, hidden_states)
-        logits = np.where(masks, logits.astype(np.float64), -np.inf)
-        if self.settings.temperature == 0:
-            return logits.argmax(axis=1), hidden_states
-        with np.errstate(over="ignore"):  # at a temperature near zero
-            scaled = (logits - logits.max(axis=1, keepdims=True)) / self.settings.temperature
-        odds = np.exp(scaled).cumsum(axis=1)
-        return (odds > (fractions * odds[:, -1])[:, None]).argmax(axis=1), hidden_states
+        return sample_legal(logits, masks, self.settings.temperature, fractions), hidden_states
 
 
 def _moves_of(moves: Array, actions: Array) -> Array:
@@ -139,7 +134,7 @@ class TensorSeats:
                 continue
             encoder, hidden_states = self._encoders[number], self._hidden_states[number]
             observations = np.zeros((len(own), encoder.layout.size), encoder.layout.dtype)
-            masks = np.empty((len(own), encoder.env_action_count), np.int8)
+            masks = np.zeros((len(own), encoder.env_action_count), np.int8)
             moves, words = encoder.new_relative_moves(len(own)), np.empty(len(own), np.uint64)
             question_writer(encoder.rules, encoder.encoding.encoding)(
                 states,

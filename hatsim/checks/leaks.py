@@ -6,6 +6,7 @@ import numpy as np
 
 from hatsim.checks.faults import Fault, blaming, difference, fault
 from hatsim.checks.playouts import Playout, Subject, seen_by, state_tensor, with_hidden_randomized
+from hatsim.compiled.jit import Array
 from hatsim.core.session import Session
 from hatsim.envs.adapters import table_of
 from hatsim.envs.aec import TurnEnv, env
@@ -26,6 +27,7 @@ def check_leaks(subject: Subject, playouts: list[Playout]) -> None:
     for table in tables:
         table.reset(seed=subject.seed)
     has_secrets = samples_vary = False
+    reused = subject.setup.new_view()
     for playout in playouts:
         for session in playout.positions.values():
             waiting = [seat for seat in range(session.players) if seat != session.mover]
@@ -33,6 +35,7 @@ def check_leaks(subject: Subject, playouts: list[Playout]) -> None:
                 with blaming(Fault.HIDDEN, "looking at a state with other hidden cards", session, seat):
                     twin = with_hidden_randomized(session, seat, subject.rng)
                     _check_alike(session, twin, seat, tables)
+                    _check_reuse(session, seat, reused)
                     has_secrets = has_secrets or not np.array_equal(state_tensor(session), state_tensor(twin))
                 if can_resample and not session.is_over:
                     with blaming(Fault.RESAMPLING, "resampling", session, seat):
@@ -53,6 +56,15 @@ def _check_alike(session: Session, twin: Session, seat: int, tables: tuple[TurnE
         raise fault(Fault.HIDDEN, f"the seat's {part} changes with what it cannot see", session, seat)
     if seat != session.to_move and session.view(seat).action_mask.any():
         raise fault(Fault.HIDDEN, "the view of a waiting seat has legal actions", session, seat)
+
+
+def _check_reuse(session: Session, seat: int, reused: Array) -> None:
+    """Games fill one view again and again, whichever seat and game it was last used for."""
+    session.calls.look(session.states, seat, reused, np.empty_like(session.mask))
+    fresh = session.view(seat).raw.records
+    for name in fresh.dtype.names or ():
+        if not np.array_equal(reused[name], fresh[name]):
+            raise fault(Fault.HIDDEN, f"observe() leaves an earlier view's {name} in place", session, seat)
 
 
 def _seat_outputs(session: Session, seat: int, turns: TurnEnv, parallel: SimultaneousEnv) -> dict[str, Any]:

@@ -10,50 +10,51 @@ from numba import literal_unroll
 from numba.core import cgutils
 
 types: Any = numba.types
-_intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.extending.intrinsic
+intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.extending.intrinsic
 _inlined: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.extending.register_jitable(
     forceinline=True
 )
 
-_INT = ir.IntType(32)
-_WORD = ir.IntType(64)
+INT = ir.IntType(32)
+WORD = ir.IntType(64)
+_SLOW_TO_DEPOSIT_BITS = ("bdver4", "znver1", "znver2")
 
 
-def _span(context: Any, builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:
+def span(context: Any, builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:
     """The address and size in bytes of a record or a contiguous array."""
     if isinstance(kind, types.Record):
-        return builder.bitcast(value, cgutils.voidptr_t), _WORD(kind.size)
+        return builder.bitcast(value, cgutils.voidptr_t), WORD(kind.size)
     if kind.layout != "C":
         raise TypeError("the array must be contiguous")
     array = context.make_array(kind)(context, builder, value)
     return builder.bitcast(array.data, cgutils.voidptr_t), builder.mul(array.nitems, array.itemsize)
 
 
-@_intrinsic
+@intrinsic
 def fill_bytes(_: Any, target: Any, byte: Any) -> Any:
     """Sets every byte of a record or contiguous array."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address, size = _span(context, builder, target, arguments[0])
+        address, size = span(context, builder, target, arguments[0])
         cgutils.memset(builder, address, size, arguments[1])
 
     return types.void(target, types.int8), generate
 
 
-@_intrinsic
+@intrinsic
 def copy_bytes(_: Any, target: Any, source: Any) -> Any:
     """Copies between records or contiguous arrays, as many bytes as the smaller holds."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        into, room = _span(context, builder, target, arguments[0])
-        out_of, size = _span(context, builder, source, arguments[1])
+        into, room = span(context, builder, target, arguments[0])
+        out_of, size = span(context, builder, source, arguments[1])
         count = builder.select(builder.icmp_unsigned("<", room, size), room, size)
         cgutils.raw_memcpy(builder, into, out_of, count, 1)
 
     return types.void(target, source), generate
 
 
-@_intrinsic
+@intrinsic
 def copy_first_bytes(_: Any, target: Any, source: Any, count: Any) -> Any:
     """Copies the first `count` bytes of a record. `count` must not exceed the record's size."""
 
@@ -61,58 +62,6 @@ def copy_first_bytes(_: Any, target: Any, source: Any, count: Any) -> Any:
         cgutils.raw_memcpy(builder, arguments[0], arguments[1], arguments[2], 1)
 
     return types.void(target, source, types.int64), generate
-
-
-def _vector_pointer(context: Any, builder: Any, kind: Any, value: Any, at: Any, count: int) -> Any:
-    """A pointer to `count` elements of an array, from index `at` on, as one vector."""
-    array = context.make_array(kind)(context, builder, value)
-    if context.enable_boundscheck:
-        cgutils.do_boundscheck(context, builder, builder.add(at, _WORD(count - 1)), array.nitems)
-    vector = ir.VectorType(context.get_data_type(kind.dtype), count)
-    return builder.bitcast(builder.gep(array.data, [at]), vector.as_pointer())
-
-
-@_intrinsic
-def load_flags(_: Any, flags: Any, at: Any) -> Any:
-    """A bit set in which bit i tells whether `flags[at + i]` is nonzero, for i from 0 to 63."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array, start = arguments
-        vector = builder.load(_vector_pointer(context, builder, flags, array, start, _WORD.width), align=1)
-        return builder.bitcast(builder.icmp_signed("!=", vector, ir.Constant(vector.type, None)), _WORD)
-
-    return types.int64(flags, types.int64), generate
-
-
-def set_writer(count: int) -> Callable[[Any, int, int, int], None]:
-    """Makes `write(out, at, members, value)`, which sets `out[at + i] = value` for each bit i of `members`.
-
-    Only the lowest `count` bits are read, and `out` must have `count` elements from `at` on. It uses vector
-    instructions, because the processor cannot predict when a loop over the set bits will end.
-    """
-
-    @_intrinsic
-    def write(_: Any, out: Any, at: Any, members: Any, value: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-            array, start, bits, number = arguments
-            for first, size in _power_of_two_spans(count):
-                place = _vector_pointer(context, builder, out, array, builder.add(start, _WORD(first)), size)
-                chosen = builder.trunc(builder.lshr(bits, _WORD(first)), ir.IntType(size))
-                old = builder.load(place, align=1)
-                single = builder.insert_element(old, number, _INT(0))
-                new = builder.shuffle_vector(single, single, ir.Constant(ir.VectorType(_INT, size), None))
-                where = builder.bitcast(chosen, ir.VectorType(ir.IntType(1), size))
-                builder.store(builder.select(where, new, old), place, align=1)
-
-        return types.void(out, types.int64, types.int64, out.dtype), generate
-
-    return write
-
-
-def _power_of_two_spans(count: int) -> list[tuple[int, int]]:
-    """Splits `range(count)` into (start, size) pieces whose sizes are powers of two, as vectors' are."""
-    sizes = [1 << bit for bit in reversed(range(count.bit_length())) if count >> bit & 1]
-    return [(sum(sizes[:index]), size) for index, size in enumerate(sizes)]
 
 
 @_inlined
@@ -124,7 +73,7 @@ def write_all(out: Any, at: int, values: tuple[Any, ...]) -> int:
     return at
 
 
-@_intrinsic
+@intrinsic
 def count_bits(_: Any, word: Any) -> Any:
     """The number of set bits in a 64-bit integer."""
 
@@ -134,7 +83,7 @@ def count_bits(_: Any, word: Any) -> Any:
     return types.int64(types.int64), generate
 
 
-@_intrinsic
+@intrinsic
 def lowest_bit(_: Any, word: Any) -> Any:
     """The position of the lowest set bit; 64 if there is none."""
 
@@ -144,21 +93,57 @@ def lowest_bit(_: Any, word: Any) -> Any:
     return types.int64(types.int64), generate
 
 
-@_intrinsic
+@intrinsic
+def nth_bit(_: Any, word: Any, earlier: Any) -> Any:
+    """The position of the set bit that has `earlier` set bits below it. There must be one."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        bits, skipped = arguments
+        _, processor, features = context.codegen().magic_tuple()
+        if "+bmi2" in features and processor not in _SLOW_TO_DEPOSIT_BITS:
+            kind = ir.FunctionType(WORD, [WORD, WORD])
+            deposit = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.bmi.pdep.64")
+            bit = builder.call(deposit, [builder.shl(WORD(1), skipped), bits])
+            return builder.cttz(bit, cgutils.false_bit)
+        position = WORD(0)
+        for width in (32, 16, 8, 4, 2, 1):  # a binary search
+            further = builder.add(position, WORD(width))
+            below = builder.ctpop(builder.and_(bits, builder.sub(builder.shl(WORD(1), further), WORD(1))))
+            position = builder.select(builder.icmp_unsigned("<=", below, skipped), further, position)
+        return position
+
+    return types.int64(types.int64, types.int64), generate
+
+
+@intrinsic
 def prefetch(_: Any, target: Any, offset: Any) -> Any:
     """Asks the processor to load the cache line `offset` bytes into a record or array."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address, _ = _span(context, builder, target, arguments[0])
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
+        address, _ = span(context, builder, target, arguments[0])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, INT, INT, INT])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for_reading, keep_close, is_data = _INT(0), _INT(3), _INT(1)
+        for_reading, keep_close, is_data = INT(0), INT(3), INT(1)
         builder.call(function, [builder.gep(address, [arguments[1]]), for_reading, keep_close, is_data])
 
     return types.void(target, types.int64), generate
 
 
-@_intrinsic
+@intrinsic
+def poll(_: Any, counters: Any, index: Any) -> Any:
+    """Pauses for some nanoseconds, and then reads an int64 that another thread writes."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        if context.codegen().magic_tuple()[0].startswith("x86"):
+            kind = ir.FunctionType(ir.VoidType(), [])
+            builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.sse2.pause"), [])
+        array = context.make_array(counters)(context, builder, arguments[0])
+        return builder.load_atomic(builder.gep(array.data, [arguments[1]]), "acquire", align=8)
+
+    return types.int64(counters, types.int64), generate
+
+
+@intrinsic
 def call_bot(_: Any, address: Any, view: Any, legal: Any, bot_state: Any, turn: Any) -> Any:
     """Calls a bot's kernel by address, so that one compiled loop serves any combination of bots.
 
@@ -168,7 +153,7 @@ def call_bot(_: Any, address: Any, view: Any, legal: Any, bot_state: Any, turn: 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         place, view_value, legal_value, bot_state_value, turn_value = arguments
         kinds = (view, legal, types.voidptr, turn)
-        values = (view_value, legal_value, _span(context, builder, bot_state, bot_state_value)[0], turn_value)
+        values = (view_value, legal_value, span(context, builder, bot_state, bot_state_value)[0], turn_value)
         convention = context.call_conv
         function = builder.inttoptr(place, convention.get_function_type(types.int64, kinds).as_pointer())
         status, action = convention.call_function(builder, function, types.int64, kinds, values)
@@ -179,12 +164,12 @@ def call_bot(_: Any, address: Any, view: Any, legal: Any, bot_state: Any, turn: 
     return types.int64(types.int64, view, legal, bot_state, turn), generate
 
 
-@_intrinsic
+@intrinsic
 def call_c_function(_: Any, address: Any, handle: Any) -> Any:
     """Calls the C function `int64 f(int64)` at an address. Kernels use it to call back into Python."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        function = builder.inttoptr(arguments[0], ir.FunctionType(_WORD, [_WORD]).as_pointer())
+        function = builder.inttoptr(arguments[0], ir.FunctionType(WORD, [WORD]).as_pointer())
         return builder.call(function, [arguments[1]])
 
     return types.int64(types.int64, types.int64), generate

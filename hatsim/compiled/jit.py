@@ -18,6 +18,8 @@ Record: TypeAlias = Any
 """One element of a structured array. Compiled code reads its fields as attributes."""
 Array: TypeAlias = NDArray[Any]
 
+CACHE_LINE = 64
+_LARGE_FIELD = 16 * CACHE_LINE
 _SCALARS = {"int": numba.int64, "float": numba.float64, "bool": numba.boolean}
 
 _entries: list[Any] = []
@@ -25,10 +27,33 @@ _entries: list[Any] = []
 
 def record(**fields: Any) -> np.dtype[Any]:
     """A record type. A field is a NumPy type, another record type, or a (type, shape) pair."""
+    kinds = [np.dtype(kind) for kind in fields.values()]
+    # A vector that straddles two cache lines is slow to store and load, so large fields begin a line.
+    alignments = [CACHE_LINE if kind.itemsize >= _LARGE_FIELD else kind.alignment for kind in kinds]
+    offsets, end = [], 0
+    for kind, alignment in zip(kinds, alignments, strict=True):
+        offsets.append(end + -end % alignment)
+        end = offsets[-1] + kind.itemsize
+    size = end + -end % max(alignments, default=1)
+    if (
+        CACHE_LINE in alignments
+    ):  # with an odd number of lines, an array's records spread over the whole cache
+        size |= CACHE_LINE
     return np.dtype(
-        [(name, *kind) if isinstance(kind, tuple) else (name, kind) for name, kind in fields.items()],
-        align=True,
+        {"names": list(fields), "formats": kinds, "offsets": offsets, "itemsize": size}, align=True
     )
+
+
+def offset_of(kind: np.dtype[Any], field: str) -> int:
+    """Where a field starts in a record, in bytes."""
+    fields: Any = kind.fields
+    return int(fields[field][1])
+
+
+def empty_records(count: int, kind: np.dtype[Any]) -> Array:
+    """An uninitialized array that begins a cache line. Its pages take no memory until written to."""
+    memory = np.empty(count * kind.itemsize + CACHE_LINE, np.uint8)  # NumPy asks for huge pages
+    return np.ndarray(count, kind, memory, -memory.ctypes.data % CACHE_LINE)
 
 
 def duplicate(records: Array) -> Array:
@@ -163,9 +188,9 @@ def address_of(function: Any, *argument_types: Any) -> int:
 
 
 class EntryPoints:
-    """One game's entry points as attributes. Each is compiled, or loaded, when it is first used."""
+    """Entry points as attributes, for one game's `rules` or none. Each is compiled or loaded at first use."""
 
-    def __init__(self, rules: ModuleType, is_long: bool = False, **functions: tuple[Any, ...]) -> None:
+    def __init__(self, rules: ModuleType | None, is_long: bool = False, **functions: tuple[Any, ...]) -> None:
         """Each keyword's value is a tuple: the function, then its argument types."""
         self._rules, self._is_long, self._functions = rules, is_long, functions
 

@@ -4,8 +4,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from hatsim.compiled.intrinsics import count_bits, load_flags
+from hatsim.compiled.intrinsics import count_bits, nth_bit
 from hatsim.compiled.jit import Array, Record, inlined, record
+from hatsim.compiled.vectors import load_flags
 
 Key: TypeAlias = Any
 """An unsigned 64-bit integer."""
@@ -71,16 +72,7 @@ def shuffle(stream: Record, items: Array) -> None:
 @inlined
 def pick_bit(stream: Record, bits: int) -> int:
     """The position of a uniformly chosen set bit."""
-    return _nth_bit(bits, below(stream, count_bits(bits)))
-
-
-@inlined
-def _nth_bit(bits: int, earlier: int) -> int:
-    """The position of the set bit that has `earlier` set bits below it, found by binary search."""
-    position = 0
-    for width in (32, 16, 8, 4, 2, 1):
-        position += width * (count_bits(bits & ((1 << (position + width)) - 1)) <= earlier)
-    return position
+    return int(nth_bit(bits, below(stream, count_bits(bits))))
 
 
 @inlined
@@ -89,28 +81,30 @@ def pick_flag(stream: Record, flags: Array) -> int:
     guess = below(stream, len(flags))
     if flags[guess]:  # a shortcut for dense masks; the result is still uniform
         return guess
-    count = 0
-    for start in range(0, len(flags), _WORD_BITS):
-        count += count_bits(_flags_from(flags, start))
-    skip, chosen, passed, so_far = below(stream, count), 0, 0, 0
-    for start in range(0, len(flags), _WORD_BITS):  # an early exit would be a mispredicted branch
-        count = count_bits(_flags_from(flags, start))
-        so_far += count
-        is_passed = (so_far - skip - 1) >> 63  # -1 if the chosen flag is in a later word, else 0
-        passed, chosen = passed + (is_passed & count), chosen + (is_passed & _WORD_BITS)
-    return -1 if chosen >= len(flags) else chosen + _nth_bit(_flags_from(flags, chosen), skip - passed)
+    whole = len(flags) - len(flags) % _WORD_BITS
+    rest = _flags_from(flags, whole)
+    count = count_bits(rest)
+    for start in range(0, whole, _WORD_BITS):
+        count += count_bits(load_flags(flags, start))
+    skip = below(stream, count)
+    for start in range(0, whole, _WORD_BITS):
+        bits = load_flags(flags, start)
+        if skip < count_bits(bits):
+            return int(start + nth_bit(bits, skip))
+        skip -= count_bits(bits)
+    return int(whole + nth_bit(rest, skip)) if count else -1
 
 
 @inlined
 def _flags_from(flags: Array, start: int) -> int:
-    """Up to 64 flags from index `start` on, as a bit set."""
+    """The flags from index `start` on, of which there are fewer than 64, as a bit set."""
     if len(flags) < _WORD_BITS:
         bits = 0
         for index in range(len(flags)):
             bits |= int(flags[index]) << index
         return bits
-    inside = min(start, len(flags) - _WORD_BITS)
-    return int(np.int64(np.uint64(load_flags(flags, inside)) >> np.uint64(start - inside)))
+    last = np.uint64(load_flags(flags, len(flags) - _WORD_BITS))
+    return int(np.int64(last >> np.uint64(1) >> np.uint64(start + _WORD_BITS - 1 - len(flags))))
 
 
 # The state of NumPy's SFC64, the generator that Python bots are handed. Compiled loops step the same

@@ -13,7 +13,7 @@ import numpy as np
 from hatsim.compiled.jit import Array, Record, duplicate
 from hatsim.compiled.streams import STREAM
 from hatsim.core import records
-from hatsim.engine.decision import Decision
+from hatsim.engine.decision import INTENTS, Decision
 from hatsim.engine.notation import Speech
 from hatsim.engine.setup import Setup, attach_memories
 from hatsim.engine.state import CAPPED, DEALING, FINISHED, FORFEITED, NONE, NOOP, PLAYING
@@ -24,6 +24,8 @@ from hatsim.util.errors import IllegalMoveError, InputError, quoted
 from hatsim.util.parameters import as_integer, seed_key, whole_number
 from hatsim.util.text import tidy
 
+_INTENT_NUMBERS: dict[str | None, int] = {intent: number for number, intent in enumerate(INTENTS)}
+
 
 class Session:
     def __init__(self, setup: Setup, seed: int) -> None:
@@ -33,12 +35,18 @@ class Session:
         self.python_memories = setup.new_python_memories(1)
         attach_memories(self.python_memories, self.states)
         self.sampler = np.zeros(1, STREAM)
-        # The mover's view and mask, which every move brings up to date.
-        self.views, self.mask = setup.new_view(), np.zeros(setup.action_count, np.int8)
-        self.is_legal = self.mask.view(np.bool_)  # NumPy searches booleans faster
+        self._hold_view(bytearray(setup.view_size + setup.action_count))
+        self.counter_rows: Array = np.zeros(0, setup.rules.COUNTERS)
+        """Set it to an array of one record, and the game's statistics are counted there."""
         self.before_move: Callable[[int, str | None], None] | None = None
         """Called with each action and its declared intent, just before it is played."""
         self.begin(seed, 0)
+
+    def _hold_view(self, data: bytearray) -> None:
+        """The mover's view and mask, which every move brings up to date."""
+        raw = RawView(self.setup, None, data, {})
+        self._view_data, self.views, self.mask = data, raw.records, raw.mask
+        self.is_legal = self.mask.view(np.bool_)  # NumPy searches booleans faster
 
     @classmethod
     def dealt(cls, setup: Setup, seed: int) -> Self:
@@ -150,6 +158,10 @@ class Session:
         leaders = self.calls.standing(self.states, scores)
         return scores.tolist(), leaders
 
+    def write_outcome(self, outcomes: Array, row: int) -> None:
+        """Once, at the end of a game with `counter_rows`, which it completes."""
+        self.calls.finish(self.states, len(self.actions), outcomes, row, self.counter_rows)
+
     def returns(self, pays_points: bool) -> Array:
         """Each seat's rewards so far, added up."""
         totals = np.zeros(self.players)
@@ -225,7 +237,14 @@ class Session:
             if self.before_move:
                 self.before_move(action, intent)
             try:
-                self.status, self.mover = self.calls.force(self.states, action, self.views, self.mask)
+                self.status, self.mover = self.calls.force(
+                    self.states,
+                    action,
+                    self.views,
+                    self.mask,
+                    _INTENT_NUMBERS.get(intent, 0),
+                    self.counter_rows,
+                )
             except PythonMemoryError:
                 raise python_memory_failure()  # noqa: B904 - it carries its own cause
         self.speeches[len(self.actions)] = speech
@@ -238,7 +257,9 @@ class Session:
         if self.before_move and self.is_legal[action]:
             self.before_move(action, intent)
         try:
-            played, self.status, self.mover = self.calls.play(self.states, action, self.views, self.mask)
+            played, self.status, self.mover = self.calls.play(
+                self.states, action, self.views, self.mask, _INTENT_NUMBERS.get(intent, 0), self.counter_rows
+            )
         except PythonMemoryError:
             raise python_memory_failure()  # noqa: B904 - it carries its own cause
         if played == NONE:
@@ -278,10 +299,18 @@ class Session:
     def view(self, seat: int | None = None) -> View:
         setup = self.setup
         seat = self.mover if seat is None else whole_number("seat", seat, 0, setup.players - 1)
-        views, mask = setup.new_view(), np.empty(setup.action_count, np.int8)
-        self.calls.look(self.states, seat, views, mask)
-        said = self.notation.audible(views[0], self.said) if self.said else {}
-        return (setup.definition.view or View)(RawView(setup, self.notation, views, mask, said), seat)
+        raw = RawView(setup, self.notation, bytearray(len(self._view_data)), {})
+        self.calls.look(self.states, seat, raw.records, raw.mask)
+        if self.said:
+            raw.said = self.notation.audible(raw.record, self.said)
+        return (setup.definition.view or View)(raw, seat)
+
+    def mover_view(self) -> View:
+        """As `view()`, but a copy of the one that the last move left, which takes less time."""
+        if self.said:
+            return self.view()
+        raw = RawView(self.setup, self.notation, self._view_data.copy(), {})
+        return (self.setup.definition.view or View)(raw, self.mover)
 
     def observation(self, seat: int | None = None) -> Array:
         if seat is None or seat == self.mover:
@@ -294,14 +323,13 @@ class Session:
         return twin
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "calls"}
+        return vars(self) | dict.fromkeys(("calls", "views", "mask", "is_legal"))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self.calls = self.setup.calls
-        for name in ("states", "views", "sampler", "mask"):
-            setattr(self, name, duplicate(state[name]))
-        self.is_legal = self.mask.view(np.bool_)
+        self.states, self.sampler = duplicate(self.states), duplicate(self.sampler)
+        self._hold_view(self._view_data.copy())
         for name in ("actions", "speeches", "said", "past_draws", "annotations"):
             setattr(self, name, state[name].copy())
         attach_memories(self.python_memories, self.states)

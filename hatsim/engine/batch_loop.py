@@ -8,19 +8,31 @@ from typing import Any
 import numba
 import numpy as np
 
-from hatsim.compiled.intrinsics import copy_bytes, copy_first_bytes, fill_bytes, prefetch
-from hatsim.compiled.jit import Array, EntryPoints, Record, array_of, entry_point, kernel_for, record
+from hatsim.compiled.intrinsics import copy_first_bytes, fill_bytes, prefetch
+from hatsim.compiled.jit import (
+    Array,
+    EntryPoints,
+    Record,
+    array_of,
+    entry_point,
+    kernel_for,
+    offset_of,
+    record,
+)
 from hatsim.compiled.streams import FOR_SAMPLING, STREAM, derive, pick_flag
+from hatsim.engine.prefetching import fetch_memory, fetch_row, prefetchers
 from hatsim.engine.state import CAPPED, FORFEITED, NONE, PLAYING
 from hatsim.engine.steps import move_of, naming_key, offer_of, steps_of
+from hatsim.memory.models import copy_memory
 
 # Per table: its seed, the number of its next game, its action sampler and its illegal-move count.
 SERIES = record(seed="u8", number="i8", sampler=STREAM, illegal_moves="i8")
 
-CACHE_LINE = 64
-MAX_PREFETCH = 12 * CACHE_LINE
 LOOK_AHEAD = 2
-"""States are too far apart for the hardware prefetcher, so each is prefetched this many tables early."""
+"""How many tables early a table is prefetched."""
+GROUP = 16
+"""Tables are played, and then shown, this many at a time. One call clears all their outputs, and a state is
+not read back in wide loads while its narrow stores are still under way, which stalls the processor."""
 
 
 @cache
@@ -31,7 +43,7 @@ def first_illegal() -> Callable[[Array, Array], int]:
                 return table
         return NONE
 
-    return entry_point(find, array_of(np.int8, 2), array_of(np.int64))
+    return entry_point(find, array_of(np.int8, 2), array_of(np.int64), is_long=True)
 
 
 @cache
@@ -43,35 +55,23 @@ def action_sampler() -> Callable[[Array, Array, Array], None]:
     return entry_point(sample, array_of(SERIES), array_of(np.int8, 2), array_of(np.int64), is_long=True)
 
 
-def _rows_by_event(state: np.dtype[Any]) -> tuple[tuple[int, int], ...]:
-    """The byte offset and item size of each array in a state with one entry per event, the log included."""
-    return tuple(
-        (start + offset, kind.base.itemsize)
-        for kind, start, *_ in (state.fields or {}).values()
-        if kind.shape[-1:] == state["log"].shape
-        for offset in range(0, kind.itemsize, kind.shape[-1] * kind.base.itemsize)
-    )
-
-
 @cache
 def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
     kernel = kernel_for(rules)
     begin, _, deal_if_due, _, returns = steps_of(rules)
     offer = offer_of(rules)
     encode: Any = getattr(rules, f"encode_{encoding}")
-    log_start, event_size = rules.STATE.fields["log"][1], rules.STATE["log"].base.itemsize
-    log_size = rules.STATE["log"].shape[0]
-    hot_bytes = min(log_start, rules.STATE.fields["draws"][1] + CACHE_LINE, MAX_PREFETCH)
-    rows = _rows_by_event(rules.STATE)
+    fetch_front, fetch_events = prefetchers(rules)
+    log_start, event_size = offset_of(rules.STATE, "log"), rules.STATE["log"].base.itemsize
 
     @kernel
-    def fetch_latest_events(state: Record) -> None:
-        """Prefetches the events that the next view will show, and the slots for new ones."""
-        number = state.bookkeeping.logged & (log_size - 1)
-        for offset in (-CACHE_LINE, CACHE_LINE // 2):
-            prefetch(state, log_start + number * event_size + offset)
-        for start, size in rows:
-            prefetch(state, start + number * size)
+    def fetch_ahead(states: Array, table: int) -> None:
+        if table + 2 * LOOK_AHEAD < len(states):
+            fetch_front(states[table + 2 * LOOK_AHEAD])
+            state = states[table + LOOK_AHEAD]
+            fetch_events(state)
+            if state.bookkeeping.modelled:  # the move may point at a recalled card
+                prefetch(state.memories[state.public.to_move].recall, 0)
 
     @kernel
     def new_game(state: Record, series: Record) -> None:
@@ -82,20 +82,31 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
 
     @kernel
     def show(
-        state: Record, view: Record, offsets: Record, observation: Array, legal: Array, moves: Array
+        view: Record,
+        offsets: Record,
+        start: int,
+        stop: int,
+        states: Array,
+        legal: Array,
+        moves: Array,
+        observations: Array,
+        seats: Array,
     ) -> None:
-        fill_bytes(observation, 0)
-        deal_if_due(state)
-        offer(state, state.public.to_move, view, legal, moves, naming_key(state))
-        encode(view, offsets, observation)
+        fill_bytes(legal[start:stop], 0)
+        fill_bytes(moves[start:stop], 0)
+        fill_bytes(observations[start:stop], 0)
+        for table in range(start, stop):
+            state = states[table]
+            seats[table] = seat = state.public.to_move
+            offer(state, seat, view, legal[table], moves[table], naming_key(state))
+            encode(view, offsets, observations[table])
 
     @kernel
     def keep(state: Record, copy: Record) -> None:
         """Copies as much of a state as `observe` can read."""
-        if state.bookkeeping.modelled or state.bookkeeping.logged > log_size:
-            copy_bytes(copy, state)
-        else:
-            copy_first_bytes(copy, state, log_start + state.bookkeeping.logged * event_size)
+        copy_first_bytes(copy, state, log_start + min(state.bookkeeping.logged, len(state.log)) * event_size)
+        for seat in range(state.public.players if state.bookkeeping.modelled else 0):
+            copy_memory(copy.memories[seat], state.memories[seat])
 
     def observe_all(views: Array, offsets: Array, states: Array, observations: Array) -> None:
         for table in range(len(states)):
@@ -116,8 +127,8 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
     ) -> None:
         for table in range(len(states)):
             new_game(states[table], series[table])
-            show(states[table], views[0], offsets[0], observations[table], legal[table], moves[table])
-            seats[table] = states[table].public.to_move
+            deal_if_due(states[table])
+        show(views[0], offsets[0], 0, len(states), states, legal, moves, observations, seats)
 
     def step(
         views: Array,
@@ -141,10 +152,9 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
         view, ended = views[0], 0
         fill_bytes(rewards, 0)
         for table in range(len(states)):
-            if table + 2 * LOOK_AHEAD < len(states):
-                for offset in range(0, hot_bytes, CACHE_LINE):
-                    prefetch(states[table + 2 * LOOK_AHEAD], offset)
-                fetch_latest_events(states[table + LOOK_AHEAD])
+            fetch_ahead(states, table)
+            fetch_row(legal, table + LOOK_AHEAD)
+            fetch_row(observations, table)
             state, action = states[table], actions[table]
             if pays_points:
                 returns(state, True, totals)
@@ -167,8 +177,21 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
                 keep(state, ended_states[ended])
                 ended += 1
                 new_game(state, series[table])
-            show(state, view, offsets[0], observations[table], legal[table], moves[table])
-            seats[table] = state.public.to_move
+            deal_if_due(state)
+            if state.bookkeeping.modelled:
+                fetch_memory(state.memories[state.public.to_move])
+            if table % GROUP == GROUP - 1 or table == len(states) - 1:
+                show(
+                    view,
+                    offsets[0],
+                    table - table % GROUP,
+                    table + 1,
+                    states,
+                    legal,
+                    moves,
+                    observations,
+                    seats,
+                )
         return ended
 
     number = np.int16 if encoding == "ids" else np.float32

@@ -10,11 +10,13 @@ from hatsim.compiled.jit import Array, EntryPoints, array_of
 from hatsim.compiled.streams import FOR_SAMPLING, STREAM, Key, derive, pick_flag
 from hatsim.engine.state import DEALING, NONE
 from hatsim.engine.steps import naming_key, steps_of
+from hatsim.engine.tournament_loop import OUTCOME, finish_of
 
 
 @cache
 def game_calls(rules: ModuleType) -> EntryPoints:
     begin_game, look_at, _, winners_of, returns_of = steps_of(rules)
+    finish_game = finish_of(rules)
 
     def begin(states: Array, sampler: Array, seed: Key, number: int) -> None:
         key = derive(seed, number)
@@ -30,19 +32,27 @@ def game_calls(rules: ModuleType) -> EntryPoints:
         look_at(state, state.public.to_move, views[0], legal)
         return state.public.status, state.public.to_move
 
-    def play(states: Array, action: int, views: Array, legal: Array) -> tuple[int, int, int]:
+    def play(
+        states: Array, action: int, views: Array, legal: Array, intent: int, counter_rows: Array
+    ) -> tuple[int, int, int]:
         """Returns the action to record (NONE if it is illegal), the status and the seat to move."""
         state = states[0]
         played = NONE
         if 0 <= action < len(legal) and legal[action]:
+            for row in range(len(counter_rows)):
+                rules.count_move(state, action, intent, counter_rows[row])
             played = rules.step(state, action)
             if state.public.status != DEALING:
                 look_at(state, state.public.to_move, views[0], legal)
         return played, state.public.status, state.public.to_move
 
-    def force(states: Array, action: int, views: Array, legal: Array) -> tuple[int, int]:
+    def force(
+        states: Array, action: int, views: Array, legal: Array, intent: int, counter_rows: Array
+    ) -> tuple[int, int]:
         """Plays an action of a `Speech`, skipping the mask: the game's notation has validated it."""
         state = states[0]
+        for row in range(len(counter_rows)):
+            rules.count_move(state, action, intent, counter_rows[row])
         rules.step(state, action)
         if state.public.status != DEALING:
             look_at(state, state.public.to_move, views[0], legal)
@@ -81,11 +91,9 @@ def game_calls(rules: ModuleType) -> EntryPoints:
     def encode_features(views: Array, offsets: Array, out: Array) -> None:
         rules.encode_features(views[0], offsets[0], out)
 
-    def count_move(states: Array, action: int, intent: int, counter_rows: Array) -> None:
-        rules.count_move(states[0], action, intent, counter_rows[0])
-
-    def count_end(states: Array, counter_rows: Array) -> None:
-        rules.count_end(states[0], counter_rows[0])
+    def finish(states: Array, moves: int, outcomes: Array, row: int, counter_rows: Array) -> None:
+        outcomes[row].moves = moves
+        finish_game(states[0], outcomes[row], counter_rows[0])
 
     states, views, offsets = array_of(rules.STATE), array_of(rules.VIEW), array_of(rules.OFFSETS)
     legal, sampler, counter_rows, number = (
@@ -98,8 +106,8 @@ def game_calls(rules: ModuleType) -> EntryPoints:
         rules,
         begin=(begin, states, sampler, numba.uint64, number),
         deal=(deal, states, views, legal),
-        play=(play, states, number, views, legal),
-        force=(force, states, number, views, legal),
+        play=(play, states, number, views, legal, number, counter_rows),
+        force=(force, states, number, views, legal, number, counter_rows),
         look=(look, states, number, views, legal),
         sample=(sample, sampler, legal),
         resample=(resample, views, states),
@@ -111,6 +119,5 @@ def game_calls(rules: ModuleType) -> EntryPoints:
         standing=(standing, states, array_of(np.int64)),
         encode_ids=(encode_ids, views, offsets, array_of(np.int16)),
         encode_features=(encode_features, views, offsets, array_of(np.float32)),
-        count_move=(count_move, states, number, number, counter_rows),
-        count_end=(count_end, states, counter_rows),
+        finish=(finish, states, number, array_of(OUTCOME), number, counter_rows),
     )

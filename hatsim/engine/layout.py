@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from hatsim.compiled.jit import Array, Record, inlined, record
+from hatsim.compiled.vectors import RING_LANES, write_short_ring
 from hatsim.engine.state import NONE
 
 MAX_MISSED = 1000
@@ -62,7 +63,13 @@ def write(out: Array, index: int, value: int) -> None:
 
 @inlined
 def write_ring(out: Array, at: int, values: Array, count: int, start: int, add: int) -> int:
-    """Writes the first `count` values plus `add`, rotated to begin at `start`. Returns the next index."""
+    """Writes the first `count` values plus `add`, rotated to begin at `start`. Returns the next index.
+
+    It may also write zeros after them, so the slices that follow must be written later.
+    """
+    if count <= RING_LANES and at + RING_LANES <= len(out):
+        write_short_ring(out, at, values, count, start, add)
+        return at + count
     for index in range(count):
         source = start + index
         write(out, at + index, values[unsigned(source - count if source >= count else source)] + add)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from hatsim.compiled.jit import Array
+from hatsim.compiled.jit import Array, empty_records
 from hatsim.engine.definition import GameDefinition
 from hatsim.engine.game_calls import game_calls
 from hatsim.engine.layout import Layout
@@ -43,6 +43,7 @@ class Setup:
         count = definition.action_count
         self.action_count = count(options, self.memory_on) if count else 1 + len(definition.notation.moves)
         self.rules = definition.rules
+        self.view_size: int = self.rules.VIEW.itemsize
         self.calls = game_calls(self.rules)
         self.notation = self.new_notation()
         self._encoders: dict[tuple[int, str], Setup] = {}
@@ -128,14 +129,15 @@ class Setup:
         return observation
 
     def new_states(self, count: int) -> Array:
-        # Allocated by NumPy, which asks for huge pages: a batch strides through many megabytes.
-        memory = np.empty((count, len(self._blank)), np.uint8)
-        memory[:] = np.frombuffer(self._blank, np.uint8)
-        return np.ndarray(count, self.rules.STATE, memory)
+        states = empty_records(count, self.rules.STATE)
+        states.view(np.uint8).reshape(count, len(self._blank))[:] = np.frombuffer(self._blank, np.uint8)
+        return states
 
     def new_view(self) -> Array:
-        kind = self.rules.VIEW
-        return np.ndarray(1, kind, bytearray(kind.itemsize))
+        """For a compiled loop to fill again and again."""
+        views = empty_records(1, self.rules.VIEW)
+        views.view(np.uint8)[:] = 0
+        return views
 
     def new_python_memories(self, count: int) -> dict[tuple[int, int], Bridge]:
         """The Python memory models of `count` tables, by table and seat."""

@@ -8,8 +8,8 @@ from typing import Any
 import numba
 import numpy as np
 
-from hatsim.compiled.intrinsics import copy_bytes, fill_bytes
-from hatsim.compiled.jit import Array, Record, array_of, entry_point, inlined, kernel_for, record
+from hatsim.compiled.intrinsics import copy_bytes, fill_bytes, prefetch
+from hatsim.compiled.jit import Array, Record, array_of, entry_point, inlined, kernel_for, offset_of, record
 from hatsim.compiled.streams import (
     FOR_SAMPLING,
     FOR_SEATING,
@@ -21,6 +21,7 @@ from hatsim.compiled.streams import (
     next_seat_word,
     pick_flag,
 )
+from hatsim.engine.prefetching import fetch_lines, fetch_memory, fetch_row, prefetchers
 from hatsim.engine.state import (
     CAPPED,
     DECISION,
@@ -31,6 +32,7 @@ from hatsim.engine.state import (
     PLAYING,
     ask_bot,
     give_memories,
+    is_modelled,
     start_seat_streams,
 )
 from hatsim.engine.steps import move_of, naming_key, offer_of, steps_of
@@ -42,27 +44,30 @@ SEATING = record(
 LEARNER = -1
 """Marks the learner's seat in a line-up."""
 
+# What every step touches comes first.
 AGENT_TABLE = record(
+    terminated="?",
+    truncated="?",
+    has_moved="?",  # the learner, in this game
+    seat="i8",
+    illegal_moves="i8",
+    asked="i8",  # the tensor bot whose move the table waits for, or NONE
+    reward="f8",  # the learner's
+    action_count="i8",  # of the table: a bot's memory model may add actions that the learner lacks
     seed="u8",
     number="i8",  # of the next game
     sampler=STREAM,
-    seat="i8",
-    action_count="i8",  # of the table: a bot's memory model may add actions that the learner lacks
     line_up=("i8", MAX_SEATS),
     streams=(SEAT_STREAM, MAX_SEATS),
-    paid=("f8", MAX_SEATS),
-    totals=("f8", MAX_SEATS),
     rewards=("f8", MAX_SEATS),
-    terminated="?",
-    truncated="?",
-    illegal_moves="i8",
-    asked="i8",  # the tensor bot whose move the table waits for, or NONE
-    has_moved="?",  # the learner, in this game
+    paid=("f8", MAX_SEATS),
 )
 
-LEAVE, MOVE, RESTART, ANSWER = range(4)
-"""What `advance` does with a table: skip it, play the learner's action, start a new game, or play the move of
-the bot that it waits for."""
+MOVE, RESTART, ANSWER = range(3)
+"""What `advance` does with a table: play the learner's action, start a new game, or play the move of the bot
+that it waits for."""
+_MAX_BOT_BYTES = 448
+"""How much of a bot's state is prefetched for a move."""
 NO_KERNEL = 0
 """The address of a tensor bot, which Python asks for all waiting tables at once."""
 
@@ -92,7 +97,8 @@ def bot_seater() -> Callable[[Array, int, int, Array], None]:
 def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
     kernel = kernel_for(rules)
     begin, _, deal_if_due, _, returns = steps_of(rules)
-    offer = offer_of(rules)
+    offer, (fetch_front, fetch_events) = offer_of(rules), prefetchers(rules)
+    streams_start, stream_size = offset_of(AGENT_TABLE, "streams"), SEAT_STREAM.itemsize
     encode: Any = getattr(rules, f"encode_{encoding}")
 
     @kernel
@@ -110,12 +116,30 @@ def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
         return action if is_playing else NONE
 
     @kernel
-    def pay(state: Record, agent: Record, pays_points: bool) -> None:
+    def pay(state: Record, agent: Record, totals: Array, pays_points: bool) -> None:
         status = state.public.status
         agent.terminated, agent.truncated = status > PLAYING and status != CAPPED, status == CAPPED
-        returns(state, pays_points, agent.totals)
+        if pays_points or status > PLAYING:
+            returns(state, pays_points, totals)
+            for seat in range(state.public.players):
+                agent.rewards[seat], agent.paid[seat] = totals[seat] - agent.paid[seat], totals[seat]
+            agent.reward = agent.rewards[agent.seat]
+
+    @kernel
+    def fetch(state: Record, agent: Record, bot_states: Array, index: int, is_restart: bool) -> None:
+        """All that a table's next moves are likely to touch, apart from the front of its state."""
+        fetch_events(state)
+        fetch_lines(agent, 0, streams_start + state.public.players * stream_size)
         for seat in range(state.public.players):
-            agent.rewards[seat], agent.paid[seat] = agent.totals[seat] - agent.paid[seat], agent.totals[seat]
+            if is_restart:
+                prefetch(state.memories[seat].model, 0)
+            if is_modelled(state, seat):
+                fetch_memory(state.memories[seat])
+            if seat != agent.seat:
+                size = bot_states.shape[2]
+                fetch_lines(
+                    bot_states, (index * bot_states.shape[1] + seat) * size, min(size, _MAX_BOT_BYTES)
+                )
 
     def advance(
         states: Array,
@@ -123,6 +147,7 @@ def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
         masks: Array,
         moves: Array,
         observations: Array,
+        tables: Array,
         orders: Array,
         actions: Array,
         pays_points: bool,
@@ -137,30 +162,40 @@ def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
         offsets: Array,
         decisions: Array,
         mask: Array,
+        totals: Array,
     ) -> int:
-        """Returns the table at which a bot moved illegally, or NONE."""
+        """Carries out an order and an action at each of `tables`.
+
+        Returns the table at which a bot moved illegally, or NONE.
+        """
         view = views[0]
-        for index in range(len(states)):
+        for row in range(len(tables)):
+            if row + 2 < len(tables):
+                fetch_front(states[tables[row + 2]])
+                prefetch(agents[tables[row + 2]], 0)
+                ahead = tables[row + 1]
+                fetch(states[ahead], agents[ahead], bot_states, ahead, orders[row + 1] == RESTART)
+                fetch_row(masks, ahead)
+                fetch_row(observations, ahead)
+            index = int(tables[row])
             state, agent, legal, public = states[index], agents[index], masks[index], states[index].public
-            if orders[index] == LEAVE:
-                continue
-            action, agent.asked = actions[index], NONE
-            if orders[index] == MOVE:
+            action, agent.asked = actions[row], NONE
+            if orders[row] == MOVE:
                 agent.has_moved, scratch = True, mask[: moves.shape[1] or agent.action_count]
                 action = chosen(state, agent, legal, scratch, action, forfeits)
                 action = NONE if action == NONE else move_of(moves[index], action)
-            elif orders[index] == RESTART:
+            elif orders[row] == RESTART:
                 action, agent.has_moved = NONE, False
                 key = derive(agent.seed, agent.number)
                 _seat_bots(seatings[0], key, agent)
                 agent.number, agent.illegal_moves = agent.number + 1, 0
                 agent.sampler.counter = derive(key, FOR_SAMPLING)
-                agent.terminated = agent.truncated = False
+                agent.terminated, agent.truncated, agent.reward = False, False, 0
                 fill_bytes(agent.paid, 0)
                 fill_bytes(agent.rewards, 0)
                 agent.action_count = give_memories(state, agent.line_up, blanks, action_counts)
                 begin(state, key)
-                start_seat_streams(agent.streams, key, 0)
+                start_seat_streams(agent.streams[: public.players], key, 0)
                 for seat in range(public.players):
                     if seat != agent.seat:
                         copy_bytes(bot_states[index, seat], initial_states[agent.line_up[seat]])
@@ -174,6 +209,8 @@ def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
                     break
                 own = legal if seat == agent.seat else mask[: agent.action_count]
                 relative = moves[index, : moves.shape[1] if seat == agent.seat else 0]
+                fill_bytes(own, 0)
+                fill_bytes(relative, 0)
                 offer(state, seat, view, own, relative, naming_key(state))
                 if seat == agent.seat:
                     break
@@ -187,15 +224,21 @@ def single_agent_loop(rules: ModuleType, encoding: str) -> Callable[..., int]:
             fill_bytes(observations[index], 0)
             encode(view, offsets[0], observations[index])
             if agent.has_moved:
-                pay(state, agent, pays_points)
+                pay(state, agent, totals, pays_points)
         return NONE
 
     states, integers = array_of(rules.STATE), array_of(np.int64)
     number = np.int16 if encoding == "ids" else np.float32
     outputs = (array_of(np.int8, 2), array_of(np.int16, 2), array_of(number, 2))
     bots = (array_of(SEATING), states, integers, integers, array_of(np.uint8, 2), array_of(np.uint8, 3))
-    scratch = (array_of(rules.VIEW), array_of(rules.OFFSETS), array_of(DECISION), array_of(np.int8))
-    inputs = (integers, integers, numba.boolean, numba.boolean)
+    scratch = (
+        array_of(rules.VIEW),
+        array_of(rules.OFFSETS),
+        array_of(DECISION),
+        array_of(np.int8),
+        array_of(np.float64),
+    )
+    inputs = (integers, integers, integers, numba.boolean, numba.boolean)
     return entry_point(
         advance, states, array_of(AGENT_TABLE), *outputs, *inputs, *bots, *scratch, rules=rules, is_long=True
     )

@@ -8,9 +8,10 @@ Its VIEW has `public`, the fields of `VIEWER`, and `events`.
 
 import numpy as np
 
-from hatsim.compiled.intrinsics import call_bot, copy_bytes
+from hatsim.compiled.intrinsics import call_bot, copy_bytes, fill_bytes
 from hatsim.compiled.jit import Array, Record, inlined, record
 from hatsim.compiled.streams import FOR_BOTS, FOR_DEALS, FOR_MEMORY, STREAM, Key, derive, start_seat_stream
+from hatsim.compiled.vectors import BLOCK, copy_block
 from hatsim.memory.models import copy_recall, reset_memory
 from hatsim.memory.state import RECALL
 
@@ -44,6 +45,7 @@ BOOKKEEPING = record(
     modelled="i2",  # seats whose recall comes from `memories`, not from the game's own tracking
     sealed="i2",
     true_names="?",  # lifts every seal: while a record is replayed, and in a resampled game
+    is_lazy="?",  # a game may put off updating a memory until its seat is observed
     decided=("i4", MAX_SEATS),  # `logged` when each seat last decided
 )
 
@@ -87,8 +89,9 @@ def begin_deal(state: Record, number: int) -> None:
     bookkeeping.drawn = bookkeeping.needed = 0
     state.public.status = PLAYING
     for seat in range(state.public.players if bookkeeping.modelled else 0):
-        key = derive(derive(bookkeeping.key, FOR_MEMORY), number * MAX_SEATS + seat)
-        reset_memory(state.memories[seat], key, seat, state.public.players)
+        if is_modelled(state, seat):
+            key = derive(derive(bookkeeping.key, FOR_MEMORY), number * MAX_SEATS + seat)
+            reset_memory(state.memories[seat], key, seat, state.public.players)
 
 
 @inlined
@@ -172,18 +175,27 @@ def observe_shared(state: Record, seat: int, view: Record) -> None:
     bookkeeping = state.bookkeeping
     view.remembers, view.limited = bookkeeping.remembering >> seat & 1, bookkeeping.limited >> seat & 1
     view.sealed = bookkeeping.sealed >> seat & 1
+    if view.recall.cards >> (BLOCK if is_modelled(state, seat) else 0):
+        fill_bytes(view.recall, 0)  # views are reused, and nothing of another seat's may stay
     if is_modelled(state, seat):
         copy_recall(view.recall, state.memories[seat].recall)
-    else:
-        view.recall.cards = view.recall.heard = 0
     first = max(bookkeeping.decided[seat], bookkeeping.logged - len(state.log))
-    view.first_event, view.event_count, view.missed = (
-        first,
-        bookkeeping.logged - first,
-        first - bookkeeping.decided[seat],
-    )
-    for index in range(bookkeeping.logged - first):
-        copy_bytes(view.events[np.uint64(index)], state.log[(first + index) & (len(state.log) - 1)])
+    count, stale = bookkeeping.logged - first, 0 if view.is_brief else view.event_count
+    view.first_event, view.event_count, view.missed = first, count, first - bookkeeping.decided[seat]
+    _copy_events(view.events, state.log, first, count, max(count, stale))
+
+
+@inlined
+def _copy_events(events: Array, log: Array, first: int, count: int, end: int) -> None:
+    """Copies `count` events of the ring from number `first` on, and writes zeros from there to `end`."""
+    start = first & (len(log) - 1)
+    if start + end + BLOCK <= min(len(log), len(events)):
+        for at in range(0, end, BLOCK):
+            copy_block(events, at, log, start + at, max(count - at, 0))
+        return
+    for index in range(count):
+        copy_bytes(events[np.uint64(index)], log[(first + index) & (len(log) - 1)])
+    fill_bytes(events[count:end], 0)
 
 
 @inlined

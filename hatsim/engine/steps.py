@@ -35,12 +35,13 @@ def move_of(moves: Array, action: int) -> int:
 def offer_of(rules: ModuleType) -> Callable[[Record, int, Record, Array, Array, Key], None]:
     @kernel_for(rules)
     def offer(state: Record, seat: int, view: Record, legal: Array, moves: Array, key: Key) -> None:
-        """As `look`. If `moves` is not empty, the mask is of relative actions, and `moves` gets theirs."""
+        """As `look`, for `legal` and `moves` that hold zeros.
+
+        If `moves` is not empty, the mask is of relative actions, and `moves` gets theirs.
+        """
         rules.observe(state, seat, view)
-        fill_bytes(legal, 0)
         if view.public.status == PLAYING and view.public.to_move == seat:
             if len(moves):
-                fill_bytes(moves, 0)
                 rules.relative_moves(view, key, moves)
                 for action in range(len(moves)):
                     legal[action] = moves[action] != NOOP

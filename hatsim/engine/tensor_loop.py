@@ -93,7 +93,7 @@ def paused_tournament_loop(rules: ModuleType) -> Callable[..., bool]:
                 key = derive(seed, game_ids[1, table])
                 agent.action_count = give_memories(state, agent.line_up, blanks, action_counts)
                 begin(state, key)
-                start_seat_streams(agent.streams, key, game_ids[2, table])
+                start_seat_streams(agent.streams[: public.players], key, game_ids[2, table])
                 for seat in range(public.players):
                     copy_bytes(bot_states[table, seat], initial_states[agent.line_up[seat]])
             legal = mask[: agent.action_count]

@@ -1,8 +1,10 @@
 """What one seat may know. Bots, encoders and resampling get this, never the state."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
+
+import numpy as np
 
 from hatsim.compiled.jit import Array, Record
 from hatsim.engine.scene import Scene
@@ -14,17 +16,36 @@ def seat_names(players: int) -> list[str]:
     return [f"player_{seat}" for seat in range(players)]
 
 
-@dataclass(slots=True)
+@lru_cache(maxsize=256)
+def _ones_in(mask: bytes) -> list[int]:
+    """Cached, as most games have few different masks."""
+    ones: list[int] = np.frombuffer(mask, np.bool_).nonzero()[0].tolist()
+    return ones
+
+
 class RawView:
     """The compiled form of a view, for code that is built on `hatsim.sdk`."""
 
-    setup: Setup
-    notation: Any
-    records: Array
-    """An array of one VIEW record, as compiled functions take it."""
-    mask: Array
-    said: Mapping[int, str]
-    """Words that were said in free text, by the number of their first event."""
+    __slots__ = ("_records", "data", "notation", "said", "setup")
+
+    def __init__(self, setup: Setup, notation: Any, data: bytearray, said: Mapping[int, str]) -> None:
+        self.setup, self.notation = setup, notation
+        self.data = data
+        """A VIEW record and then the mask. Arrays over it are made only if needed, as they take long."""
+        self.said = said
+        """Words that were said in free text, by the number of their first event."""
+        self._records: Array | None = None
+
+    @property
+    def records(self) -> Array:
+        """An array of one VIEW record, as compiled functions take it."""
+        if self._records is None:
+            self._records = np.ndarray(1, self.setup.rules.VIEW, self.data)
+        return self._records
+
+    @property
+    def mask(self) -> Array:
+        return np.frombuffer(self.data, np.int8, -1, self.setup.view_size)
 
     @property
     def record(self) -> Record:
@@ -75,8 +96,8 @@ class View:
 
     @property
     def legal_actions(self) -> list[int]:
-        actions: list[int] = self.raw.mask.view(bool).nonzero()[0].tolist()
-        return actions
+        raw = self.raw
+        return _ones_in(bytes(raw.data[raw.setup.view_size :])).copy()
 
     @property
     def legal_moves(self) -> list[str]:

@@ -63,19 +63,7 @@ class TableAdapter(Adapter, Generic[AnyTable]):
         return self._settings.state_tensor(self._table.session.state)
 
     def render(self) -> Array | str | None:
-        if self.render_mode is None:
-            return None
-        session, where = self._table.session, self._render_from
-        view = session.view(where if isinstance(where, int) else self._table.viewer)
-        scene = scene_of(view, state=session.state if where == "above" else None)
-        if self.render_mode == "rgb_array":
-            from hatsim.envs.render import draw
-
-            return draw(scene)
-        if self.render_mode == "ansi":
-            return str(scene)
-        print(scene, end="\n\n")
-        return None
+        return render_session(self, self._table.session, self._table.viewer) if self.render_mode else None
 
     def _show(self) -> None:
         if self.render_mode == "human":
@@ -88,6 +76,21 @@ class TableAdapter(Adapter, Generic[AnyTable]):
 def table_of(env: TableAdapter[AnyTable]) -> AnyTable:
     """An environment's private table, for use inside the library."""
     return env._table  # noqa: SLF001
+
+
+def render_session(env: TableAdapter[Any], session: Session, viewer: int) -> Array | str | None:
+    """Renders as the environment's settings say. By default it shows what `viewer` sees."""
+    where = env._render_from  # noqa: SLF001
+    view = session.view(where if isinstance(where, int) else viewer)
+    scene = scene_of(view, state=session.state if where == "above" else None)
+    if env.render_mode == "rgb_array":
+        from hatsim.envs.render import draw
+
+        return draw(scene)
+    if env.render_mode == "ansi":
+        return str(scene)
+    print(scene, end="\n\n")
+    return None
 
 
 class SeatActions(spaces.Discrete[np.int64]):

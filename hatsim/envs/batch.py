@@ -1,16 +1,16 @@
 """Many tables stepped at once, with every seat yours: the fast way to self-play."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
 
-from hatsim.compiled.jit import Array, duplicate
+from hatsim.compiled.jit import CACHE_LINE, Array, duplicate, empty_records
 from hatsim.core.registry import DEFAULT_GAME
 from hatsim.core.session import Session
-from hatsim.engine.batch_loop import CACHE_LINE, SERIES, action_sampler, batch_calls, first_illegal
+from hatsim.engine.batch_loop import SERIES, action_sampler, batch_calls, first_illegal
 from hatsim.engine.setup import Setup, attach_memories
 from hatsim.engine.state import NONE
 from hatsim.engine.training import HiddenCards
@@ -49,11 +49,17 @@ class Step(NamedTuple):
 class _Part:
     """The tables of one thread, and its scratch space."""
 
-    def __init__(self, setup: Setup, start: int, stop: int) -> None:
-        self.tables = slice(start, stop)
-        self.views = setup.new_view()
+    def __init__(self, setup: Setup, tables: slice, by_table: Sequence[Array]) -> None:
+        self.tables, self.views = tables, setup.new_view()
         self.views["is_brief"] = True
-        self.totals = np.zeros(setup.players + CACHE_LINE)  # padded, so that no two threads share a line
+        totals = np.zeros(setup.players + CACHE_LINE)  # padded, so that no two threads share a line
+        self.ended_states, *rows = (array[tables] for array in by_table)
+        _, self.series, self.legal, _ = rows
+        self.arguments = (self.views, setup.layout.offsets, totals, *rows)
+        """What the compiled `reset` and `step` begin with."""
+
+    def rows(self, arrays: Sequence[Array]) -> list[Array]:
+        return [array[self.tables] for array in arrays]
 
 
 class BatchEnv(Adapter):
@@ -79,38 +85,41 @@ class BatchEnv(Adapter):
         self.single_action_space: spaces.Discrete[np.int64] = spaces.Discrete(self._setup.env_action_count)
         self._copy = bool(copy)
         self._states = self._setup.new_states(self.num_envs)
+        self._states["bookkeeping"]["is_lazy"] = not self._setup.is_python
         self._python_memories = self._setup.new_python_memories(self.num_envs)
         attach_memories(self._python_memories, self._states)
         self._series = np.zeros(self.num_envs, SERIES)
         self._legal = np.zeros((self.num_envs, self._setup.env_action_count), np.int8)
         self._moves = self._setup.new_relative_moves(self.num_envs)
-        self._parts, self._pool = self._new_parts(), ThreadPool()
-        # Each part keeps the last states of its ended games at the start of its own range.
-        self._ended_states = _unfilled_like(self._states)
-        self._ended = [0] * self.threads
         self._reused = self._new_buffers()
+        self._make_parts()
+        self._ended = [0] * self.threads
         self._is_running = False
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_ended_states": self._last_states(), "_parts": None, "_pool": None}
+        remade = dict.fromkeys(("_parts", "_pool", "_calls", "_reused_rows"))
+        return vars(self) | remade | {"_kept": self._last_states()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Compiled code needs arrays that are aligned and its own, which a pickle does not promise.
-        vars(self).update(
-            state, _states=duplicate(state["_states"]), _ended_states=_unfilled_like(state["_states"])
-        )
-        self._parts, self._pool = self._new_parts(), ThreadPool()
-        for target, kept in zip(self._last_states(), state["_ended_states"], strict=True):
+        vars(self).update(state, _states=duplicate(state["_states"]))
+        self._make_parts()
+        for target, kept in zip(self._last_states(), vars(self).pop("_kept"), strict=True):
             target[:] = kept
         attach_memories(self._python_memories, self._states)
 
-    def _new_parts(self) -> list[_Part]:
+    def _make_parts(self) -> None:
+        setup = self._setup
         edges = (self.num_envs * index // self.threads for index in range(self.threads + 1))
-        return [_Part(self._setup, start, stop) for start, stop in pairwise(edges)]
+        ended_states = empty_records(self.num_envs, self._states.dtype)
+        by_table = (ended_states, self._states, self._series, self._legal, self._moves)
+        self._parts = [_Part(setup, slice(*ends), by_table) for ends in pairwise(edges)]
+        self._reused_rows = [part.rows(self._reused) for part in self._parts]
+        self._pool, self._calls = ThreadPool(), batch_calls(setup.rules, setup.encoding.encoding)
 
     def _last_states(self) -> list[Array]:
         counts = zip(self._parts, self._ended, strict=True)
-        return [self._ended_states[part.tables][:count] for part, count in counts]
+        return [part.ended_states[:count] for part, count in counts]
 
     def _new_buffers(self) -> tuple[Array, ...]:
         layout, tables = self._setup.layout, self.num_envs
@@ -122,22 +131,10 @@ class BatchEnv(Adapter):
             np.zeros(tables, np.bool_),
         )
 
-    def _split(self, arrays: tuple[Array, ...]) -> list[Sequence[Array]]:
-        """Each part's rows of some arrays."""
-        if self.threads == 1:
-            return [arrays]
-        return [[array[part.tables] for array in arrays] for part in self._parts]
-
-    def _run(self, name: str, by_table: tuple[Array, ...], *flags: bool) -> list[Any]:
-        setup = self._setup
-        call = getattr(batch_calls(setup.rules, setup.encoding.encoding), name)
-        rows = self._split((self._states, self._series, self._legal, self._moves, *by_table))
-        arguments = [
-            (part.views, setup.layout.offsets, part.totals, *arrays, *flags)
-            for part, arrays in zip(self._parts, rows, strict=True)
-        ]
+    def _run(self, call: Callable[..., Any], last_arguments: Sequence[Sequence[Any]]) -> list[Any]:
+        parts = zip(self._parts, last_arguments, strict=True)
         try:
-            return self._pool.run(call, arguments)
+            return self._pool.run(call, [(*part.arguments, *last) for part, last in parts])
         except PythonMemoryError:
             self._is_running = False
             raise python_memory_failure()  # noqa: B904 - it carries its own cause
@@ -152,7 +149,7 @@ class BatchEnv(Adapter):
         observations, seats, *outcomes = buffers
         for outcome in outcomes:
             outcome[...] = 0
-        self._run("reset", (observations, seats))
+        self._run(self._calls.reset, [part.rows((observations, seats)) for part in self._parts])
         self._is_running = True
         return self._step_of(buffers, [0] * self.threads)
 
@@ -164,36 +161,45 @@ class BatchEnv(Adapter):
         if settings.on_illegal == "substitute":
             settings.watch.count_tables(self._legal, actions)
         how = (settings.pays_points, settings.on_illegal == "forfeit")
-        ended = self._run("step", (*buffers, actions, self._ended_states), *how)
-        return self._step_of(buffers, ended)
+        rows = [part.rows(buffers) for part in self._parts] if self._copy else self._reused_rows
+        arguments = [
+            (*outputs, actions[part.tables], part.ended_states, *how)
+            for part, outputs in zip(self._parts, rows, strict=True)
+        ]
+        return self._step_of(buffers, self._run(self._calls.step, arguments))
 
     def _step_of(self, buffers: tuple[Array, ...], ended: list[int]) -> Step:
         self._ended = ended
         mask = self._legal.copy() if self._copy else self._legal.view()
         mask.flags.writeable = self._copy  # the tables' own mask guards the rules
         # Views, so that reshaping what is returned cannot change what compiled code writes to.
-        observations, *rest = (buffer.view() for buffer in buffers)
+        observations, *rest = map(np.ndarray.view, buffers)
         return Step(observations, mask, *rest)
 
     def final_observations(self) -> Array:
         """Every seat's last observation of the games that the last step ended: [ended, players, size]."""
-        setup, layout = self._setup, self._setup.layout
+        layout = self._setup.layout
         finals = np.zeros((sum(self._ended), self.players, layout.size), layout.dtype)
-        calls = batch_calls(setup.rules, setup.encoding.encoding)
         shares = zip(self._parts, self._last_states(), accumulate(self._ended), strict=True)
         arguments = [
             (part.views, layout.offsets, states, finals[end - len(states) : end])
             for part, states, end in shares
         ]
-        self._pool.run(calls.observe_all, arguments)
+        self._pool.run(self._calls.observe_all, arguments)
         return finals
 
     def _checked(self, given: Any) -> Array:
         self._require_reset()
         actions = action_array(given, self.num_envs)
-        if self.on_illegal == "raise" and (table := first_illegal()(self._legal, actions)) != NONE:
-            reason = self._settings.actions.why_illegal(self._session_at(table), actions[table])
-            raise refusal(f"table {table}, action {actions[table]}: {reason}")
+        if self.on_illegal != "raise":
+            return actions
+        # Each thread checks its own tables, whose masks are in the cache of its core.
+        found = self._pool.run(first_illegal(), [(part.legal, actions[part.tables]) for part in self._parts])
+        for part, row in zip(self._parts, found, strict=True):
+            if row != NONE:
+                table = part.tables.start + row
+                reason = self._settings.actions.why_illegal(self._session_at(table), actions[table])
+                raise refusal(f"table {table}, action {actions[table]}: {reason}")
         return actions
 
     def _require_reset(self) -> None:
@@ -210,7 +216,9 @@ class BatchEnv(Adapter):
         """A random legal action per table."""
         self._require_reset()
         actions = np.empty(self.num_envs, np.int64)
-        self._pool.run(action_sampler(), self._split((self._series, self._legal, actions)))
+        self._pool.run(
+            action_sampler(), [(part.series, part.legal, actions[part.tables]) for part in self._parts]
+        )
         return actions
 
     @property
@@ -251,11 +259,6 @@ def action_array(given: Any, tables: int) -> Array:
             f"step takes {tables} whole numbers, not an array of {actions.dtype} with shape {actions.shape}"
         )
     return np.require(actions, np.int64, ("C", "A"))
-
-
-def _unfilled_like(records: Array) -> Array:
-    """An uninitialized array, whose pages take memory only once they are written to."""
-    return np.ndarray(len(records), records.dtype, np.empty(records.nbytes, np.uint8))
 
 
 def batch_env(game: str = DEFAULT_GAME, num_envs: int = 1024, **settings: Any) -> BatchEnv:

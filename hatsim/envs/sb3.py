@@ -1,6 +1,7 @@
 """Stable-Baselines3's own vector API over single-seat tables."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -39,17 +40,18 @@ class SeatVecEnv(VecEnv):
         tables.step(self._actions)
         rewards, ended = tables.own_rewards().astype(np.float32), tables.ended
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        for table in np.flatnonzero(ended).tolist():
-            infos[table] = tables.info(table) | {
-                "terminal_observation": tables.copy_observations(table),
-                "TimeLimit.truncated": not tables.agents["terminated"][table],
-            }
+        rows = np.flatnonzero(ended)
+        columns = tables.info(rows) | {"TimeLimit.truncated": (~tables.agents["terminated"][rows]).tolist()}
+        for table, *values in zip(rows.tolist(), *columns.values(), strict=True):
+            infos[table].update(
+                zip(columns, values, strict=True), terminal_observation=tables.copy_observations(table)
+            )
         if ended.any():
             tables.restart(ended)
         return tables.copy_observations(), rewards, ended, infos
 
     def action_masks(self) -> Any:
-        return self._tables.masks.astype(np.bool_)
+        return self._tables.masks.view(np.bool_).copy()
 
     def hidden_cards(self) -> HiddenCards:
         return self._tables.hidden_cards()
@@ -68,6 +70,8 @@ class SeatVecEnv(VecEnv):
             return [int(self._tables.agents["seat"][table]) for table in self._get_indices(indices)]
         if attr_name == "game":
             return [wrap(Game, self._tables.session_at(table)) for table in self._get_indices(indices)]
+        if attr_name == "render":
+            return [partial(self._tables.render, table) for table in self._get_indices(indices)]
         envs = self._tables.envs or [self._tables.model] * self.num_envs
         return [getattr(envs[table], attr_name) for table in self._get_indices(indices)]
 

@@ -1,6 +1,7 @@
 """Many single-seat tables, in the compiled loop if their bots allow it, with the same games either way."""
 
 import copy
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,10 @@ from hatsim.bots.compiled import states_and_addresses
 from hatsim.bots.tensor import TensorSeats, runs_in_batches
 from hatsim.compiled.jit import Array, duplicate
 from hatsim.core.session import Session
-from hatsim.engine.single_agent_loop import AGENT_TABLE, ANSWER, LEAVE, MOVE, RESTART, single_agent_loop
+from hatsim.engine.single_agent_loop import AGENT_TABLE, ANSWER, MOVE, RESTART, single_agent_loop
 from hatsim.engine.state import DECISION, NONE
 from hatsim.engine.training import HiddenCards
-from hatsim.envs.adapters import table_of
+from hatsim.envs.adapters import render_session, table_of
 from hatsim.envs.batch import MAX_TABLES, action_array, tables_must_fit
 from hatsim.envs.illegal import are_illegal, refusal
 from hatsim.envs.single_seat import SeatEnv
@@ -47,7 +48,7 @@ class SeatTables:
         self._moves = setup.new_relative_moves(self.count)
         self._is_running = False
         self.envs: list[SeatEnv] = []
-        if model.render_mode or setup.is_python or not all(map(runs_in_batches, opponents.bots)):
+        if setup.is_python or not all(map(runs_in_batches, opponents.bots)):
             shared = (
                 opponents,
                 opponents.bots,
@@ -61,8 +62,12 @@ class SeatTables:
         initial_states, _ = states_and_addresses(opponents.bots, setup)
         tables_must_fit(setup, self.count, copies=2, bot_bytes=setup.players * initial_states.shape[1])
         self._states = setup.new_states(self.count)
+        self._states["bookkeeping"]["is_lazy"] = True
         self._bot_states = np.zeros((self.count, setup.players, initial_states.shape[1]), np.uint8)
         self._tensor_seats = TensorSeats(opponents.bots, opponents.setups, self.count)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: part for name, part in vars(self).items() if name != "_fixed_arguments"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Compiled code needs arrays that are aligned and its own, which a pickle does not promise.
@@ -78,23 +83,23 @@ class SeatTables:
         """Table i plays the games of seed + i, unless there is a seed for each."""
         if seed is None and not self._is_running:
             seed = seed_key(None)
-        if not isinstance(seed, list | tuple):
-            seed = (
-                [None] * self.count
-                if seed is None
-                else [(seed_key(seed) + i) % 2**64 for i in range(self.count)]
-            )
-        if len(seed) != self.count:
-            raise InputError(f"reset takes one seed or {self.count}, not {len(seed)}")
         chosen = np.ones(self.count, np.bool_) if chosen is None or not self._is_running else chosen
-        for table in np.flatnonzero(chosen).tolist():
-            if seed[table] is not None or not self._is_running:
-                self.agents["seed"][table], self.agents["number"][table] = seed_key(seed[table]), 0
+        tables = np.flatnonzero(chosen)
+        if isinstance(seed, list | tuple):
+            if len(seed) != self.count:
+                raise InputError(f"reset takes one seed or {self.count}, not {len(seed)}")
+            for table in tables.tolist():
+                if seed[table] is not None or not self._is_running:
+                    self.agents["seed"][table], self.agents["number"][table] = seed_key(seed[table]), 0
+        elif seed is not None:
+            self.agents["seed"][tables] = tables.astype(np.uint64) + np.uint64(seed_key(seed))
+            self.agents["number"][tables] = 0
         self.restart(chosen)
         self._is_running = True
 
     def restart(self, chosen: Array) -> None:
-        self._advance(np.where(chosen, RESTART, LEAVE), np.zeros(self.count, np.int64))
+        tables = np.flatnonzero(chosen)
+        self._advance(tables, np.full(len(tables), RESTART), np.zeros(len(tables), np.int64))
         if self._step_limit:
             self._steps = np.where(chosen, 0, self._steps)
 
@@ -109,7 +114,7 @@ class SeatTables:
                 raise refusal(f"table {table}, action {actions[table]}: {reason}")
         elif self.model.on_illegal == "substitute" and not self.envs:  # those count their own
             self._settings.watch.count_tables(self.masks, actions, ended)
-        self._advance(np.where(ended, RESTART, MOVE), actions)
+        self._advance(np.arange(self.count), np.where(ended, RESTART, MOVE), actions)
         if self._step_limit:
             self._steps = np.where(ended, 0, self._steps + 1)
             self.agents["truncated"] |= self._steps >= self._step_limit
@@ -122,31 +127,42 @@ class SeatTables:
         line_up = self.agents["line_up"][table, : self.setup.players].tolist()
         return Session.of_state(self.opponents.setups.of(line_up), self._states[table : table + 1])
 
-    def _advance(self, orders: Array, actions: Array) -> None:
+    def _advance(self, tables: Array, orders: Array, actions: Array) -> None:
         if self.envs:
-            for table in np.flatnonzero(orders != LEAVE).tolist():
-                self._advance_in_python(table, orders[table], int(actions[table]))
-            return
-        self._tensor_seats.restart(orders == RESTART)
-        self._advance_compiled(orders, actions)
-        while self._tensor_seats and len(waiting := np.flatnonzero(self.agents["asked"] != NONE)):
-            orders, actions = np.full(self.count, LEAVE), np.zeros(self.count, np.int64)
-            if (answers := self._tensor_seats.answers(self._states, self.agents, waiting)) is None:
+            for job in zip(tables.tolist(), orders.tolist(), actions.tolist(), strict=True):
+                self._advance_in_python(*job)
+        else:
+            self._advance_compiled(tables, orders, actions)
+            if self._tensor_seats:
+                self._tensor_seats.restart(tables[orders == RESTART])
+                self._ask_tensor_bots(tables)
+        for table in tables.tolist() if self.model.render_mode == "human" else ():
+            self.render(table)
+
+    def _ask_tensor_bots(self, tables: Array) -> None:
+        while len(tables := tables[self.agents["asked"][tables] != NONE]):
+            if (answers := self._tensor_seats.answers(self._states, self.agents, tables)) is None:
                 self._is_running = False
                 raise BotError("a network among the opponents gave logits that are not finite")
-            orders[waiting], actions[waiting] = ANSWER, answers
-            self._advance_compiled(orders, actions)
+            self._advance_compiled(tables, np.full(len(tables), ANSWER), answers)
 
-    def _advance_compiled(self, orders: Array, actions: Array) -> None:
+    @cached_property
+    def _fixed_arguments(self) -> tuple[Any, ...]:
+        """They hold addresses of machine code, which a copy in another process must look up anew."""
         settings, setup = self._settings, self.setup
         initial_states, addresses = states_and_addresses(self.opponents.bots, setup)
-        failed = single_agent_loop(setup.rules, setup.encoding.encoding)(
-            *(self._states, self.agents, self.masks, self._moves, self.observations),
-            *(orders.astype(np.int64), actions),
+        return (
             *(settings.pays_points, settings.on_illegal == "forfeit", self.opponents.seatings),
             *(self._blanks, self._action_counts, addresses, initial_states, self._bot_states),
             *(setup.new_view(), setup.layout.offsets, np.zeros(1, DECISION)),
             np.zeros(max(self._action_counts.max(), setup.env_action_count), np.int8),
+            np.zeros(setup.players),
+        )
+
+    def _advance_compiled(self, tables: Array, orders: Array, actions: Array) -> None:
+        failed = single_agent_loop(self.setup.rules, self.setup.encoding.encoding)(
+            *(self._states, self.agents, self.masks, self._moves, self.observations),
+            *(tables, orders, actions, *self._fixed_arguments),
         )
         if failed != NONE:
             self._is_running = False
@@ -154,8 +170,7 @@ class SeatTables:
             raise BotError(f"the bot {self.opponents.labels[bot]!r} moved illegally at table {failed}")
 
     def _advance_in_python(self, table: int, order: int, action: int) -> None:
-        env, agent = self.envs[table], self.agents[table]
-        own = table_of(env)
+        own, agent = table_of(self.envs[table]), self.agents[table]
         agent["rewards"] = agent["terminated"] = agent["truncated"] = 0
         if order == RESTART:
             own.reset(None if agent["number"] else int(agent["seed"]))
@@ -164,9 +179,8 @@ class SeatTables:
             agent["rewards"][: self.setup.players] = own.step(action)
             agent["terminated"], agent["truncated"] = own.ending()
         agent["seat"], agent["illegal_moves"] = own.seat, own.illegal_moves[own.seat]
+        agent["reward"] = agent["rewards"][own.seat]
         self.observations[table], self.masks[table] = own.session.observation(own.seat), own.own_mask()
-        if env.render_mode == "human":
-            env.render()
 
     def hidden_cards(self) -> HiddenCards:
         """The true face-down cards as each learner counts positions: targets to train on, never an input."""
@@ -177,7 +191,12 @@ class SeatTables:
         return self.setup.hidden_cards(self._states, self.agents["seat"])
 
     def own_rewards(self) -> Array:
-        return np.asarray(self.agents["rewards"][np.arange(self.count), self.agents["seat"]])
+        return self.agents["reward"].copy()
+
+    def render(self, table: int) -> Any:
+        if self.envs or not self.model.render_mode:
+            return (self.envs[table] if self.envs else self.model).render()
+        return render_session(self.model, self.session_at(table), int(self.agents["seat"][table]))
 
     def copy_observations(self, rows: Any = slice(None)) -> Any:
         """Fresh arrays, in the form of the observation space."""

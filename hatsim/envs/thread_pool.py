@@ -1,13 +1,50 @@
-"""Threads that wait for the parts of a batch. A step is too short to pay for an executor's futures."""
+"""Threads that wait for the parts of a batch. A step is too short to pay for an executor's futures.
+
+Waking a sleeping thread takes about as long as a part does, so a thread polls for a moment before it sleeps.
+The polling only saves time: the queues alone hand over the work.
+"""
 
 import os
 import threading
 import weakref
 from collections.abc import Callable, Sequence
+from functools import cache
 from queue import SimpleQueue
 from typing import Any
 
+import numpy as np
+
+from hatsim.compiled.intrinsics import poll
+from hatsim.compiled.jit import Array, array_of, entry_point
+
 Job = tuple[Callable[..., Any], Sequence[Any], SimpleQueue[Any]]
+
+MAX_POLLS = 10_000
+"""About a fifth of a millisecond."""
+HEAD_START = 120
+"""The polls that a thread lets pass once it has a job, while the caller starts its own part and so lets go of
+the interpreter's lock. Waiting for that lock would put the thread to sleep."""
+GIVEN, DONE = 0, 16
+"""Where a thread's counts of jobs lie, on different cache lines."""
+
+
+@cache
+def _waiters() -> tuple[Callable[[Array], None], Callable[[Array], None]]:
+    def await_job(counts: Array) -> None:
+        counts[DONE] += 1
+        for _ in range(MAX_POLLS):
+            if poll(counts, GIVEN) > counts[DONE]:
+                break
+        for _ in range(HEAD_START):
+            poll(counts, GIVEN)
+
+    def await_reply(counts: Array) -> None:
+        for _ in range(MAX_POLLS):
+            if poll(counts, DONE) >= counts[GIVEN]:
+                break
+
+    counts = array_of(np.int64)
+    return entry_point(await_job, counts, is_long=True), entry_point(await_reply, counts, is_long=True)
 
 
 class ThreadPool:
@@ -16,6 +53,7 @@ class ThreadPool:
     def __init__(self) -> None:
         self._inboxes: list[SimpleQueue[Job | None]] = []
         self._threads: list[threading.Thread] = []
+        self._counts: list[Array] = []
         self._process = os.getpid()
         weakref.finalize(self, _stop_threads, self._inboxes)
 
@@ -31,7 +69,12 @@ class ThreadPool:
         try:
             for inbox, arguments, reply in zip(self._inboxes, parts[1:], replies, strict=False):
                 inbox.put((call, arguments, reply))
-            results = [call(*parts[0]), *(reply.get() for reply in replies)]
+            for counts in self._counts[: len(replies)]:
+                counts[GIVEN] += 1
+            results = [call(*parts[0])]
+            for counts, reply in zip(self._counts, replies, strict=False):
+                _waiters()[1](counts)
+                results.append(reply.get())
         except BaseException:  # even after an interrupt, no thread may go on writing
             self.close()
             raise
@@ -42,13 +85,16 @@ class ThreadPool:
 
     def _start_thread(self) -> None:
         inbox: SimpleQueue[Job | None] = SimpleQueue()
-        thread = threading.Thread(target=_serve, args=(inbox,), name="hatsim-batch", daemon=True)
+        counts = np.zeros(2 * DONE, np.int64)
+        arguments = (inbox, counts, _waiters()[0])
+        thread = threading.Thread(target=_serve, args=arguments, name="hatsim-batch", daemon=True)
         thread.start()
         self._inboxes.append(inbox)
         self._threads.append(thread)
+        self._counts.append(counts)
 
     def close(self) -> None:
-        threads, self._threads, self._process = self._threads, [], os.getpid()
+        threads, self._threads, self._counts, self._process = self._threads, [], [], os.getpid()
         _stop_threads(self._inboxes)
         for thread in threads:
             thread.join()
@@ -59,10 +105,11 @@ def _stop_threads(inboxes: list[SimpleQueue[Job | None]]) -> None:
         inboxes.pop().put(None)
 
 
-def _serve(inbox: SimpleQueue[Job | None]) -> None:
+def _serve(inbox: SimpleQueue[Job | None], counts: Array, await_job: Callable[[Array], None]) -> None:
     while job := inbox.get():
         call, arguments, reply = job
         try:
             reply.put(call(*arguments))
         except BaseException as error:
             reply.put(error)
+        await_job(counts)

@@ -13,6 +13,7 @@ from hatsim.envs.batch import tables_must_fit
 from hatsim.envs.seat_tables import SeatTables, refuse_record
 from hatsim.envs.single_seat import SeatEnv
 from hatsim.util.errors import InputError, quoted
+from hatsim.util.parameters import whole_number
 
 _MODES = (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)
 
@@ -73,10 +74,13 @@ class SeatVectorEnv(VectorEnv[Any, Any, Any]):
         return info | {f"_{name}": present.copy() for name in info}
 
     def action_masks(self) -> Array:
-        return self._tables.masks.astype(np.bool_)
+        return self._tables.masks.view(np.bool_).copy()
 
     def hidden_cards(self) -> HiddenCards:
         return self._tables.hidden_cards()
 
-    def render(self) -> Any:
-        return tuple(env.render() for env in self._tables.envs) if self.render_mode else None
+    def render(self, table: int | None = None) -> Any:
+        """A tuple with every table's frame, or the frame of one `table`."""
+        if table is not None:
+            return self._tables.render(whole_number("table", table, 0, self.num_envs - 1))
+        return tuple(map(self._tables.render, range(self.num_envs))) if self.render_mode else None

@@ -6,9 +6,10 @@ A game reports what a seat perceives with `see`, `hear`, `move`, `drop` and `tic
 
 import math
 
-from hatsim.compiled.intrinsics import call_c_function, count_bits, lowest_bit
-from hatsim.compiled.jit import Record, inlined, kernel
+from hatsim.compiled.intrinsics import call_c_function, copy_first_bytes, count_bits, lowest_bit
+from hatsim.compiled.jit import Record, inlined, kernel, offset_of
 from hatsim.compiled.streams import Key, as_fraction, chance, derive, next_word, pick_bit
+from hatsim.compiled.vectors import BLOCK, copy_members
 from hatsim.memory.state import (
     DECAY,
     DROP,
@@ -21,6 +22,7 @@ from hatsim.memory.state import (
     INTERFERENCE,
     LEFTWARDS,
     MAX_CARDS,
+    MEMORY,
     MOVE,
     NOTHING,
     PYTHON,
@@ -29,7 +31,11 @@ from hatsim.memory.state import (
     SEE,
     SLOTS,
     TICK,
+    TRACE,
 )
+
+_BEFORE_TRACES = offset_of(MEMORY, "traces") - offset_of(MEMORY, "model")
+_TRACE_SIZE = TRACE.itemsize
 
 SAME_GROUP_WEIGHT = 3.0
 """How much likelier two cards of one group are to be confused. Each seat of distance halves the chance."""
@@ -46,7 +52,8 @@ def has(cards: int, card: int) -> bool:
 
 @inlined
 def recalled(recall: Record, card: int) -> int:
-    return int(recall.item[card]) if has(recall.cards, card) else NOTHING
+    # All bits of NOTHING are set. A branch here would often be mispredicted.
+    return int(recall.item[card] | ((recall.cards >> card & 1) - 1))
 
 
 @kernel
@@ -64,6 +71,7 @@ def reset_memory(memory: Record, key: Key, seat: int, places: int) -> None:
     memory.noise_key = next_word(memory.stream)
     memory.seat, memory.places = seat, places
     memory.now = memory.stored = memory.recall.cards = memory.recall.heard = 0
+    memory.card_count, memory.has_changed = 0, True
     if memory.model.kind == PYTHON:
         _call_python(memory, RESET, NOTHING, NOTHING)
 
@@ -73,6 +81,7 @@ def see(memory: Record, card: int, item: int, place: int, group: int) -> None:
     """The seat saw a card just before it went out of sight."""
     trace = memory.traces[card]
     trace.place, trace.group = place, group
+    memory.card_count = max(memory.card_count, card + 1)
     if memory.model.kind == PYTHON:
         _call_python(memory, SEE, card, item)
     else:
@@ -95,14 +104,14 @@ def hear(memory: Record, card: int, item: int) -> None:
         _store(memory, card, item, True)
 
 
-@kernel
+@inlined
 def move(memory: Record, card: int, place: int) -> None:
     memory.traces[card].place = place
     if memory.model.kind == PYTHON:
         _call_python(memory, MOVE, card, NOTHING)
 
 
-@kernel
+@inlined
 def drop(memory: Record, card: int, item: int) -> None:
     """A card came back into sight, and was `item`."""
     if memory.model.kind == PYTHON:
@@ -110,9 +119,10 @@ def drop(memory: Record, card: int, item: int) -> None:
     else:
         _undo_swap(memory, card, item)
         memory.stored &= ~(1 << card)
+        memory.has_changed = True
 
 
-@kernel
+@inlined
 def tick(memory: Record) -> None:
     """One unit of time went by."""
     memory.now += 1
@@ -122,12 +132,18 @@ def tick(memory: Record) -> None:
         _confuse(memory)
 
 
-@kernel
+@inlined
 def refresh(memory: Record) -> None:
+    if memory.has_changed or memory.model.kind > SLOTS:  # the later kinds also change with time
+        _work_out_recall(memory)
+
+
+@kernel
+def _work_out_recall(memory: Record) -> None:
     if memory.model.kind == PYTHON:
         _call_python(memory, REFRESH, NOTHING, NOTHING)
         return
-    recall = memory.recall
+    recall, memory.has_changed = memory.recall, False
     recall.cards = recall.heard = 0
     cards = memory.stored
     while cards:
@@ -145,11 +161,20 @@ def refresh(memory: Record) -> None:
 def copy_recall(target: Record, source: Record) -> None:
     """Copies what is recalled, and nothing of what is forgotten."""
     target.cards, target.heard = source.cards, source.heard
-    cards = source.cards
+    copy_members(target.item, source.item, source.cards)
+    copy_members(target.sureness, source.sureness, source.cards)
+    cards = source.cards >> BLOCK << BLOCK
     while cards:
         card = lowest_bit(cards)
         cards &= cards - 1
         target.item[card], target.sureness[card] = source.item[card], source.sureness[card]
+
+
+@inlined
+def copy_memory(target: Record, source: Record) -> None:
+    """Copies the part of a built-in model's memory that is in use."""
+    copy_recall(target.recall, source.recall)
+    copy_first_bytes(target.model, source.model, _BEFORE_TRACES + source.card_count * _TRACE_SIZE)
 
 
 @kernel
@@ -157,6 +182,7 @@ def _store(memory: Record, card: int, item: int, heard: bool) -> None:
     trace = memory.traces[card]
     trace.item, trace.heard, trace.rehearsals = item, heard, 1
     trace.first = trace.last = memory.now
+    memory.card_count, memory.has_changed = max(memory.card_count, card + 1), True
     held, model = memory.stored, memory.model
     memory.stored |= 1 << card
     if model.kind == SLOTS and count_bits(memory.stored) > model.capacity:

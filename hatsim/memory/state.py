@@ -21,16 +21,16 @@ HEARD_SURENESS = 0.5
 """A seat's confidence in a card that it only heard named; 1 for one that it saw."""
 
 MODEL = record(
+    decay="f8",
+    noise="f8",
+    threshold="f8",
+    swap_rate="f8",
     kind="i1",
     limited="?",
     sealed="?",
     evict="i1",
     capacity="i2",
     trust="f8",
-    decay="f8",
-    noise="f8",
-    threshold="f8",
-    swap_rate="f8",
 )
 
 # What the seat recalls right now. It is the only part of a memory that a view holds.
@@ -50,15 +50,19 @@ TRACE = record(
 RESET, SEE, HEAR, MOVE, DROP, TICK, REFRESH, EVICT = range(8)
 REQUEST = record(callback="i8", handle="i8", call="i1", card="i1", item="i1")
 
+# In a game with few cards, all that is in use lies at the start of `recall`, and from `model` into `traces`.
 MEMORY = record(
+    recall=RECALL,
     model=MODEL,
-    request=REQUEST,
     stream=STREAM,
     noise_key="u8",
     now="i4",
-    seat="i2",
-    places="i2",
+    seat="i1",
+    places="i1",
+    card_count="i1",  # no trace from this index on was used since the reset
+    has_changed="?",  # since `recall` was worked out, other than by time passing
     stored="i8",
-    recall=RECALL,
     traces=(TRACE, MAX_CARDS),
+    request=REQUEST,
+    padding=("i8", 2),  # to whole cache lines
 )

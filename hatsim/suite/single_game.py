@@ -9,7 +9,7 @@ from hatsim.core.tasks import find_task
 from hatsim.engine.tournament_loop import OUTCOME
 from hatsim.engine.view import View
 from hatsim.suite.seating import AGENT, schedule_for
-from hatsim.tournaments.python_loop import GameRunner, write_outcome
+from hatsim.tournaments.python_loop import GameRunner
 from hatsim.tournaments.rows import rows_of
 from hatsim.tournaments.schedule import Schedule
 
@@ -38,6 +38,7 @@ class TaskGame:
             self._schedule.line_ups(range(number, number + 1)),
         )
         self._counters = np.zeros(1, self._schedule.setup.rules.COUNTERS)
+        self._outcomes = np.zeros(1, OUTCOME)
         self._runner.begin(number, self._line_ups[0].tolist(), self._counters)
         self.play(None)
 
@@ -45,14 +46,15 @@ class TaskGame:
         """Plays the agent's move, and the others' until its next turn."""
         self.view = None if self._runner.play_on(move) is None else self._runner.session.view()
         """None once the game is over."""
+        if self.view is None:
+            self._runner.session.write_outcome(self._outcomes, 0)
 
     def record(self) -> dict[str, Any]:
         return self._runner.session.to_record()
 
     def outcome(self) -> float:
         """The agent's win or points."""
-        schedule, outcomes = self._schedule, np.zeros(1, OUTCOME)
-        write_outcome(self._runner.session, outcomes[0])
+        schedule, outcomes = self._schedule, self._outcomes
         ids = schedule.game_ids(np.array([self._number]))
         rows = rows_of(schedule.setup, schedule.roster.labels, ids, self._line_ups, outcomes, self._counters)
         return float(rows.filter(bot=AGENT)["score" if self._task.pays_points else "win"][0])

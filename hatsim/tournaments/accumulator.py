@@ -64,13 +64,15 @@ class _Ratios:
             name: np.bincount(cell, columns[name], cells).astype(np.int64).reshape(-1, width)
             for name in names
         }
+        y, x = np.zeros((2, len(self._ratios), cells // width, width), np.int64)
         for index, ratio in enumerate(self._ratios):
-            y, x = (
-                np.add.reduce([sums[name] for name in part]) for part in (ratio.numerator, ratio.denominator)
+            y[index], x[index] = (
+                sum(sums[name] for name in part) for part in (ratio.numerator, ratio.denominator)
             )
-            self.moments[present, index] = merged(self.moments[present, index], moments_of(y, x))
             for name in ratio.needs:
                 self.is_known[present, index] |= sums[name].any(axis=0)
+        added = moments_of(y.transpose(1, 2, 0), x.transpose(1, 2, 0))
+        self.moments[present] = merged(self.moments[present], added)
 
     def estimates(self, group: int) -> list[Estimate | None]:
         pairs = zip(self.moments[group], self._ratios, self.is_known[group], strict=True)

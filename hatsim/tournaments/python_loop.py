@@ -7,14 +7,11 @@ from typing import Any
 from hatsim.bots.protocol import tables_wanted
 from hatsim.bots.seats import Seats, SetupsByLineUp, view_memory_of
 from hatsim.bots.time_limit import TimedSeats
-from hatsim.compiled.jit import Array, Record
+from hatsim.compiled.jit import Array
 from hatsim.core.session import Session
-from hatsim.engine.decision import INTENTS
 from hatsim.engine.state import PLAYING
 from hatsim.tournaments.schedule import Schedule
 from hatsim.util.errors import BotError, HatsimError
-
-_INTENT_NUMBERS: dict[str | None, int] = {intent: number for number, intent in enumerate(INTENTS)}
 
 
 class GameRunner:
@@ -29,20 +26,21 @@ class GameRunner:
         self._schedule, self._setups = schedule, setups or setups_of(schedule)
         bots, labels, seconds = schedule.roster.bots, schedule.roster.labels, schedule.move_seconds
         self.seats = Seats(bots, labels) if seconds is None else TimedSeats(bots, labels, seconds)
+        self._games_per_deal, self._rotations = schedule.games_per_deal, schedule.rotations
         self._sessions: dict[int, Session] = {}
         self._waits = [not is_alone and bool(tables_wanted(bot)) for bot in schedule.roster.bots]
 
     def begin(self, number: int, line_up: list[int], counter_rows: Array) -> None:
         """Starts game `number` of the schedule, counting into `counter_rows`, an array of one record."""
-        deal, rotation = number // self._schedule.games_per_deal, number % self._schedule.rotations
+        deal, rotation = number // self._games_per_deal, number % self._rotations
         setup = self._setups.of(line_up)
         if id(setup) not in self._sessions:
             self._sessions[id(setup)] = Session(setup, self._schedule.seed)
         session = self.session = self._sessions[id(setup)]
-        self.number, self._line_up, self._counter_rows = number, line_up, counter_rows
+        self.number, self._line_up = number, line_up
         session.begin(self._schedule.seed, deal)
         session.carried = {"deal": deal}
-        count_moves(session, counter_rows)
+        session.counter_rows = counter_rows
         self.seats.begin(session, line_up, rotation)
         try:
             session.deal()
@@ -61,22 +59,7 @@ class GameRunner:
                 seats.play(session)
         except HatsimError as error:
             seats.blame_memory(session, error)
-        session.calls.count_end(session.states, self._counter_rows)
         return None
-
-
-def count_moves(session: Session, counter_rows: Array) -> None:
-    """Makes the session count each move into `counter_rows`, an array of one record."""
-    states, count = session.states, session.calls.count_move
-    session.before_move = lambda action, intent: count(
-        states, action, _INTENT_NUMBERS.get(intent, 0), counter_rows
-    )
-
-
-def write_outcome(session: Session, outcome: Record) -> None:
-    scores, outcome["winners"] = session.standing()
-    outcome["moves"], outcome["capped"] = len(session.actions), session.is_capped
-    outcome["scores"][: len(scores)] = scores
 
 
 def setups_of(schedule: Schedule) -> SetupsByLineUp:
@@ -94,14 +77,14 @@ def play_in_python(
         for _ in range(min(count, max(1, *map(tables_wanted, schedule.roster.bots))))
     ]
     waiting: dict[int, list[GameRunner]] = {}
-    is_finished, begun = [False] * count, 0
+    is_finished, begun, seatings = [False] * count, 0, line_ups.tolist()
 
     def play_on(runner: GameRunner, move: Any = None) -> None:
         if (bot := runner.play_on(move)) is not None:
             waiting.setdefault(bot, []).append(runner)
             return
         index = runner.number - first_game
-        write_outcome(runner.session, outcomes[index])
+        runner.session.write_outcome(outcomes, index)
         if replies.size:
             runner.seats.count_replies(runner.session, replies[index])
         is_finished[index] = True
@@ -111,7 +94,7 @@ def play_in_python(
         while waiting or begun < count:
             if free and begun < count:
                 runner = free.pop()
-                runner.begin(first_game + begun, line_ups[begun].tolist(), counter_rows[begun : begun + 1])
+                runner.begin(first_game + begun, seatings[begun], counter_rows[begun : begun + 1])
                 begun += 1
                 play_on(runner)
             else:

@@ -18,7 +18,6 @@ from hatsim.tournaments import folder as store
 from hatsim.tournaments.accumulator import Accumulator
 from hatsim.tournaments.entrants import MAX_BOTS
 from hatsim.tournaments.identity import versions
-from hatsim.tournaments.python_loop import count_moves, write_outcome
 from hatsim.tournaments.rows import rows_of
 from hatsim.tournaments.schedule import MAX_CHUNK_DEALS
 from hatsim.util.errors import InputError, RecordError
@@ -58,7 +57,7 @@ class RecordedGames:
         session = Session(setup_of(record, {}), 0)
         rules = session.setup.rules
         outcomes, counter_rows = np.zeros(1, OUTCOME), np.zeros(1, rules.COUNTERS)
-        count_moves(session, counter_rows)
+        session.counter_rows = counter_rows
         for _ in replay_steps(session, record):
             pass
         if wrong := disagreement(session, record):
@@ -67,8 +66,7 @@ class RecordedGames:
             self.unfinished += 1
             return
         self._check_alike(where, session)
-        session.calls.count_end(session.states, counter_rows)
-        write_outcome(session, outcomes[0])
+        session.write_outcome(outcomes, 0)
         line_up = [
             self.labels.setdefault(name, len(self.labels)) for name in names_in(record, session.players)
         ]

@@ -15,7 +15,7 @@ from hatsim.tournaments import folder as store
 from hatsim.tournaments.decisions import Notebook
 from hatsim.tournaments.fingerprints import has_changed, is_built_in
 from hatsim.tournaments.planning import plan
-from hatsim.tournaments.python_loop import GameRunner, write_outcome
+from hatsim.tournaments.python_loop import GameRunner
 from hatsim.tournaments.rows import rows_of
 from hatsim.tournaments.schedule import Schedule
 from hatsim.util.errors import InputError, quoted, warn
@@ -133,7 +133,7 @@ def _played(
     for index, (game, line_up) in enumerate(zip(games, line_ups, strict=True)):
         runner.begin(game, line_up, counter_rows[index : index + 1])
         runner.play_on()
-        write_outcome(runner.session, outcomes[index])
+        runner.session.write_outcome(outcomes, index)
         record = runner.session.to_record() | {"players": [labels[bot] for bot in line_up]}
         records.append(Replayed(record, notebook.finish(runner.session, game, record) if notebook else []))
     ids = schedule.game_ids(np.array(games))

@@ -11,6 +11,7 @@ import numpy as np
 from hatsim.checks.faults import Fault
 from hatsim.core.game import Game
 from hatsim.core.session import Session
+from hatsim.engine.game_calls import game_calls
 from hatsim.engine.state import NONE
 from hatsim.engine.view import scene_of
 from hatsim.envs import render
@@ -55,6 +56,14 @@ def true_gift(session):
 @broken(Fault.HIDDEN, "seat's view changes")
 def receiver_sees_the_gift_while_a_claim_stands(patch):
     return replace(DEFINITION, kernels=broken_kernels)
+
+
+@broken(Fault.HIDDEN, "leaves an earlier view's events in place")
+def a_view_keeps_what_the_last_seat_saw(patch):
+    @wrapping(patch, game_calls(DEFINITION.rules), "look")
+    def _(original, states, seat, views, mask):
+        views["event_count"] = 0  # so the old events are not wiped
+        return original(states, seat, views, mask)
 
 
 @broken(Fault.HIDDEN, "observation in env changes")

@@ -6,49 +6,39 @@ import re
 import numba
 import numpy as np
 import pytest
+from compiling import call, llvm_of, set_bounds_checks
+from llvmlite import binding
 
+from hatsim.compiled import intrinsics
 from hatsim.compiled.intrinsics import (
-    address_of,
     call_bot,
     call_c_function,
     copy_bytes,
     copy_first_bytes,
     count_bits,
     fill_bytes,
-    load_flags,
     lowest_bit,
+    nth_bit,
+    poll,
     prefetch,
-    set_writer,
     write_all,
 )
-from hatsim.compiled.jit import allocating, array_of, entry_point, inlined, kernel, record
+from hatsim.compiled.jit import (
+    address_of,
+    allocating,
+    array_of,
+    empty_records,
+    entry_point,
+    inlined,
+    kernel,
+    record,
+)
+from hatsim.compiled.vectors import load_flags, sets_writer
+
+pytestmark = pytest.mark.usefixtures("as_in_production")
 
 BYTES = array_of(np.int8)
 PAIR = record(first="i8", second="i8")
-
-
-@pytest.fixture(autouse=True)
-def as_in_production(tmp_path, monkeypatch):
-    """No bounds checks, which hinder optimisation, and an empty cache, as cached code cannot be inspected."""
-    monkeypatch.setenv("HATSIM_CACHE", str(tmp_path))
-    set_bounds_checks(monkeypatch, "0")
-    yield
-    monkeypatch.undo()
-    numba.core.config.reload_config()
-
-
-def set_bounds_checks(monkeypatch, value):
-    monkeypatch.setenv("NUMBA_BOUNDSCHECK", value)
-    numba.core.config.reload_config()
-
-
-def llvm_of(function, *types):
-    function.compile(types)
-    return function.inspect_llvm(types)
-
-
-def call(function, *arguments):
-    return entry_point(function, *map(numba.typeof, arguments))(*arguments)
 
 
 def test_prefetch_reaches_the_optimised_code():
@@ -111,6 +101,51 @@ def test_bit_counts_agree_with_python_and_use_single_instructions():
     assert {"ctpop", "cttz"} <= set(re.findall(r"@llvm\.(\w+)", llvm_of(kernel(bits), numba.int64)))
 
 
+@pytest.mark.parametrize("is_portable", [False, True])
+def test_nth_bit_agrees_with_python_on_any_processor(is_portable, monkeypatch):
+    def find(word, earlier):
+        return nth_bit(word, earlier)
+
+    if is_portable:
+        monkeypatch.setattr(intrinsics, "_SLOW_TO_DEPOSIT_BITS", (binding.get_host_cpu_name(),))
+        assert "pdep" not in llvm_of(kernel(find), numba.int64, numba.int64)
+    compiled = entry_point(find, numba.int64, numba.int64)
+    for word in [1, -1, -(2**63), *np.random.default_rng(0).integers(-(2**63), 2**63, 50).tolist()]:
+        positions = [bit for bit in range(64) if word >> bit & 1]
+        assert [compiled(word, earlier) for earlier in range(len(positions))] == positions
+
+
+def test_polling_reads_anew_each_time():
+    def wait(counts):
+        while not poll(counts, 1):
+            pass
+
+    assert "load atomic" in llvm_of(kernel(wait), array_of(np.int64))
+
+
+def test_a_kernel_gets_machine_code_only_inside_its_caller():
+    @kernel
+    def inner(number):
+        return number * 3
+
+    def outer(number):
+        return inner(number) + 1
+
+    assert call(outer, 5) == 16
+    compiled = inner.overloads[(numba.int64,)]
+    assert not compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+
+
+def test_large_fields_begin_a_cache_line_in_every_record():
+    kind = record(small="i1", large=("i1", 1024), last="i8")
+    records = empty_records(3, kind)
+    assert [records[index : index + 1]["large"].ctypes.data % 64 for index in range(3)] == [0, 0, 0]
+    assert kind.itemsize // 64 % 2 == 1
+    assert record(a="i1", b="f8", c=("i2", 3)) == np.dtype(
+        [("a", "i1"), ("b", "f8"), ("c", "i2", 3)], align=True
+    )
+
+
 def test_fill_bytes_fills_exactly_its_record_or_array():
     def fill(pairs, numbers):
         fill_bytes(pairs[1], -1)
@@ -141,33 +176,6 @@ def test_copies_stop_at_the_smaller_size_or_the_count():
     assert pairs.tolist() == [(1, 2), (3, -1), (1, -1)]
 
 
-def test_load_flags_agrees_with_numpy_and_loads_one_vector():
-    def load(flags, at):
-        return load_flags(flags, at)
-
-    flags = np.random.default_rng(0).integers(-1, 2, 100, np.int8)
-    compiled = entry_point(load, BYTES, numba.int64)
-    for at in range(37):
-        assert compiled(flags, at) == np.packbits(flags[at : at + 64] != 0, bitorder="little").view("<i8")[0]
-    assert "load <64 x i8>" in llvm_of(kernel(load), BYTES, numba.int64)
-
-
-@pytest.mark.parametrize(("count", "dtype"), [(42, np.int8), (42, np.int16), (7, np.float32)])
-def test_set_writer_agrees_with_numpy_and_does_not_branch(count, dtype):
-    write_set = set_writer(count)
-
-    def write(out, members):
-        write_set(out, 3, members, -5)
-
-    compiled = entry_point(write, array_of(dtype), numba.int64)
-    for members in np.random.default_rng(0).integers(0, 2**63, 20).tolist():
-        out, expected = np.arange(70, dtype=dtype), np.arange(70, dtype=dtype)
-        expected[[3 + bit for bit in range(count) if members >> bit & 1]] = -5
-        compiled(out, members)
-        assert np.array_equal(out, expected)
-    assert "br i1" not in llvm_of(kernel(write), array_of(dtype), numba.int64)
-
-
 def test_write_all_casts_each_value_and_returns_the_next_index():
     def write(out):
         return write_all(out, 1, (np.int8(-2), True, 300))
@@ -179,16 +187,16 @@ def test_write_all_casts_each_value_and_returns_the_next_index():
 
 def test_unchecked_writes_and_loads_obey_the_bounds_check_setting(monkeypatch):
     set_bounds_checks(monkeypatch, "1")
-    write_set = set_writer(3)
+    write_sets = sets_writer(32)
 
     def touch(array, tuple_at, set_at, flags_at):
         write_all(array, tuple_at, (1, 2))
-        write_set(array, set_at, 0, 1)
+        write_sets(array, set_at, (0,), (1,))
         return load_flags(array, flags_at)
 
     compiled, array = entry_point(touch, BYTES, *[numba.int64] * 3), np.zeros(64, np.int8)
-    assert compiled(array, 62, 61, 0) == -(2**62)
-    for starts in ((63, 61, 0), (62, 62, 0), (62, 61, 1)):
+    assert compiled(array, 62, 30, 0) == -(2**62)
+    for starts in ((63, 30, 0), (62, 33, 0), (62, 30, 1)):
         with pytest.raises(IndexError):
             compiled(array, *starts)
 

@@ -72,6 +72,23 @@ def test_the_native_vector_equals_single_environments(name, settings, mode):
     assert endings >= 3
 
 
+@pytest.mark.parametrize("opponents", ["trained", InPython])
+def test_rendering_keeps_the_compiled_loop_and_shows_what_single_environments_do(opponents):
+    settings = {"opponents": opponents, "render_mode": "ansi", "memory": "slots"}
+    native, singles = (gymnasium.make_vec(IDS["not_a_hat"], 3, mode, **settings) for mode in (None, "sync"))
+    assert bool(native._tables.envs) == (opponents is InPython)
+    seen, rng = native.reset(seed=7)[0], np.random.default_rng(0)
+    singles.reset(seed=7)
+    for _ in range(20):
+        assert native.render() == singles.render()
+        assert native.render(2) == singles.render()[2]
+        actions = any_legal(seen["action_mask"], rng)
+        seen = native.step(actions)[0]
+        singles.step(actions)
+    with pytest.raises(hatsim.InputError, match="table"):
+        native.render(3)
+
+
 @pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
 @pytest.mark.parametrize(
     ("opponents", "limit"), [("random", 1), ("random", 4), (InPython, 4), ("random", -1)]

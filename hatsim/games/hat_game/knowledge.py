@@ -17,6 +17,8 @@ TRIES = 200
 
 @inlined
 def observe(state: Record, seat: int, view: Record) -> None:
+    if view.remembers and not state.bookkeeping.remembering >> seat & 1:
+        fill_bytes(view.recalled, 0)  # the view was last another seat's
     observe_shared(state, seat, view)
     if seat == state.public.describer and state.slip != NONE:
         view.word = state.slips[state.slip].word

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hatsim.compiled.intrinsics import set_writer
 from hatsim.compiled.jit import inlined
+from hatsim.compiled.vectors import sets_writer
 from hatsim.util.errors import InputError, quoted
 from hatsim.util.text import tidy
 
@@ -16,7 +16,7 @@ ONE_TYPE = (1 << VALUES) - 1
 ONE_VALUE = sum(1 << (kind * VALUES) for kind in range(TYPES))
 """The set of all cards of value 1. Shift it left to get another value."""
 
-write_cards = set_writer(CARDS)
+write_cards = sets_writer(CARDS)
 
 _VALUE_SUMS = np.array(
     [sum(bit + 1 for bit in range(VALUES) if held >> bit & 1) for held in range(ONE_TYPE + 1)]

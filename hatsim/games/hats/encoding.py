@@ -4,6 +4,7 @@ import numpy as np
 
 from hatsim.compiled.intrinsics import count_bits, lowest_bit, write_all
 from hatsim.compiled.jit import Array, Record, inlined, kernel
+from hatsim.compiled.vectors import events_writer
 from hatsim.engine.layout import (
     MAX_MISSED,
     Slice,
@@ -12,7 +13,6 @@ from hatsim.engine.layout import (
     one_hot,
     put,
     shown_events,
-    unsigned,
     write,
     write_ring,
 )
@@ -48,8 +48,8 @@ ON_SPACE = RECALLED + codes.PLACES
 COLLECTED = ON_SPACE + codes.MAX_SPACES
 FAVOURITE = COLLECTED + codes.MAX_PLAYERS
 
-ID_COLUMNS = 5
-"""An event's kind, seat, card, card taken, and space or signal."""
+ID_COLUMNS = ("kind", "seat", "card", "taken", "detail")
+_write_events = events_writer(ID_COLUMNS, (8, 2, 1))
 FACE = TYPES + VALUES
 """A card as two one-hots."""
 MAX_PILE = 9
@@ -78,7 +78,7 @@ def slices(options: Options, encoding: EncodingOptions, memory: MemoryChoice) ->
             Slice("black_hats", (players,), codes.TURNS_EACH),
             Slice("cards", (cards,), FAVOURITE + players - 1),
             Slice("missed_events", high=MAX_MISSED),
-            Slice("events", (history, ID_COLUMNS), CARDS),
+            Slice("events", (history, len(ID_COLUMNS)), CARDS),
         ]
     return [
         Slice("to_move", (players,)),
@@ -109,13 +109,21 @@ def slices(options: Options, encoding: EncodingOptions, memory: MemoryChoice) ->
 
 
 @inlined
-def _write_cards(out: Array, at: int, cards: int, value: int) -> None:
+def _write_cards(out: Array, at: int, sets: tuple[int, ...], values: tuple[int, ...]) -> None:
+    """With the two-player deck it writes zeros past the slice, so what follows must be written later."""
     if at + CARDS <= len(out):
-        write_cards(out, at, cards, value)
+        write_cards(out, at, sets, values)
         return
-    while cards:  # the two-player deck, at the very end of a tensor
-        write(out, at + lowest_bit(cards), value)
-        cards &= cards - 1
+    for index in range(len(sets)):  # the two-player deck, at the very end of a tensor
+        cards = sets[index]
+        while cards:
+            write(out, at + lowest_bit(cards), values[index])
+            cards &= cards - 1
+
+
+@inlined
+def _collected(view: Record, seat: int) -> int:
+    return COLLECTED + relative(view, seat)
 
 
 @inlined
@@ -127,12 +135,10 @@ def encode_ids(view: Record, offsets: Record, out: Array) -> None:
     at = write_all(out, at, (public.optional_done, public.signal + 1, public.turn, public.pile_size))
     at = write_ring(out, at, public.hand_sizes, public.players, view.seat, 0)
     at = write_ring(out, at, public.black_hats, public.players, view.seat, 0)
-    for place in range(codes.PLACES):
-        _write_cards(out, at, view.known[place], RECALLED + place)
-    _write_cards(out, at, view.hand, IN_HAND)
-    for seat in range(public.players):
-        _write_cards(out, at, public.collections[seat], COLLECTED + relative(view, seat))
-    # Single cards come last: reading a whole set back just after them would stall the processor.
+    known, taken = view.known, public.collections
+    sets = (known[0], known[1], known[2], known[3], view.hand, taken[0], taken[1], taken[2], taken[3])
+    owners = (_collected(view, 0), _collected(view, 1), _collected(view, 2), _collected(view, 3))
+    _write_cards(out, at, sets, (RECALLED, RECALLED + 1, RECALLED + 2, RECALLED + 3, IN_HAND, *owners))
     if view.offered != NONE:
         out[at + view.offered] = OFFERED
     for space in range(space_count(public.players)):
@@ -142,10 +148,9 @@ def encode_ids(view: Record, offsets: Record, out: Array) -> None:
             out[at + public.favourites[seat]] = FAVOURITE + relative(view, seat)
     first, missed = shown_events(view, offsets)
     at = write_all(out, offsets.missed_events.at, (missed,))
-    for index in range(first, view.event_count):
-        event = view.events[unsigned(index)]
-        seat = relative(view, event.seat)
-        at = write_all(out, at, (event.kind + 1, seat + 1, event.card + 1, event.taken + 1, event.detail + 1))
+    _write_events(
+        out, at, offsets.events.rows, view.events, first, view.event_count, view.seat, public.players
+    )
 
 
 @inlined
@@ -200,23 +205,22 @@ def encode_features(view: Record, offsets: Record, out: Array) -> None:
     put(out, offsets.signal, public.signal, 1.0)
     put(out, offsets.turn, 0, public.turn / (codes.TURNS_EACH * public.players))
     put(out, offsets.pile_size, 0, public.pile_size / MAX_PILE)
+    _write_cards(out, offsets.hand.at, (view.hand,), (1,))
     put(out, offsets.offered, view.offered, 1.0)
-    _write_cards(out, offsets.hand.at, view.hand, 1)
     for space in range(space_count(public.players)):
         mark(out, offsets.spaces, space, public.spaces[space])
     for kind in range(type_count(public.players)):
         put(out, offsets.type_points, kind, type_points(public, kind) / codes.MAX_SPACES)
-    for seat in range(public.players):
-        row = relative(view, seat)
+    for row in range(public.players):
+        seat = (view.seat + row) % public.players
         put(out, offsets.hand_sizes, row, public.hand_sizes[seat] / codes.HAND_SIZE)
         put(out, offsets.black_hats, row, public.black_hats[seat] / codes.TURNS_EACH)
-        _write_cards(
-            out, offsets.collections.at + row * offsets.collections.width, public.collections[seat], 1
-        )
+        at = offsets.collections.at + row * offsets.collections.width
+        _write_cards(out, at, (public.collections[seat],), (1,))
         _mark_face(out, offsets.favourites, row, 0, public.favourites[seat])
     _encode_relations(view, offsets, out)
     for place in range(offsets.recalled.rows):
-        _write_cards(out, offsets.recalled.at + place * offsets.recalled.width, view.known[place], 1)
+        _write_cards(out, offsets.recalled.at + place * offsets.recalled.width, (view.known[place],), (1,))
     first, missed = shown_events(view, offsets)
     put(out, offsets.missed_events, 0, missed / MAX_MISSED)
     faces = codes.EVENT_KINDS + public.players

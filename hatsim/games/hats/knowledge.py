@@ -15,8 +15,11 @@ from hatsim.memory.models import copy_recall, recalled, refresh, see
 
 @inlined
 def observe(state: Record, seat: int, view: Record) -> None:
+    logged, stale = state.bookkeeping.logged, event_total(view)
+    if stale > logged and not view.is_brief:  # the view was last used in another game
+        fill_bytes(view.past[logged:stale], 0)
+        fill_bytes(view.secrets[logged:stale], 0)
     observe_shared(state, seat, view)
-    logged = state.bookkeeping.logged
     view.hand = state.hidden.hands[seat]
     view.offered = state.hidden.offered if seat == state.public.owner else NONE
     for place in range(codes.PLACES):

@@ -61,7 +61,7 @@ def deal(state: Record) -> None:
 @inlined
 def legal(view: Record, mask: Array) -> None:
     for group in range(codes.OTHER):
-        write_cards(mask, moves.action_of(group, 0), moves.choices(view.public, view.hand, group), 1)
+        write_cards(mask, moves.action_of(group, 0), (moves.choices(view.public, view.hand, group),), (1,))
     for other in range(codes.END + 1):
         mask[moves.action_of(codes.OTHER, other)] = (
             moves.choices(view.public, view.hand, codes.OTHER) >> other & 1

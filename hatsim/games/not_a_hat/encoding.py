@@ -4,6 +4,7 @@ from typing import Any
 
 from hatsim.compiled.intrinsics import write_all
 from hatsim.compiled.jit import Array, Record, inlined, kernel
+from hatsim.compiled.vectors import events_writer
 from hatsim.engine.layout import (
     MAX_MISSED,
     Slice,
@@ -14,13 +15,14 @@ from hatsim.engine.layout import (
     shown_events,
     unsigned,
     write,
+    write_ring,
 )
 from hatsim.engine.state import NONE, PLAYING, relative
 from hatsim.games.not_a_hat.options import Encoding, Options
 from hatsim.games.not_a_hat.positions import card_at, is_penalty_card, known_item, position_count
-from hatsim.games.not_a_hat.state import EVENT_KINDS
+from hatsim.games.not_a_hat.state import EVENT_KINDS, LEFT, RIGHT
 from hatsim.memory.choice import MemoryChoice
-from hatsim.memory.models import has
+from hatsim.memory.models import has, recalled
 
 OFFSETS = offsets_record(
     *("to_move", "giver", "starter", "claim", "tone", "shop_top", "shop_size", "round", "passes"),
@@ -29,8 +31,8 @@ OFFSETS = offsets_record(
     *("missed_events", "events", "event_objects", "settled"),
 )
 
-ID_COLUMNS = 4
-"""An event's kind, seat, object and detail."""
+ID_COLUMNS = ("kind", "seat", "item", "detail")
+_write_events = events_writer(ID_COLUMNS, (16, 4, 1))
 # The entries of `claim_facts`.
 IS_IN_SIGHT, IS_RECALLED_ELSEWHERE, GIFT_DIFFERS = range(3)
 FACTS = 3
@@ -82,7 +84,7 @@ def _id_slices(options: Options, history: int, memory: MemoryChoice) -> list[Sli
         Slice("sureness", recalled, 100),
         Slice("heard", recalled),
         Slice("missed_events", high=MAX_MISSED),
-        Slice("events", (history, ID_COLUMNS), max(items, players, EVENT_KINDS)),
+        Slice("events", (history, len(ID_COLUMNS)), max(items, players, EVENT_KINDS)),
         Slice("settled", _settled_shape(options), 2 * MAX_SETTLED),
     ]
 
@@ -122,10 +124,7 @@ def _feature_slices(options: Options, history: int, memory: MemoryChoice, object
 
 @inlined
 def encode_ids(view: Record, offsets: Record, out: Array) -> None:
-    """Objects, seats, tones and arrows count from 1, so that 0 is "none".
-
-    This is much of a batch's step, so it goes round the table once and looks up few offsets.
-    """
+    """Objects, seats, tones and arrows count from 1, so that 0 is "none"."""
     public, viewer = view.public, view.seat
     players, places = public.players, public.options.penalties
     to_move = (relative(view, public.to_move) + 1) * (public.status == PLAYING)
@@ -133,51 +132,36 @@ def encode_ids(view: Record, offsets: Record, out: Array) -> None:
     at = write_all(out, 0, seats)
     at = write_all(out, at, (public.claim + 1, public.tone + 1, public.shop_top + 1, public.shop_size))
     at = write_all(out, at, (public.round, public.passes))
-    hand, positions = public.options.hand, position_count(public)
-    faces = at + players * (2 + places)
+    at = write_ring(out, at, public.taken, players, viewer, 0)
+    at = write_ring(out, at, public.totals, players, viewer, 0)
+    faces = write_ring(out, at, public.penalty_items, players * places, viewer * places, 1)
+    hand, positions, shows_recall = public.options.hand, position_count(public), offsets.recalled.at != NONE
     for row in range(players):
-        seat = viewer + row - (players if viewer + row >= players else 0)
-        write(out, at + row, public.taken[unsigned(seat)])
-        write(out, at + players + row, public.totals[unsigned(seat)])
-        for place in range(places):
-            item = public.penalty_items[unsigned(seat * places + place)]
-            write(out, at + 2 * players + row * places + place, item + 1)
-        _write_card(public, public.columns[unsigned(seat), 0], out, faces + row * hand, positions)
+        column = public.columns[unsigned(viewer + row - (players if viewer + row >= players else 0))]
+        _write_card(view, column[0], out, faces + row * hand, positions, shows_recall)
         if hand > 1:
-            _write_card(public, public.columns[unsigned(seat), 1], out, faces + row * hand + 1, positions)
+            _write_card(view, column[1], out, faces + row * hand + 1, positions, shows_recall)
     if public.gift != NONE:
-        _write_card(public, public.gift, out, faces + positions - 1, positions)
-    if view.recall.cards and offsets.recalled.at != NONE:
-        _write_recall(view, offsets, out)
+        _write_card(view, public.gift, out, faces + positions - 1, positions, shows_recall)
     for seat in range(players if offsets.settled.at != NONE else 0):
         settled = min(max(public.settled[seat], -MAX_SETTLED), MAX_SETTLED)
         out[offsets.settled.at + relative(view, seat)] = MAX_SETTLED + settled
     first, missed = shown_events(view, offsets)
     at = write_all(out, offsets.missed_events.at, (missed,))
-    for index in range(first, view.event_count):
-        event = view.events[unsigned(index)]
-        seat = event.seat - viewer + (players if event.seat < viewer else 0)
-        at = write_all(out, at, (event.kind + 1, seat + 1, event.item + 1, event.detail + 1))
+    _write_events(out, at, offsets.events.rows, view.events, first, view.event_count, viewer, players)
 
 
 @inlined
-def _write_card(public: Record, card: int, out: Array, at: int, positions: int) -> None:
-    """One position's entries in `face`, `face_down` and `arrow`."""
-    face, arrow = public.face[unsigned(card)], public.arrow[unsigned(card)]
+def _write_card(view: Record, card: int, out: Array, at: int, positions: int, shows_recall: bool) -> None:
+    """One position's entries in the slices from `face` to `heard`."""
+    face, arrow, recall = view.public.face[unsigned(card)], view.public.arrow[unsigned(card)], view.recall
     write(out, at, face + 1)
     write(out, at + positions, face == NONE)
     write(out, at + 2 * positions, arrow + 1)
-
-
-@kernel
-def _write_recall(view: Record, offsets: Record, out: Array) -> None:
-    public, recall = view.public, view.recall
-    for position in range(position_count(public) - (public.gift == NONE)):
-        card = card_at(public, view.seat, position)
-        if has(recall.cards, card):
-            out[offsets.recalled.at + position] = recall.item[card] + 1
-            out[offsets.sureness.at + position] = int(100 * recall.sureness[card] + 0.5)
-            out[offsets.heard.at + position] = has(recall.heard, card)
+    if shows_recall:  # what is forgotten is zero in a view
+        write(out, at + 3 * positions, recall.item[unsigned(card)] + has(recall.cards, card))
+        write(out, at + 4 * positions, int(100 * recall.sureness[unsigned(card)] + 0.5))
+        write(out, at + 5 * positions, has(recall.heard, card))
 
 
 @inlined
@@ -204,8 +188,8 @@ def encode_features(view: Record, offsets: Record, out: Array) -> None:
         put(out, offsets.total_penalties, row, public.totals[seat] / (options.penalties * options.rounds))
         if offsets.settled.at != NONE:
             out[offsets.settled.at + row] = _squashed(public.settled[seat])
-        for index in range(public.taken[seat]):
-            mark(out, offsets.penalties, row, index)
+        for index in range(options.penalties):
+            put(out, offsets.penalties, row * options.penalties + index, index < public.taken[seat])
             mark(out, offsets.penalty_cards, row, public.penalty_items[seat * options.penalties + index])
     _encode_positions(view, offsets, out)
     if public.claim != NONE:
@@ -216,8 +200,8 @@ def encode_features(view: Record, offsets: Record, out: Array) -> None:
         event, row = view.events[index], index - first
         mark(out, offsets.events, row, event.kind)
         mark(out, offsets.events, row, EVENT_KINDS + relative(view, event.seat))
-        if event.detail != NONE:
-            mark(out, offsets.events, row, EVENT_KINDS + public.players + event.detail)
+        details = offsets.events.at + row * offsets.events.width + EVENT_KINDS + public.players
+        out[details], out[details + 1] = event.detail == 0, event.detail == 1
         mark(out, offsets.event_objects, row, event.item)
 
 
@@ -227,13 +211,13 @@ def _encode_positions(view: Record, offsets: Record, out: Array) -> None:
     for position in range(position_count(public) - (public.gift == NONE)):
         card = card_at(public, view.seat, position)
         mark(out, offsets.face, position, public.face[card])
-        mark(out, offsets.arrow, position, public.arrow[card])
+        out[offsets.arrow.at + 2 * position + LEFT] = public.arrow[card] == LEFT
+        out[offsets.arrow.at + 2 * position + RIGHT] = public.arrow[card] == RIGHT
         out[offsets.face_down.at + position] = public.face[card] == NONE
-        if has(recall.cards, card):
-            mark(out, offsets.recalled, position, recall.item[card])
-            put(out, offsets.is_recalled, position, 1.0)
-            put(out, offsets.sureness, position, recall.sureness[card])
-            put(out, offsets.heard, position, has(recall.heard, card))
+        mark(out, offsets.recalled, position, recalled(recall, card))
+        put(out, offsets.is_recalled, position, has(recall.cards, card))
+        put(out, offsets.sureness, position, recall.sureness[card])  # zero if it is forgotten
+        put(out, offsets.heard, position, has(recall.heard, card))
 
 
 @kernel

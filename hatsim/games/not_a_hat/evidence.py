@@ -2,6 +2,7 @@
 
 from hatsim.compiled.intrinsics import lowest_bit
 from hatsim.compiled.jit import Record, kernel
+from hatsim.compiled.vectors import holds
 from hatsim.engine.state import NONE
 from hatsim.games.not_a_hat.positions import is_penalty_card, position_count
 from hatsim.memory.models import recalled
@@ -9,10 +10,8 @@ from hatsim.memory.models import recalled
 
 @kernel
 def is_in_sight(public: Record, item: int) -> bool:
-    for card in range(position_count(public)):
-        if public.face[card] == item:
-            return True
-    return item == public.shop_top or is_penalty_card(public, item)
+    is_face_up: bool = holds(public.face, position_count(public), item)
+    return bool(is_face_up | (item == public.shop_top) | is_penalty_card(public, item))
 
 
 @kernel

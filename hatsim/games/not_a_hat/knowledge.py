@@ -6,6 +6,7 @@ from hatsim.compiled.jit import Record, inlined, kernel
 from hatsim.compiled.streams import below, chance
 from hatsim.engine.state import NONE, is_sealed, observe_shared, restore_shared
 from hatsim.games.not_a_hat import shop
+from hatsim.games.not_a_hat.perception import is_behind, update_memory
 from hatsim.games.not_a_hat.positions import card_at, position_count
 from hatsim.games.not_a_hat.sealing import seal_view
 from hatsim.games.not_a_hat.state import DEALT, DREW, MAX_IN_PLAY, MIXED, REFUSED, TURNED
@@ -15,6 +16,8 @@ from hatsim.memory.state import NO_MODEL
 
 @inlined
 def observe(state: Record, seat: int, view: Record) -> None:
+    if is_behind(state, seat):
+        update_memory(state, seat)
     observe_shared(state, seat, view)
     if view.limited:  # items named in events would bypass the memory limit
         for index in range(view.event_count):
@@ -28,6 +31,8 @@ def resample(view: Record, state: Record) -> None:
     """Samples a state. A face-down card is what the events showed, else as recalled, weighted by sureness."""
     restore_shared(view, state)
     public = state.public
+    for seat in range(public.players):
+        state.perceived[seat] = state.bookkeeping.logged
     shop.restock(state)
     _place_shown_items(view, state)
     shop.take_item(state, public.shop_top)

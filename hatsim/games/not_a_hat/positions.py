@@ -1,6 +1,7 @@
 """Positions: the cards in play as one seat counts them. Its own column comes first, the gift last."""
 
 from hatsim.compiled.jit import Record, inlined
+from hatsim.compiled.vectors import holds
 from hatsim.engine.layout import unsigned
 from hatsim.engine.state import NONE
 from hatsim.memory.models import recalled
@@ -27,13 +28,11 @@ def known_item(public: Record, recall: Record, card: int) -> int:
     """What a seat sees on a card, or else recalls of it; NONE if neither."""
     if card == NONE:
         return NONE
-    return int(public.face[card]) if public.face[card] != NONE else recalled(recall, card)
+    face, belief = int(public.face[unsigned(card)]), recalled(recall, card)
+    return belief if face == NONE else face
 
 
 @inlined
 def is_penalty_card(public: Record, item: int) -> bool:
-    for seat in range(public.players):
-        for index in range(public.taken[seat]):
-            if public.penalty_items[seat * public.options.penalties + index] == item:
-                return True
-    return False
+    places = public.players * public.options.penalties
+    return bool(holds(public.penalty_items, places, item) & (item != NONE))  # an empty place holds NONE

@@ -34,16 +34,15 @@ def relative_moves(view: Record, key: Key, moves: Array) -> None:
         item = known_item(public, view.recall, card)
         if not view.remembers:
             _offer(moves, position, _shown_in_events(view, card) if item == NONE else item)
-        elif item != NONE:  # as a pointer, which a sealed game need not map back
-            _offer(moves, position, public.options.items + position)
+        else:  # as a pointer, which a sealed game need not map back
+            _offer(moves, position, NONE if item == NONE else public.options.items + position)
     _offer(moves, positions, _invented(view, key))
 
 
 @inlined
 def _offer(moves: Array, target: int, item: int) -> None:
-    if item != NONE:
-        moves[FIRST_CLAIM + 2 * target] = claim_action(item, CONFIDENT)
-        moves[FIRST_CLAIM + 2 * target + 1] = claim_action(item, CAUTIOUS)
+    moves[FIRST_CLAIM + 2 * target] = claim_action(item, CONFIDENT) * (item != NONE)
+    moves[FIRST_CLAIM + 2 * target + 1] = claim_action(item, CAUTIOUS) * (item != NONE)
 
 
 @kernel

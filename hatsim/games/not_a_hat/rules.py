@@ -14,7 +14,7 @@ from hatsim.engine.state import (
     next_event,
 )
 from hatsim.games.not_a_hat import shop
-from hatsim.games.not_a_hat.perception import perceive
+from hatsim.games.not_a_hat.perception import remember
 from hatsim.games.not_a_hat.positions import card_at, known_item, position_count
 from hatsim.games.not_a_hat.sealing import true_item
 from hatsim.games.not_a_hat.state import (
@@ -30,8 +30,6 @@ from hatsim.games.not_a_hat.state import (
     REFUSED,
     TURNED,
 )
-from hatsim.memory.models import refresh
-from hatsim.memory.state import NO_MODEL
 
 
 @kernel
@@ -47,7 +45,8 @@ def start(state: Record) -> None:
 def deal(state: Record) -> None:
     public, options = state.public, state.public.options
     begin_deal(state, public.round)
-    since = state.bookkeeping.logged
+    for seat in range(public.players if public.memory_on else 0):
+        state.perceived[seat] = state.bookkeeping.logged
     public.passes = 0
     public.starter = (options.first + public.round) % public.players
     fill_bytes(public.taken, 0)
@@ -63,7 +62,7 @@ def deal(state: Record) -> None:
     _announce(state, DEALT, public.starter, NONE, NONE, NONE, NONE)
     _draw_gift(state, public.starter, public.players * options.hand)
     if public.memory_on:
-        _remember(state, since)
+        remember(state)
 
 
 @inlined
@@ -76,8 +75,8 @@ def legal(view: Record, mask: Array) -> None:
     fill_bytes(mask[FIRST_CLAIM:first_pointer], 1)
     if view.remembers:
         for position in range(position_count(public)):
-            if known_item(public, view.recall, card_at(public, view.seat, position)) != NONE:
-                mask[first_pointer + 2 * position] = mask[first_pointer + 2 * position + 1] = 1
+            is_known = known_item(public, view.recall, card_at(public, view.seat, position)) != NONE
+            mask[first_pointer + 2 * position] = mask[first_pointer + 2 * position + 1] = is_known
 
 
 @inlined
@@ -85,7 +84,6 @@ def step(state: Record, action: int) -> int:
     """Plays a legal action. Returns the action to record: pointing at a position becomes a named claim."""
     public = state.public
     mark_decision(state)
-    since = state.bookkeeping.logged
     if action >= FIRST_CLAIM:
         item, tone = claim_of(state, action)
         action = claim_action(item, tone)
@@ -104,7 +102,7 @@ def step(state: Record, action: int) -> int:
         if public.options.stakes and public.status != PLAYING:
             _settle_stakes(state)
     if public.memory_on:
-        _remember(state, since)
+        remember(state)
     return action
 
 
@@ -221,16 +219,6 @@ def _announce(state: Record, kind: int, seat: int, other: int, card: int, item: 
     event = next_event(state)
     event.kind, event.seat, event.other = kind, seat, other
     event.card, event.item, event.detail = card, item, detail
-
-
-@kernel
-def _remember(state: Record, since: int) -> None:
-    for seat in range(state.public.players):
-        memory = state.memories[seat]
-        if memory.model.kind != NO_MODEL:
-            for number in range(since, state.bookkeeping.logged):
-                perceive(memory, seat, state.log[number % len(state.log)])
-            refresh(memory)
 
 
 @inlined

@@ -1,17 +1,21 @@
 """The shop, shuffled one card at a time: a round uses few of its cards."""
 
+import numpy as np
+
+from hatsim.compiled.intrinsics import copy_bytes
 from hatsim.compiled.jit import Record, inlined, kernel
 from hatsim.compiled.streams import below
 from hatsim.engine.state import NONE, note_draw, scripted_card
 from hatsim.games.not_a_hat.state import LEFT, MAX_ITEMS, MIXED, RIGHT
+
+_ALL_ITEMS = np.arange(MAX_ITEMS, dtype=np.int8)
 
 
 @kernel
 def restock(state: Record) -> None:
     """Marks every item and arrow as unseen."""
     options = state.public.options
-    for item in range(MAX_ITEMS):
-        state.unseen[item] = item
+    copy_bytes(state.unseen, _ALL_ITEMS)
     state.unseen_count = options.items
     black = (options.items + below(state.bookkeeping.stream, 2)) // 2  # an odd card is of either colour
     state.arrows_left[LEFT], state.arrows_left[RIGHT] = black, options.items - black

@@ -79,6 +79,7 @@ SEAL = record(stream=STREAM, left="i8", aliases=("i1", MAX_ITEMS), unused=("i1",
 STATE = record(
     public=PUBLIC,
     bookkeeping=BOOKKEEPING,
+    perceived=("i4", MAX_PLAYERS),  # how many events each seat's memory has been told of
     item=("i1", MAX_IN_PLAY),
     arrow=("i1", MAX_IN_PLAY),
     top_arrow="i1",
