@@ -88,9 +88,9 @@ def print_row(*cells: str) -> None:
 
 def print_ratios(comparisons: list[Comparison], seconds: float) -> None:
     side = ("Values, actions", "Per second")
-    print_row("Work", *side, "Against", *side, "Ratio", "Target", "Share of limit")
-    print("|---|--:|--:|---|--:|--:|--:|--:|--:|")
-    for name, _, against, target, is_threaded in comparisons:
+    print_row("Work", *side, "Against", *side, "Ratio", "Share of limit")
+    print("|---|--:|--:|---|--:|--:|--:|--:|")
+    for name, _, against, is_threaded in comparisons:
         ours, theirs = measure_in_turns((name, against), seconds, is_threaded)
         ratios = [one["rate"] / other["rate"] for one, other in zip(ours, theirs, strict=True)]
         low, middle, high = statistics.quantiles(ratios, method="inclusive")
@@ -100,7 +100,6 @@ def print_ratios(comparisons: list[Comparison], seconds: float) -> None:
             against,
             *cells_of(theirs),
             f"**{middle:.2f}** ({low:.2f} to {high:.2f})",
-            f"{target:g}" if target else "",
             f"{statistics.median(one['share'] for one in ours):.0%}" if ours[0]["share"] else "",
         )
 

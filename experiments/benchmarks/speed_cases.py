@@ -3,11 +3,13 @@
 import random
 from collections.abc import Callable
 from functools import partial
+from itertools import cycle
 from typing import Any, NamedTuple
 
 TABLES = 4096
 SEAT_TABLES = 1024  # as the learner has
 SIMULATIONS = 1000
+REPLAYED_STEPS = 100
 STEPS = 200  # at least, between two readings of the clock
 
 
@@ -47,36 +49,41 @@ def batch(game: str, copy: bool = False, threads: int = 1, count: int = TABLES, 
     return Case(work, (first.observation.shape[1], first.action_mask.shape[1]), limit)
 
 
-def random_learner(env: Any, first: Any) -> Case:
-    """Plays the legal action with the highest of some random numbers, which takes little of the time."""
+def random_learner(env: Any, reset: Callable[[], Any]) -> Case:
+    """Replays the same random moves again and again, so that choosing them is not timed."""
     import numpy as np
 
-    actions = env.action_masks().shape[1]
-    noise = np.random.default_rng(0).integers(1, 256, (17 * SEAT_TABLES, actions), np.uint8)
+    first, rng, steps = reset(), np.random.default_rng(0), []
+    for _ in range(REPLAYED_STEPS):
+        masks = env.action_masks()
+        steps.append((rng.random(masks.shape) * masks).argmax(axis=1))
+        env.step(steps[-1])
+    numbers = cycle(range(REPLAYED_STEPS))
 
     def work() -> int:
-        start = random.randrange(len(noise) - SEAT_TABLES)
-        env.step((env.action_masks().view(np.uint8) * noise[start : start + SEAT_TABLES]).argmax(axis=1))
-        return SEAT_TABLES
+        if (number := next(numbers)) == 0:
+            reset()
+        env.action_masks()
+        env.step(steps[number])
+        return len(first)
 
-    return Case(work, (first.shape[1], actions))
+    return Case(work, (first.shape[1], masks.shape[1]))
 
 
-def vector(opponent: str, **settings: Any) -> Case:
+def vector(opponent: str, renders: bool = False) -> Case:
     import gymnasium
 
-    env = gymnasium.make_vec(
-        "hatsim:hatsim/NotAHat-v0", SEAT_TABLES, opponents=opponent, memory="slots", flat=True, **settings
-    )
-    return random_learner(env, env.reset(seed=0)[0])
+    settings: Any = {"opponents": opponent, "memory": "slots", "render_mode": "ansi" if renders else None}
+    env: Any = gymnasium.make_vec("hatsim:hatsim/NotAHat-v0", SEAT_TABLES, flat=True, **settings)
+    case = random_learner(env, lambda: env.reset(seed=0)[0])
+    return case._replace(work=lambda: (env.render(0), case.work())[1]) if renders else case
 
 
 def sb3(opponent: str) -> Case:
     import hatsim
 
     env = hatsim.sb3_env("not_a_hat", SEAT_TABLES, opponents=opponent, memory="slots")
-    env.seed(0)
-    return random_learner(env, env.reset())
+    return random_learner(env, lambda: (env.seed(0), env.reset())[1])
 
 
 def tournament(bot: Any, games: int) -> Case:
@@ -301,7 +308,10 @@ COMPARISONS = [
     Comparison(f"`batch_env`, {HATS}, copying", partial(batch, "hats", copy=True), PGX),
     Comparison(f"`batch_env`, {HAT_GAME}", partial(batch, "hat_game"), HANABI),
     Comparison(
-        f"`batch_env`, {HAT}, two threads", partial(batch, "not_a_hat", threads=2), ONE_THREAD, is_threaded=True
+        f"`batch_env`, {HAT}, two threads",
+        partial(batch, "not_a_hat", threads=2),
+        ONE_THREAD,
+        is_threaded=True,
     ),
     Comparison(
         f"`batch_env`, {HAT}, two threads, {4 * TABLES:,} tables",
@@ -312,7 +322,7 @@ COMPARISONS = [
     Comparison("Vector environment against `bluffer`", partial(vector, "bluffer"), PGX),
     Comparison("Vector environment against `trained`", partial(vector, "trained"), BLUFFERS),
     Comparison("Vector environment against `tracker`", partial(vector, "tracker"), BLUFFERS),
-    Comparison("Vector environment that can render", partial(vector, "bluffer", render_mode="ansi"), BLUFFERS),
+    Comparison("Vector environment, rendering one table", partial(vector, "bluffer", renders=True), BLUFFERS),
     Comparison("`sb3_env` against `trained`", partial(sb3, "trained"), SB3_BLUFFERS),
     Comparison(f"AEC environment, {HAT}", partial(hatsim_aec, "not_a_hat"), PETTINGZOO),
     Comparison(f"AEC environment, {HATS}", partial(hatsim_aec, "hats"), PETTINGZOO),
