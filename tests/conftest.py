@@ -52,7 +52,7 @@ def run(tmp_path, monkeypatch, capsys):
         return (
             exit_.value.code,
             output,
-            "".join(line for line in errors.splitlines(True) if "compiling" not in line),
+            "".join(line for line in errors.splitlines(True) if "compiling" not in line.lower()),
         )
 
     return command

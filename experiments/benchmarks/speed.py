@@ -26,12 +26,13 @@ from typing import Any
 
 from speed_cases import CASES, COMPARISONS, HAT, HAT_GAME, HATS, Comparison
 
-TURNS, START_UPS = 9, 3
+TURNS, START_UPS = 9, 5
 SINGLE_THREADED = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
 GAMES = {HAT: "not_a_hat", HATS: "hats", HAT_GAME: "hat_game"}
 QUICK_BOTS = {"not_a_hat": [], "hats": ["--bot=greedy", "--bot=random"], "hat_game": ["--bot=random"]}
-WARM_TARGET, COMPILE_TARGET = "about 3", "under 30"
-FIRST_STEP = "import hatsim; env = hatsim.batch_env({!r}, 1); env.reset(); env.step(env.sample_actions())"
+FIRST_STEP = (
+    "import hatsim; env = hatsim.batch_env({!r}, 1); env.reset(); print(env.step(env.sample_actions()))"
+)
 
 
 def rate_of(work: Callable[[], int], seconds: float, clock: Callable[[], float]) -> float:
@@ -54,17 +55,20 @@ def serve(name: str, seconds: float, is_threaded: bool) -> None:
         print(json.dumps({"rate": rate, "sizes": list(map(int, sizes or ())), "share": share}), flush=True)
 
 
-def measure_in_turns(names: tuple[str, str], seconds: float, is_threaded: bool) -> list[list[dict[str, Any]]]:
+def measure_in_turns(
+    names: tuple[str, str], seconds: float, is_threaded: bool, other_version: str | None
+) -> list[list[dict[str, Any]]]:
     """Each side's repeats. Taking turns, both meet the same noise from the machine."""
     variables = os.environ | SINGLE_THREADED | {"JAX_PLATFORMS": "cpu"}
     command = [sys.executable, __file__, "--seconds", str(seconds), *["--threaded"] * is_threaded, "--case"]
+    paths = ({}, {"PYTHONPATH": other_version} if other_version else {})
     repeats: list[list[dict[str, Any]]] = [[], []]
     with ExitStack() as stack:
         sides = [
             stack.enter_context(
-                subprocess.Popen([*command, name], stdin=PIPE, stdout=PIPE, env=variables, text=True)
+                subprocess.Popen([*command, name], stdin=PIPE, stdout=PIPE, env=variables | own, text=True)
             )
-            for name in names
+            for name, own in zip(names, paths, strict=True)
         ]
         for _ in range(1 + TURNS):
             for name, side, own in zip(names, sides, repeats, strict=True):
@@ -74,24 +78,18 @@ def measure_in_turns(names: tuple[str, str], seconds: float, is_threaded: bool) 
     return [own[1:] for own in repeats]  # the first warms up
 
 
-def run_python(name: str, arguments: list[str], variables: dict[str, str]) -> str:
-    command = [sys.executable, *arguments]
-    done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True, check=False)
-    if done.returncode:
-        sys.exit(f"{name} failed: {''.join(done.stderr.strip().splitlines()[-1:])}")
-    return done.stdout
-
-
 def print_row(*cells: str) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def print_ratios(comparisons: list[Comparison], seconds: float) -> None:
+def print_ratios(comparisons: list[Comparison], seconds: float, other_version: str | None = None) -> None:
+    """With `other_version`, a folder where hatsim is installed, each case is compared with itself there."""
     side = ("Values, actions", "Per second")
     print_row("Work", *side, "Against", *side, "Ratio", "Share of limit")
     print("|---|--:|--:|---|--:|--:|--:|--:|")
     for name, _, against, is_threaded in comparisons:
-        ours, theirs = measure_in_turns((name, against), seconds, is_threaded)
+        names = (name, name if other_version else against)
+        ours, theirs = measure_in_turns(names, seconds, is_threaded, other_version)
         ratios = [one["rate"] / other["rate"] for one, other in zip(ours, theirs, strict=True)]
         low, middle, high = statistics.quantiles(ratios, method="inclusive")
         print_row(
@@ -109,43 +107,55 @@ def cells_of(repeats: list[dict[str, Any]]) -> tuple[str, str]:
     return ", ".join(map(str, repeats[0]["sizes"])), f"{rounded:,.0f}"
 
 
-def seconds_of(name: str, arguments: list[str], compile_cache: Path) -> float:
+def seconds_of(arguments: list[str], compile_cache: Path) -> tuple[float, float]:
+    """From the launch of Python to the first line of output, and to the end."""
+    command, variables = [sys.executable, "-u", *arguments], os.environ | {"HATSIM_CACHE": str(compile_cache)}
     start = time.perf_counter()
-    run_python(name, arguments, {"HATSIM_CACHE": str(compile_cache)})
-    return time.perf_counter() - start
+    with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, env=variables, text=True) as process:
+        next(process.stdout or iter(()), None)
+        first_line, (_, errors) = time.perf_counter() - start, process.communicate()
+    if process.returncode:
+        sys.exit(f"{' '.join(arguments)} failed: {errors.strip().splitlines()[-1]}")
+    return first_line, time.perf_counter() - start
 
 
 def print_start_up(titles: list[str]) -> None:
-    print_row("Start-up", "Game", "Seconds", "Target")
+    print_row("Start-up, in seconds", "Game", "To the first output", "To the end")
     print("|---|---|--:|--:|")
     for title in titles:
         game = GAMES[title]
+        tournament = ["-m", "hatsim", "tournament", "--game", game, *QUICK_BOTS[game], "--games=1000"]
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            tournament = [
-                "-m",
-                "hatsim",
-                "tournament",
-                "--game",
-                game,
-                *QUICK_BOTS[game],
-                "--games=1000",
-                "--out",
-            ]
             cold, *warm = (
-                seconds_of(title, [*tournament, str(folder / str(run))], folder / "tournament")
+                seconds_of([*tournament, f"--out={folder / str(run)}"], folder / "tournament")
                 for run in range(1 + START_UPS)
             )
-            batch = seconds_of(title, ["-c", FIRST_STEP.format(game)], folder / "batch")
-        print_row("1,000 games with plots, warm", title, f"{statistics.median(warm):.1f}", WARM_TARGET)
-        print_row("1,000 games with plots, empty cache", title, f"{cold:.1f}", COMPILE_TARGET)
-        print_row("First step of `batch_env`, empty cache", title, f"{batch:.1f}", COMPILE_TARGET)
+            rows = {
+                "1,000 games with a report, warm": tuple(map(statistics.median, zip(*warm, strict=True))),
+                "1,000 games with a report, empty cache": cold,
+                "First step of `batch_env`, empty cache": seconds_of(
+                    ["-c", FIRST_STEP.format(game)], folder / "batch"
+                ),
+            }
+            if title == HAT:
+                demo = ["-m", "hatsim", "demo", f"--out={folder / 'demo'}"]
+                rows["`hatsim demo`, empty cache"] = seconds_of(demo, folder / "empty")
+        for row, times in rows.items():
+            print_row(row, title, *(f"{seconds:.1f}" for seconds in times))
+
+
+def install(commit: str, folder: str) -> None:
+    repository = Path(__file__).resolve().parents[2].as_uri()
+    command = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", f"--target={folder}"]
+    subprocess.run([*command, f"git+{repository}@{commit}"], check=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("words", nargs="*")
     parser.add_argument("--seconds", type=float, default=0.3, help="seconds per repeat")
+    parser.add_argument("--commit", help="compare with this commit of hatsim, not with the peers")
     parser.add_argument("--case", help=argparse.SUPPRESS)
     parser.add_argument("--threaded", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
@@ -160,6 +170,11 @@ def main() -> None:
     titles = [title for title in GAMES if is_wanted(f"Start-up, {title}")]
     if not comparisons and not titles:
         parser.error("no row's name holds any of these words")
+    if commit := arguments.commit:
+        with tempfile.TemporaryDirectory() as folder:
+            install(commit, folder)
+            print_ratios([one._replace(against=commit) for one in comparisons], arguments.seconds, folder)
+        return
     if comparisons:
         print_ratios(comparisons, arguments.seconds)
     if comparisons and titles:

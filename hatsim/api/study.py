@@ -1,6 +1,6 @@
 """`hatsim.study`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -33,14 +33,20 @@ def study(
 
 
 def run_study(
-    planned: Planned, workers: Workers, out: str | PathLike[str] | None, progress: bool
+    planned: Planned,
+    workers: Workers,
+    out: str | PathLike[str] | None,
+    progress: bool,
+    show: Callable[[object], None] | None = None,
 ) -> Results | StudyResults:
     description = planned.description()
     if not planned.study.grid:
-        return run_tournament(planned.cells[0].schedule, description, workers, out, progress)
+        return run_tournament(planned.cells[0].schedule, description, workers, out, progress, show)
     with results_folder(out) as output, store.claiming(output.path, description):
         data = planned.play_into(output.path, workers, progress)
         results = StudyResults(data.summary, [as_results(cell, output) for cell in data.cells])
+        if show:
+            show(results)
         if out is not None:
             results.save_report(output.path)
     return results

@@ -1,6 +1,6 @@
 """`hatsim.tournament`."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from typing import Any
@@ -72,10 +72,14 @@ def run_tournament(
     workers: Workers,
     out: str | PathLike[str] | None,
     progress: bool,
+    show: Callable[[Results], None] | None = None,
 ) -> Results:
+    """`show` gets the results before the report is written, which can take longer than the games."""
     with results_folder(out) as output, store.claiming(output.path, description):
         with progress_bar(schedule.games, progress) as advance:
             results = as_results(play_into(output.path, schedule, description, workers, advance), output)
+        if show:
+            show(results)
         if out is not None:
             results.save_report(output.path)
     return results

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hatsim.cli.arguments import RUNS, show
+from hatsim.cli.arguments import RUNS
 
 
 def demo(
@@ -15,15 +15,17 @@ def demo(
     ] = None,
 ) -> None:
     """Show what memory and judgement are worth: each bot plays alone among copies of one opponent."""
-    from hatsim.api.study import study
+    from hatsim.cli.running import play_study
     from hatsim.core.registry import DEFAULT_GAME, find_game
+    from hatsim.studies.config import Study, parse_study
+    from hatsim.studies.planning import Planned
     from hatsim.tournaments.folder import unused_folder
 
     plan = find_game(DEFAULT_GAME).demo
     assert plan is not None
     folder = out or unused_folder(RUNS, "demo")
     config = {"title": plan.title, "bots": list(plan.bots), "against": plan.against, "games": plan.games}
-    show(study(config, out=folder, progress=True, workers=min(4, os.cpu_count() or 1)))
+    play_study(Planned(Study(**parse_study(config | {"workers": min(4, os.cpu_count() or 1)}))), folder)
     width = max(map(len, plan.bots))
     for spec, line in reversed(list(plan.bots.items())):
         print(f"{spec:<{width}}  {line}")

@@ -60,7 +60,7 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     # Importing Numba and matplotlib makes many objects and no garbage; exiting needs no search for any.
-    gc.set_threshold(200_000)
+    gc.set_threshold(400_000)
     atexit.register(gc.freeze)
     try:
         with warnings.catch_warnings():

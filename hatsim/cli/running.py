@@ -5,7 +5,10 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from hatsim.cli.arguments import RUNS
+from hatsim.api.study import run_study
+from hatsim.cli.arguments import RUNS, show
+from hatsim.cli.compiling import compiled_ahead
+from hatsim.studies.planning import Planned
 from hatsim.tournaments import folder as store
 from hatsim.tournaments.workers import Workers, dask_client
 
@@ -14,6 +17,16 @@ from hatsim.tournaments.workers import Workers, dask_client
 def workers_for(count: int, scheduler: str | None) -> Iterator[Workers]:
     with dask_client(scheduler) if scheduler else nullcontext() as client, Workers(count, client) as pool:
         yield pool
+
+
+def play_study(planned: Planned, out: Path | None, scheduler: str | None = None) -> Path:
+    """Prints the standings, writes the report, and returns its folder."""
+    ahead = nullcontext() if scheduler else compiled_ahead([cell.schedule for cell in planned.cells])
+    with workers_for(planned.study.workers, scheduler) as pool, ahead:
+        planned.size(pool, progress=True)
+        folder = out or default_folder(planned.description(), planned.game.name)
+        run_study(planned, pool, folder, progress=True, show=show)
+    return folder
 
 
 def default_folder(description: dict[str, Any], name: str) -> Path:

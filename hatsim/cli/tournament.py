@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from hatsim.cli import arguments as flag
-from hatsim.cli.arguments import options_from, show
+from hatsim.cli.arguments import options_from
 
 
 def tournament(
@@ -33,8 +33,7 @@ def tournament(
 
     If a run is cut short, the same command resumes it.
     """
-    from hatsim.api.study import run_study
-    from hatsim.cli.running import default_folder, workers_for
+    from hatsim.cli.running import play_study
     from hatsim.studies.config import Study, read_study
     from hatsim.studies.planning import Planned, overridden
     from hatsim.util.text import printable
@@ -48,8 +47,5 @@ def tournament(
     if dry_run:
         print("\n".join(map(printable, planned.outline())))
         return
-    with workers_for(planned.study.workers, scheduler) as pool:
-        planned.size(pool, progress=True)
-        folder = out or default_folder(planned.description(), planned.game.name)
-        show(run_study(planned, pool, folder, progress=True))
+    folder = play_study(planned, out, scheduler)
     print(f"Rows, summary.json, plots and report.html are in {folder}")

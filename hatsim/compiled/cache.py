@@ -12,9 +12,10 @@ import pickle
 import re
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -75,8 +76,13 @@ def _read(name: str) -> tuple[bytes, frozenset[str]] | None:
 
 def _imports(module: ModuleType, source: bytes) -> set[str]:
     # Imports for type checkers never run; following them would make the hash depend on what else is loaded.
-    source = re.sub(rb"if (?:typing\.)?TYPE_CHECKING:", b"if False:", source)
-    return imported_names(compile(source, module.__name__, "exec"), module.__package__)
+    source, changes = re.subn(rb"if (?:typing\.)?TYPE_CHECKING:", b"if False:", source)
+    loader: Any = module.__loader__
+    has_bytecode = (
+        not changes and type(loader) is SourceFileLoader
+    )  # which loads much faster than it compiles
+    code = loader.get_code(None) if has_bytecode else compile(source, module.__name__, "exec")
+    return imported_names(code, module.__package__)
 
 
 def _is_followed(name: str) -> bool:
@@ -105,6 +111,19 @@ def _drop_old_files(folder: Path) -> None:
 @cache
 def _announce() -> None:
     print("hatsim: compiling. This happens once per install for each part in use...", file=sys.stderr)
+
+
+_listeners: list[Callable[[], None]] = [_announce]
+
+
+@contextlib.contextmanager
+def on_compiling(listener: Callable[[], None]) -> Iterator[None]:
+    """Calls `listener` whenever a function is not in the cache, just before it is compiled."""
+    _listeners.append(listener)
+    try:
+        yield
+    finally:
+        _listeners.remove(listener)
 
 
 def _external_symbols(library: Any) -> list[str]:
@@ -156,8 +175,9 @@ class SourceKeyedCache(NullCache):
                 digest, payload = data[:32], data[32:]
                 if sha256(payload).digest() == digest:  # damaged machine code would crash
                     return _rebuild(target_context, *pickle.loads(payload))
+        for listener in _listeners:
+            listener()
         target_context.refresh()
-        _announce()
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:

@@ -5,6 +5,7 @@ fit is here. The tests compare it with choix where that applies.
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -18,6 +19,7 @@ ELO = 400 / math.log(10)
 PRIOR = (ELO / 1000) ** 2
 """The precision of a normal prior with a deviation of 1,000 points, which keeps an unbeaten bot finite."""
 MAX_STEPS = 200
+ROOT_STEPS = 2**44
 FARTHEST = 4000 / ELO
 """A bound farther than this from its rating says nothing, and is null."""
 
@@ -94,11 +96,11 @@ def _even_with(strengths: Array) -> float:
 
 
 def _root(rising: Callable[[float], float], target: float, low: float, high: float) -> float | None:
-    from scipy.optimize import brentq  # slow to import, and workers never need it
-
+    """By bisection: SciPy's solvers take longer to import than a short tournament does to play."""
     if not rising(low) < target < rising(high):
         return None
-    return float(brentq(lambda at: rising(at) - target, low, high))
+    step = (high - low) / ROOT_STEPS
+    return float(low + step * bisect_left(range(ROOT_STEPS), target, key=lambda at: rising(low + step * at)))
 
 
 def _fit(design: Array, won: Array, played: Array) -> tuple[Array, Array]:
