@@ -30,8 +30,8 @@ class WatchedSession(Session):
 
     handed: tuple[View, tuple[Any, ...]] | None = None
 
-    def view(self, seat: int | None = None) -> View:
-        view = super().view(seat)
+    def mover_view(self) -> View:
+        view = super().mover_view()
         self.handed = view, _contents(view)
         return view
 

@@ -174,7 +174,7 @@ def entry_point(
 
 def with_machine_code(function: Any) -> Any:
     """A twin of a kernel that gets machine code of its own. Numba's own functions always have."""
-    if not isinstance(function, _Dispatcher):
+    if not hasattr(function, "source_cache"):  # an unpickled kernel has Numba's own compiler too
         return function
     return _dispatcher(function.py_func, function.targetoptions, function.source_cache, is_entry=True)
 

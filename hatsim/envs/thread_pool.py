@@ -26,6 +26,7 @@ HEAD_START = 120
 the interpreter's lock. Waiting for that lock would put the thread to sleep."""
 GIVEN, DONE = 0, 16
 """Where a thread's counts of jobs lie, on different cache lines."""
+_CORES = os.cpu_count() or 1
 
 
 @cache
@@ -63,8 +64,9 @@ class ThreadPool:
             return [call(*parts[0])]
         if self._process != os.getpid():
             self.close()
+        polls = len(parts) <= _CORES  # or a polling thread would keep a working one from its core
         while len(self._threads) < len(parts) - 1:
-            self._start_thread()
+            self._start_thread(polls)
         replies: list[SimpleQueue[Any]] = [SimpleQueue() for _ in parts[1:]]
         try:
             for inbox, arguments, reply in zip(self._inboxes, parts[1:], replies, strict=False):
@@ -73,7 +75,8 @@ class ThreadPool:
                 counts[GIVEN] += 1
             results = [call(*parts[0])]
             for counts, reply in zip(self._counts, replies, strict=False):
-                _waiters()[1](counts)
+                if polls:
+                    _waiters()[1](counts)
                 results.append(reply.get())
         except BaseException:  # even after an interrupt, no thread may go on writing
             self.close()
@@ -83,10 +86,10 @@ class ThreadPool:
                 raise result
         return results
 
-    def _start_thread(self) -> None:
+    def _start_thread(self, polls: bool) -> None:
         inbox: SimpleQueue[Job | None] = SimpleQueue()
         counts = np.zeros(2 * DONE, np.int64)
-        arguments = (inbox, counts, _waiters()[0])
+        arguments = (inbox, counts, _waiters()[0] if polls else None)
         thread = threading.Thread(target=_serve, args=arguments, name="hatsim-batch", daemon=True)
         thread.start()
         self._inboxes.append(inbox)
@@ -105,11 +108,12 @@ def _stop_threads(inboxes: list[SimpleQueue[Job | None]]) -> None:
         inboxes.pop().put(None)
 
 
-def _serve(inbox: SimpleQueue[Job | None], counts: Array, await_job: Callable[[Array], None]) -> None:
+def _serve(inbox: SimpleQueue[Job | None], counts: Array, await_job: Callable[[Array], None] | None) -> None:
     while job := inbox.get():
         call, arguments, reply = job
         try:
             reply.put(call(*arguments))
         except BaseException as error:
             reply.put(error)
-        await_job(counts)
+        if await_job:
+            await_job(counts)

@@ -65,9 +65,14 @@ BOT_OPTIONS = {
 BOT_SPECS = {
     "not_a_hat": ["bluffer(memory=decay)", "counter(memory=interference)"],
 }
+SLOW_BOTS = ("ismcts", "tracker", "expert")
 NEED_A_FILE = ("policy", "maskable_ppo")  # checked in tests/agents/training, with files made there
 ONE_TABLE = {("not_a_hat", "trained"): [{"players": 4}], ("hats", "trained"): [{"players": 2}]}
 ONE_TABLE |= {("not_a_hat", "tracker"): [{"players": 4}], ("hats", "expert"): [{"players": 2}]}
+
+
+def slow_if(condition):
+    return [pytest.mark.slow] if condition else []
 
 
 def reports(kind, phrase):
@@ -78,7 +83,11 @@ def reports(kind, phrase):
 
 @pytest.mark.parametrize(
     ("game", "settings"),
-    [(game, settings) for game in game_names() for settings in [{}, *SETTINGS.get(game, [])]],
+    [
+        pytest.param(game, settings, marks=slow_if(index > 1))
+        for game in game_names()
+        for index, settings in enumerate([{}, *SETTINGS.get(game, [])])
+    ],
     ids=str,
 )
 def test_every_game_passes(game, settings):
@@ -88,11 +97,11 @@ def test_every_game_passes(game, settings):
 @pytest.mark.parametrize(
     ("game", "bot", "options"),
     [
-        (game, bot, options)
+        pytest.param(game, bot, options, marks=slow_if(index > 0 or bot in SLOW_BOTS))
         for game in game_names()
         for bot in [*registered_bots(game), *BOT_SPECS.get(game, [])]
         if bot not in (*NEED_A_FILE, "llm")  # that one needs a server, and is checked in tests/agents/llm
-        for options in ONE_TABLE.get((game, bot), [{}, *BOT_OPTIONS.get(game, [])])
+        for index, options in enumerate(ONE_TABLE.get((game, bot), [{}, *BOT_OPTIONS.get(game, [])]))
     ],
     ids=str,
 )
@@ -128,6 +137,7 @@ def test_a_broken_bot_is_reported(name):
         hatsim.check_bot("not_a_hat", bot)
 
 
+@pytest.mark.slow
 def test_a_bot_that_plays_otherwise_on_workers_is_reported():
     cloudpickle.register_pickle_by_value(broken_bots)
     try:

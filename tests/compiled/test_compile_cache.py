@@ -88,6 +88,7 @@ def test_the_cache_is_used_notices_an_edit_in_an_imported_file_and_survives_dama
     assert project.run() == (2, 1)
 
 
+@pytest.mark.slow
 def test_entries_are_readable_by_others_and_load_without_numbas_compiler(project):
     project.write("helper.py", HELPER.format(1))
     project.write("main.py", MAIN + "import sys; print('numba.np.linalg' in sys.modules)")
@@ -103,6 +104,7 @@ def test_a_function_compiled_with_other_options_has_its_own_entry(project):
     assert project.run() == (1, 1)
 
 
+@pytest.mark.slow
 def test_relative_imports_are_followed(project):
     project.write("helper/__init__.py", "from .inner.code import answer")
     project.write("helper/inner/__init__.py", "")
@@ -121,6 +123,7 @@ def test_an_import_for_type_checkers_is_not_followed(project):
     assert project.hash("user") == project.hash("user", before="import hints") != "None"
 
 
+@pytest.mark.slow
 def test_a_library_installed_in_any_folder_is_left_out_of_the_hash(project):
     project.write("user.py", "import library.generated, beside")
     project.write("target/library-1.0.dist-info/METADATA", "")
@@ -134,6 +137,7 @@ def test_a_library_installed_in_any_folder_is_left_out_of_the_hash(project):
     assert project.hash("user", "target") != first
 
 
+@pytest.mark.slow
 def test_an_installed_package_with_kernels_is_in_the_hash(project):
     project.write("user.py", "import helper")
     hashes = set()
@@ -143,6 +147,7 @@ def test_an_installed_package_with_kernels_is_in_the_hash(project):
     assert len(hashes) == 2
 
 
+@pytest.mark.slow
 def test_dependencies_without_a_source_file_are_hashed(project):
     project.write("user.py", "import bytecode, zipped, extensions._speedups")
     shutil.copy(_speedups.__file__, project.write("extensions/__init__.py", "").parent)
@@ -157,6 +162,7 @@ def test_dependencies_without_a_source_file_are_hashed(project):
     assert len(hashes - {"None"}) == 3
 
 
+@pytest.mark.slow
 def test_hashing_survives_another_parse_that_interrupts_it(project):
     """In Python 3.11.7 a garbage collection inside `ast.parse` can switch to a thread that parses too.
 
@@ -170,6 +176,7 @@ def test_hashing_survives_another_parse_that_interrupts_it(project):
     assert project.hash("user", before=interrupt) == project.hash("user") != "None"
 
 
+@pytest.mark.slow
 def test_compiling_drops_only_hatsims_own_old_files(project):
     project.write("helper.py", HELPER.format(1))
     project.run()

@@ -59,6 +59,7 @@ assert quoted.signatures == [(numba.int8, numba.float64)]
 
 
 @pytest.mark.parametrize("header", ["", "from __future__ import annotations"])
+@pytest.mark.slow
 def test_any_signature_compiles_and_loads_from_the_cache(tmp_path, header):
     (tmp_path / "kernels.py").write_text(header + KERNELS)
     for caller in ("first", "second"):  # the second is compiled against cached kernels

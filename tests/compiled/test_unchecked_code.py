@@ -31,6 +31,7 @@ def play(game):
 
 
 @pytest.mark.parametrize("game", BOTS)
+@pytest.mark.slow
 def test_results_are_the_same_without_bounds_checks(game):
     env = {name: value for name, value in os.environ.items() if name != "NUMBA_BOUNDSCHECK"}
     done = subprocess.run([sys.executable, __file__, game], env=env, capture_output=True, text=True)

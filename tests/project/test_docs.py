@@ -81,6 +81,7 @@ def test_a_pages_samples_run(page, namespace):
     [pytest.param(path, marks=[pytest.mark.slow] * (path.name in SLOW_NOTEBOOKS)) for path in NOTEBOOKS],
     ids=name_of,
 )
+@pytest.mark.slow
 def test_a_notebook_runs(notebook, namespace):
     for number, cell in enumerate(cells(notebook, "code"), 1):
         exec(compile("".join(cell["source"]), f"{notebook.name}, code cell {number}", "exec"), namespace)

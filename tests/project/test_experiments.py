@@ -33,6 +33,7 @@ def test_a_study_plans_and_is_published(path, run):
 
 
 @every_study
+@pytest.mark.slow
 def test_a_study_plays(path):
     results = hatsim.study(path, games=1, options=NEEDS_A_MODEL.get(path.stem, {}))
     for cell in getattr(results, "cells", [results]):
@@ -78,6 +79,7 @@ def test_the_one_pass_formula(recall, stakes, expected):
     assert says_lie(recall, stakes) is expected
 
 
+@pytest.mark.slow
 def test_the_map_gives_the_liars_win_rate_less_the_honest_bots():
     results = hatsim.study(EXPERIMENTS / "lying.toml", games=8)
     cells = runpy.run_path(str(EXPERIMENTS / "finding_plots.py"))["lying_cells"](results)

@@ -33,6 +33,7 @@ def test_it_passes_the_checks_and_follows_its_settings(impatient):
     assert (games["moves"] == 2 * games["score"]).all()
 
 
+@pytest.mark.slow
 def test_it_reaches_worker_processes_beside_a_python_bot(impatient):
     one, two = (hatsim.tournament("not_a_hat", [impatient, InPython], games=16, workers=n) for n in (1, 2))
     assert one.rows.equals(two.rows)

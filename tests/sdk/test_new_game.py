@@ -150,6 +150,7 @@ def kuhn_site(tmp_path):
     return site
 
 
+@pytest.mark.slow
 def test_kuhn_installs_with_pip_and_works_everywhere(kuhn_site, tmp_path):
     assert "Won by" in run_python(EVERYWHERE, tmp_path, kuhn_site, input="bet\nbet\n")
     assert "Kuhn poker" in (tmp_path / "played.html").read_text("utf-8")
@@ -169,6 +170,7 @@ assert bots["own"]["mean_score"]["low"] > 0.2, bots  # the best reply to random 
     run_python(script, tmp_path, kuhn_site)
 
 
+@pytest.mark.slow
 def test_a_game_needs_only_the_required_parts(tmp_path):
     register(site := tmp_path / "site", "bare", "bare-v2 = bare:DEFINITION")
     (site / "bare.py").write_text(BARE)

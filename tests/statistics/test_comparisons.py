@@ -57,6 +57,7 @@ def simulated(strengths, players, games, rng, sides=None, per_deal=1):
 
 
 @pytest.mark.parametrize(("players", "sides", "per_deal"), [(2, None, 1), (5, None, 4), (4, 2, 2)])
+@pytest.mark.slow
 def test_rating_intervals_cover_known_strengths(players, sides, per_deal):
     rng, strengths = np.random.default_rng(0), [-0.9, 0.0, 0.2, 0.7]
     covered = [
@@ -165,6 +166,7 @@ def test_holms_correction_by_hand():
     assert [figure["p"] for figure in corrected(differences, SHARE)] == pytest.approx([0.06, 0.03, 0.06])
 
 
+@pytest.mark.slow
 def test_equal_bots_seldom_differ_in_any_of_many_comparisons():
     rng = np.random.default_rng(5)
     runs = [simulated([0] * 6, 4, 600, rng, per_deal=3)["differences"]["win_rate"] for _ in range(400)]

@@ -30,6 +30,7 @@ def mean_of(scores, limits=ANY):
 
 
 @pytest.mark.parametrize("kind", list(SIMULATION["KINDS"]))
+@pytest.mark.slow
 def test_every_kind_of_figure_covers_the_truth_at_ten_deals(kind):
     assert min(SIMULATION["coverage"](kind, deals=10, runs=240).values()) >= 0.9
 
@@ -142,6 +143,7 @@ def test_intervals_cover_the_truth_when_the_trials_of_a_deal_are_correlated(deal
     assert 0.93 <= found <= (0.97 if deals > 100 else 0.999)  # few deals get a wide allowance
 
 
+@pytest.mark.slow
 def test_intervals_of_real_tournaments_cover_par():
     labels, runs, deals = "abcd", 150, 40
     results = hatsim.tournament(bots=dict.fromkeys(labels, "bluffer(capacity=2)"), games=runs * deals * 4)

@@ -22,6 +22,7 @@ def score(bot, task, **rest):
 
 
 @pytest.mark.parametrize("name", QUICK + LONG)
+@pytest.mark.slow
 def test_the_references_score_0_and_1(name):
     for bot, expected in ((TASKS[name].naive, 0), (TASKS[name].strong, 1)):
         found = score(bot, name)
@@ -30,6 +31,7 @@ def test_the_references_score_0_and_1(name):
 
 
 @pytest.mark.parametrize("name", MEMORY)
+@pytest.mark.slow
 def test_no_memory_scores_nothing_until_the_twin_gives_the_cards(name):
     for doubts in (0, 0.5, 1):
         assert score(f"amnesiac(doubts={doubts})", name, games=600)["high"] < 0.2
@@ -43,6 +45,7 @@ def test_neither_always_nor_never_scores(name, habit, rate):
 
 
 @pytest.mark.parametrize("name", QUICK + LONG)
+@pytest.mark.slow
 def test_no_constant_strategy_scores(name):
     for bot in runpy.run_path(str(EXPERIMENTS / "attacks.py"))["CONSTANTS"].values():
         assert score(bot, name, games=40)["value"] < 0.2

@@ -75,6 +75,7 @@ def test_results_say_why_most_games_are_ties_or_capped(results):
     assert "max_passes" in warning
 
 
+@pytest.mark.slow
 def test_the_demo_tells_its_bots_apart(run, tmp_path):
     status, output, _ = run("demo", "--out", "demo")
     summary = json.loads((tmp_path / "demo/summary.json").read_bytes())

@@ -33,6 +33,7 @@ class Mine:
 """
 
 
+@pytest.mark.slow
 def test_a_strangers_folder_runs_no_code(tmp_path):
     for name in ("colorama", "numba", "polars", "typer"):
         (tmp_path / f"{name}.py").write_text("open('ran', 'w')")
@@ -50,6 +51,7 @@ def test_only_a_bot_that_lies_in_the_working_folder_puts_it_on_the_path(run, tmp
         assert (str(Path.cwd()) in sys.path) == is_searched
 
 
+@pytest.mark.slow
 def test_workers_end_with_the_main_process(tmp_path):
     (tmp_path / "mine.py").write_text(STUCK)
     command = [*HATSIM, "tournament", "--bot", "mine.py:Mine", "--games", "8", "--workers", "2"]

@@ -54,6 +54,7 @@ def assert_same(results, expected):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_the_same_command_resumes_after_a_signal(bots, ending):
     command = [
         sys.executable,
@@ -86,6 +87,7 @@ def test_the_same_command_resumes_after_a_signal(bots, ending):
 
 
 @pytest.mark.usefixtures("no_report")
+@pytest.mark.slow
 def test_after_a_dead_worker(bots, monkeypatch):
     monkeypatch.setenv("TROUBLE", "die")
     with pytest.raises(hatsim.HatsimError, match=r"(?s)worker process died.*resumes"):
@@ -167,6 +169,7 @@ def test_a_folder_in_use_is_refused(tmp_path):
         hatsim.tournament(games=4, out=tmp_path)
 
 
+@pytest.mark.slow
 def test_any_executor_gets_the_bots_code_with_no_shared_disk(bots):
     expected = hatsim.tournament(bots=bots, games=40)
     made = {spec: hatsim.make_bot("not_a_hat", spec) for spec in bots}

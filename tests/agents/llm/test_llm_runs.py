@@ -73,6 +73,7 @@ def test_of_two_replies_to_one_request_both_tables_get_the_same(server):
     assert (bot.usage().requests, bot.usage().decisions) == (2, 1)
 
 
+@pytest.mark.slow
 def test_an_outage_stops_the_run_and_the_same_command_resumes_it(server, run, tmp_path):
     command = ["tournament", "--players", "3", "--set", "items=12", "--set", "penalties=2", "--games", "24"]
     command += ["--bot", "random", "--bot"]
@@ -111,6 +112,7 @@ def test_a_server_that_goes_away_is_an_outage(server):
         first_move(bot, seed=1)
 
 
+@pytest.mark.slow
 def test_the_budget_holds_across_workers_and_raising_it_resumes(server, tmp_path):
     server.answer = lambda request: says("") if request["seed"] % 3 == 0 else by_schema(request)
     run = {"games": 24, "out": tmp_path / "out", "retries": 0}

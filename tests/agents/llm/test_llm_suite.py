@@ -5,6 +5,7 @@ from mock_llm import fails, mock_server, says  # noqa: F401
 import hatsim
 
 
+@pytest.mark.slow
 def test_a_dry_run_counts_a_few_hundred_requests_a_task_and_sends_none(server, run):
     status, output, errors = run("evaluate", "--bot", server.spec(), "--dry-run")
     assert (status, errors) == (0, "")
@@ -14,6 +15,7 @@ def test_a_dry_run_counts_a_few_hundred_requests_a_task_and_sends_none(server, r
     assert server.requests == []
 
 
+@pytest.mark.slow
 def test_a_model_plays_its_shorter_default_and_resumes_without_a_request(server, tmp_path):
     first = hatsim.evaluate(server.spec(), "recall-easy", out=tmp_path / "run").summary["tasks"]
     asked = len(server.requests)

@@ -102,6 +102,7 @@ def test_a_checkpoint_never_runs_the_code_that_it_names(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
 def test_the_tracker_remembers_the_full_deck_as_well_as_a_perfect_memory():
     bots = hatsim.tournament(bots=["tracker"], against="bluffer", games=600).summary["bots"]
     assert bots["tracker"]["win_rate"]["low"] > 0.7
@@ -136,6 +137,7 @@ def test_a_policy_is_an_opponent_with_its_own_memory_and_encoding(tmp_path):
     assert max(env.unwrapped.game.scores) == env.unwrapped.options["penalties"]
 
 
+@pytest.mark.slow
 def test_playing_does_not_import_torch(tmp_path):
     code = (
         "import sys, hatsim\n"

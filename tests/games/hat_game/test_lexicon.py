@@ -17,6 +17,7 @@ def test_there_are_enough_plain_nouns():
     assert {"hat", "mouse", "body"} <= set(NOUNS)
 
 
+@pytest.mark.slow
 def test_no_guess_matches_two_nouns():
     assert [(a, b) for a in NOUNS for b in NOUNS if a < b and referee.matches(a, b)] == []
 

@@ -43,6 +43,7 @@ def test_an_invisible_character_hides_nothing():
     assert foul("h\u200ba\u00adt", "hat")
 
 
+@pytest.mark.slow
 def test_foul_pairs_equal_brute_force():
     slips = [*sorted({case[0] for case in CASES}), "hat", "", "?"]
     tokens = [*sorted({case[1] for case in CASES}), "", "?"]

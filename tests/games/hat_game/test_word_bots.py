@@ -74,6 +74,7 @@ def test_they_play_whole_games_without_a_foul(options):
     assert "foul" not in {event.kind for event in events}
 
 
+@pytest.mark.slow
 def test_no_opening_clue_for_a_shipped_noun_fouls():
     for noun in lexicon.nouns():
         game = position([noun], [])

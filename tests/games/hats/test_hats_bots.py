@@ -24,6 +24,7 @@ def figure(results, bot, name="win_rate"):
         ("ismcts(simulations=300)", "greedy", 4, 96, 1 / 2),
     ],
 )
+@pytest.mark.slow
 def test_the_whole_interval_of_the_stronger_bot_clears_the_bar(bot, rival, players, games, bar):
     results = hatsim.tournament("hats", [bot, rival], players=players, games=games)
     assert figure(results, bot)["low"] > bar

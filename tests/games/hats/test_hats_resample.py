@@ -36,6 +36,7 @@ def assert_distribution(counts, expected):
 
 
 @pytest.mark.parametrize("name", POSITIONS)
+@pytest.mark.slow
 def test_samples_follow_the_enumeration_of_all_histories(name):
     plan, players, viewer = POSITIONS[name]
     game, steps = play_plan(plan, players, viewer, seed=0)

@@ -32,6 +32,7 @@ def ducks(memory, moves, seat, **options):
         ("decay(d=0.9, noise=0.6, threshold=-1)", 0.9, 0.6, -1, 3, 0, 1),
     ],
 )
+@pytest.mark.slow
 def test_decay_recalls_with_act_r_probability(memory, d, noise, threshold, passes, seat, presentations):
     moves = ["claim duck", "accept", *["claim zipper", "refuse"] * (passes - 1)]
     activation = math.log(presentations * (passes + 1) ** -d)
@@ -72,6 +73,7 @@ def test_slots_fill_up_to_their_capacity(capacity):
 
 @pytest.mark.parametrize("trust", [0, 0.3, 1])
 @pytest.mark.parametrize("model", ["perfect(", "slots(", "decay(threshold=-10,", "interference(rate=0,"])
+@pytest.mark.slow
 def test_an_accepted_claim_overwrites_memory_as_often_as_it_is_trusted(model, trust):
     cards = Counter(
         (card.recalled, card.heard) for card in ducks(f"{model}trust={trust})", ["claim zipper", "accept"], 2)

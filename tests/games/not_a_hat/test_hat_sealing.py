@@ -124,6 +124,7 @@ def test_honest_play_loses_nothing():
     assert plain["low"] < sealed["value"] < plain["high"]
 
 
+@pytest.mark.slow
 def test_notes_win_games_unless_the_memory_is_sealed():
     def gains(memory):
         bots = {kind.__name__: kind(memory) for kind in (NoteTaker, Doubter, CodeBreaker, Honest)}
