@@ -1,5 +1,6 @@
 """A language model on the suite, against the mock server."""
 
+import pytest
 from mock_llm import fails, mock_server, says  # noqa: F401
 
 import hatsim
