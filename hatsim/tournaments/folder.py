@@ -24,7 +24,7 @@ from hatsim.util.files import as_json, atomically, is_in_use, owning, write_json
 
 FORMAT = "hatsim-results/1"
 RUN, SUMMARY, FAILURE, ROWS = "run.json", "summary.json", "failure.json", "rows"
-INCIDENTAL = ("title", "config", "compiled", "versions")
+INCIDENTAL = ("title", "config", "compiled", "release", "versions")
 """What may differ in a run that is resumed."""
 
 
@@ -106,7 +106,10 @@ def check_same_run(folder: Path, description: Mapping[str, Any]) -> None:
 def _upgraded(stored: dict[str, Any]) -> dict[str, Any]:
     """A stored description with the keys and options that were added since, at their defaults."""
     if isinstance(runs := stored.get("runs"), dict):
-        return stored | {"runs": {cell: _upgraded(dict(run)) for cell, run in runs.items()}}
+        essential = {
+            cell: {key: run[key] for key in run if key not in INCIDENTAL} for cell, run in runs.items()
+        }
+        return stored | {"runs": {cell: _upgraded(run) for cell, run in essential.items()}}
     if stored.get("game") not in game_names() or not isinstance(stored.get("options"), dict):
         return stored
     options = find_game(stored["game"]).options

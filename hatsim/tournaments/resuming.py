@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from hatsim.tournaments import folder as store
+from hatsim.tournaments.identity import versions
 from hatsim.tournaments.play import play_chunk
 from hatsim.tournaments.rerun import first_difference
 from hatsim.tournaments.schedule import Schedule
@@ -11,7 +12,11 @@ from hatsim.util.errors import InputError, quoted, warn
 
 def confirm_rows(folder: Path, schedule: Schedule) -> None:
     """Plays the first stored chunk again if there is a doubt, and refuses the folder if it differs."""
-    if (doubt := _doubt(folder, schedule)) is None:
+    doubt = _doubt(folder, schedule)
+    if (
+        doubt is None
+        and store.read_json(folder / store.RUN, store.FORMAT).get("release") == versions()["hatsim"]
+    ):
         return
     files, chunks = store.chunk_files(folder), {deals.start: deals for deals in schedule.chunks()}
     sound = (rows for rows in map(store.read_chunk, files) if rows is not None and len(rows))
@@ -20,14 +25,16 @@ def confirm_rows(folder: Path, schedule: Schedule) -> None:
     fits = all(store.first_deal_of(path) in chunks for path in files)
     played = play_chunk(schedule, chunks[stored["deal"][0]]).parquet if fits else None
     if played is None or first_difference(stored, store.from_parquet(played)) is not None:
+        cause = doubt or "another release of hatsim began the run"
         raise InputError(
-            f"{folder} holds another study, which is never overwritten: {doubt}, and its games come out "
+            f"{folder} holds another study, which is never overwritten: {cause}, and its games come out "
             "differently when they are played again; choose another folder"
         )
-    warn(
-        f"In {folder}, {doubt}. The run is resumed, as {stored['game'].n_unique():,} of its games "
-        "came out the same when played again. If a bot has changed, use a new folder."
-    )
+    if doubt:  # a new release alone needs no warning, as its bots play as the old one's did
+        warn(
+            f"In {folder}, {doubt}. The run is resumed, as {stored['game'].n_unique():,} of its games "
+            "came out the same when played again. If a bot has changed, use a new folder."
+        )
 
 
 def _doubt(folder: Path, schedule: Schedule) -> str | None:

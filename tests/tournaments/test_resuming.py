@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -213,3 +214,17 @@ def test_claim_rows_add_up_to_the_figures():
             figures["bluff_success"]["value"]
         )
     assert set(claims["intent"]) == {"sincere", "guess", "lie"}
+
+
+@pytest.mark.parametrize("played_with_seed", [0, 1])
+def test_a_run_of_another_release_resumes_only_if_its_games_come_out_the_same(tmp_path, played_with_seed):
+    stored = hatsim.tournament("not_a_hat", ["bluffer"], games=128, seed=played_with_seed)
+    folder = shutil.copytree(stored.folder, tmp_path / "run")
+    description = json.loads((folder / "run.json").read_text()) | {"seed": 0, "release": "0.0.1"}
+    (folder / "run.json").write_text(json.dumps(description))
+    store.chunk_files(folder)[-1].unlink()
+    if played_with_seed:
+        with pytest.raises(hatsim.InputError, match=r"another release .* come out differently"):
+            hatsim.tournament("not_a_hat", ["bluffer"], games=128, out=folder)
+    else:
+        assert hatsim.tournament("not_a_hat", ["bluffer"], games=128, out=folder).rows.equals(stored.rows)
