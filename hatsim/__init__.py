@@ -4,7 +4,7 @@ import lazy_loader
 
 from hatsim.envs.registration import register_all
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # `__init__.pyi` lists the exports. Each is imported on first use, so that `import hatsim` and
 # `hatsim --help` need neither Numba nor matplotlib.
