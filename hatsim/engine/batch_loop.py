@@ -67,7 +67,6 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
     @kernel
     def fetch_ahead(states: Array, table: int) -> None:
         if table + 2 * LOOK_AHEAD < len(states):
-            fetch_front(states[table + 2 * LOOK_AHEAD])
             state = states[table + LOOK_AHEAD]
             fetch_events(state)
             if state.bookkeeping.modelled:  # the move may point at a recalled card
@@ -96,6 +95,8 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
         fill_bytes(moves[start:stop], 0)
         fill_bytes(observations[start:stop], 0)
         for table in range(start, stop):
+            if table + GROUP + LOOK_AHEAD < len(states):
+                fetch_front(states[table + GROUP + LOOK_AHEAD])
             state = states[table]
             seats[table] = seat = state.public.to_move
             offer(state, seat, view, legal[table], moves[table], naming_key(state))
