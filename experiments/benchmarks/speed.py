@@ -61,7 +61,7 @@ def measure_in_turns(
     """Each side's repeats. Taking turns, both meet the same noise from the machine."""
     variables = os.environ | SINGLE_THREADED | {"JAX_PLATFORMS": "cpu"}
     command = [sys.executable, __file__, "--seconds", str(seconds), *["--threaded"] * is_threaded, "--case"]
-    paths = ({}, {"PYTHONPATH": other_version} if other_version else {})
+    paths: tuple[dict[str, str], ...] = ({}, {"PYTHONPATH": other_version} if other_version else {})
     repeats: list[list[dict[str, Any]]] = [[], []]
     with ExitStack() as stack:
         sides = [

@@ -111,7 +111,7 @@ def _compile(
     modules = [function.__module__]
     if rules is not None:
         modules.append(rules.__name__)
-        # Numba names the machine code after this, and each game's version needs its own name.
+        # The cache knows a function by this name, and each game's version needs its own.
         function.__qualname__ = f"{rules.__name__}.{function.__qualname__.replace('.<locals>', '')}"
     settings = {
         "nopython": True,
@@ -132,11 +132,7 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A kernel that is inlined into its callers.
-
-    A kernel that takes the records of several games must use this. Numba numbers record types anew in each
-    process, so cached versions for different games could otherwise get the same symbol name.
-    """
+    """A kernel that is inlined into its callers."""
     return _compile(function, forceinline=True)
 
 

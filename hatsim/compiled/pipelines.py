@@ -4,6 +4,7 @@ Numba optimises each function together with all that it calls, and makes machine
 is five calls deep would go through that five times.
 """
 
+import secrets
 from typing import Any, ClassVar
 
 from llvmlite import binding, ir
@@ -83,6 +84,8 @@ class EntryPipeline(compiler.CompilerBase):
 
     def define_pipelines(self) -> list[Any]:
         state = self.state
+        # Numba counts from 1 in each process, so two functions in the cache could get the same symbol.
+        state.func_id.unique_id = secrets.randbits(64)
         state.library = self.library_class(state.targetctx.codegen(), state.func_id.func_qualname)
         state.library.enable_object_caching()
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(state)

@@ -47,11 +47,14 @@ def _cast(builder: Any, vector: Any, element: Any) -> Any:
 
 
 def _vector_pointer(context: Any, builder: Any, kind: Any, value: Any, at: Any, count: int) -> Any:
-    """A pointer to `count` elements of an array, from index `at` on, as one vector."""
+    """A pointer to `count` elements of an array, from index `at` on, as one vector. Records are bytes."""
     array = context.make_array(kind)(context, builder, value)
     if context.enable_boundscheck:
         cgutils.do_boundscheck(context, builder, builder.add(at, WORD(count - 1)), array.nitems)
-    vector = ir.VectorType(context.get_data_type(kind.dtype), count)
+    if isinstance(kind.dtype, types.Record):
+        vector = ir.VectorType(_BYTE, count * kind.dtype.size)
+    else:
+        vector = ir.VectorType(context.get_data_type(kind.dtype), count)
     return builder.bitcast(builder.gep(array.data, [at]), vector.as_pointer())
 
 
@@ -93,24 +96,15 @@ def sets_writer(count: int) -> Callable[[Any, int, tuple[int, ...], tuple[int, .
     return write
 
 
-def _bytes_pointer(context: Any, builder: Any, kind: Any, value: Any, at: Any, count: int) -> Any:
-    """A pointer to `count` records of an array, from index `at` on, as one vector of bytes."""
-    array = context.make_array(kind)(context, builder, value)
-    if context.enable_boundscheck:
-        cgutils.do_boundscheck(context, builder, builder.add(at, WORD(count - 1)), array.nitems)
-    vector = ir.VectorType(_BYTE, count * kind.dtype.size)
-    return builder.bitcast(builder.gep(array.data, [at]), vector.as_pointer())
-
-
 @intrinsic
 def copy_block(_: Any, target: Any, at: Any, source: Any, start: Any, count: Any) -> Any:
     """Writes BLOCK records from index `at` on: up to `count` from index `start` of `source`, then zeros."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         into, first, out_of, first_read, copied = arguments
-        loaded = builder.load(_bytes_pointer(context, builder, source, out_of, first_read, BLOCK), align=1)
+        loaded = builder.load(_vector_pointer(context, builder, source, out_of, first_read, BLOCK), align=1)
         ranks = [byte // source.dtype.size for byte in range(loaded.type.count)]
-        place = _bytes_pointer(context, builder, target, into, first, BLOCK)
+        place = _vector_pointer(context, builder, target, into, first, BLOCK)
         builder.store(_first_lanes(builder, loaded, copied, ranks), place, align=1)
 
     return types.void(target, types.int64, source, types.int64, types.int64), generate
@@ -218,7 +212,7 @@ def events_writer(fields: Sequence[str], sizes: Sequence[int]) -> Callable[..., 
                 limit = _least(builder, end, builder.sub(readable, WORD(size - 1)))
                 with cgutils.for_range_slice(builder, builder.load(done), limit, WORD(size)) as (index, _):
                     loaded = builder.load(
-                        _bytes_pointer(context, builder, events, source, index, size), align=1
+                        _vector_pointer(context, builder, events, source, index, size), align=1
                     )
                     values = rows_of(builder, loaded, events.dtype, builder.sub(end, index), *table)
                     offset = builder.add(start, builder.mul(builder.sub(index, lowest), WORD(len(fields))))

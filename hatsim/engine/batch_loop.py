@@ -66,7 +66,7 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
 
     @kernel
     def fetch_ahead(states: Array, table: int) -> None:
-        if table + 2 * LOOK_AHEAD < len(states):
+        if table + LOOK_AHEAD < len(states):
             state = states[table + LOOK_AHEAD]
             fetch_events(state)
             if state.bookkeeping.modelled:  # the move may point at a recalled card
@@ -95,7 +95,7 @@ def batch_calls(rules: ModuleType, encoding: str) -> EntryPoints:
         fill_bytes(moves[start:stop], 0)
         fill_bytes(observations[start:stop], 0)
         for table in range(start, stop):
-            if table + GROUP + LOOK_AHEAD < len(states):
+            if table + GROUP + LOOK_AHEAD < len(states):  # here, so that loading overlaps with encoding too
                 fetch_front(states[table + GROUP + LOOK_AHEAD])
             state = states[table]
             seats[table] = seat = state.public.to_move

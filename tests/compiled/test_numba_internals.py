@@ -1,6 +1,7 @@
 """Each use of Numba's internals must keep its effect; most would otherwise only get slower, unnoticed."""
 
 import ctypes
+import itertools
 import re
 
 import numba
@@ -8,8 +9,10 @@ import numpy as np
 import pytest
 from compiling import call, llvm_of, set_bounds_checks
 from llvmlite import binding
+from numba.core.bytecode import FunctionIdentity
 
 from hatsim.compiled import intrinsics
+from hatsim.compiled.cache import SourceKeyedCache
 from hatsim.compiled.intrinsics import (
     call_bot,
     call_c_function,
@@ -134,6 +137,20 @@ def test_a_kernel_gets_machine_code_only_inside_its_caller():
     assert call(outer, 5) == 16
     compiled = inner.overloads[(numba.int64,)]
     assert not compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+
+
+def test_two_processes_never_choose_the_same_symbol(monkeypatch):
+    def symbol():
+        def same(number):
+            return number
+
+        monkeypatch.setattr(FunctionIdentity, "_unique_ids", itertools.count(1))
+        monkeypatch.setattr(SourceKeyedCache, "save_overload", lambda *_: None)
+        compiled = kernel(same)
+        compiled.compile((numba.int64,))
+        return compiled.overloads[(numba.int64,)].fndesc.mangled_name
+
+    assert symbol() != symbol()
 
 
 def test_large_fields_begin_a_cache_line_in_every_record():
