@@ -64,6 +64,21 @@ def copy_first_bytes(_: Any, target: Any, source: Any, count: Any) -> Any:
     return types.void(target, source, types.int64), generate
 
 
+def scratch_maker(kind: np.dtype[Any]) -> Callable[[], Any]:
+    """Makes a function that gives a record of zeros on the stack, which lasts until its caller returns."""
+
+    @intrinsic
+    def make(_: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            words = cgutils.alloca_once(builder, ir.ArrayType(WORD, -(-kind.itemsize // 8)))
+            cgutils.memset(builder, words, WORD(kind.itemsize), 0)
+            return builder.bitcast(words, context.get_value_type(signature.return_type))
+
+        return numba.from_dtype(kind)(), generate
+
+    return make
+
+
 @_inlined
 def write_all(out: Any, at: int, values: tuple[Any, ...]) -> int:
     """Writes a tuple into an array from index `at` on, and returns the next index."""

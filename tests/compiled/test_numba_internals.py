@@ -24,6 +24,7 @@ from hatsim.compiled.intrinsics import (
     nth_bit,
     poll,
     prefetch,
+    scratch_maker,
     write_all,
 )
 from hatsim.compiled.jit import (
@@ -151,6 +152,20 @@ def test_two_processes_never_choose_the_same_symbol(monkeypatch):
         return compiled.overloads[(numba.int64,)].fndesc.mangled_name
 
     assert symbol() != symbol()
+
+
+def test_a_scratch_record_is_zeros_each_time():
+    new_pair = scratch_maker(PAIR)
+
+    def total(count):
+        result = 0
+        for number in range(count):
+            pair = new_pair()
+            pair.second += number
+            result += pair.first + pair.second
+        return result
+
+    assert call(total, 5) == 10
 
 
 def test_large_fields_begin_a_cache_line_in_every_record():

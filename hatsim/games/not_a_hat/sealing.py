@@ -4,51 +4,64 @@ The permutation is a Fisher-Yates shuffle, run only as far as needed: first for 
 the order of their places, and then for the others. So the view does not depend on the true names at all.
 """
 
-from hatsim.compiled.intrinsics import fill_bytes, lowest_bit
-from hatsim.compiled.jit import Record, inlined, kernel
-from hatsim.compiled.streams import FOR_SEALING, below, derive
+from hatsim.compiled.intrinsics import count_bits, lowest_bit, nth_bit, scratch_maker
+from hatsim.compiled.jit import Record, inlined, kernel, record
+from hatsim.compiled.streams import FOR_SEALING, STREAM, below, derive
+from hatsim.compiled.vectors import load_flags
+from hatsim.engine.layout import unsigned
 from hatsim.engine.state import MAX_SEATS, NONE
 from hatsim.games.not_a_hat.positions import position_count
+from hatsim.games.not_a_hat.state import MAX_ITEMS
+
+# A permutation of the items while it is drawn. Both arrays count from 1; 0 is "none yet" in `aliases`, and
+# "the index itself" in `unused`, so that a record of zeros starts a new one.
+_SEAL = record(stream=STREAM, left="i8", aliases=("i1", 2 * 64), unused=("i1", MAX_ITEMS))
+_new_seal = scratch_maker(_SEAL)
 
 
 @inlined
-def _alias(seal: Record, item: int) -> int:
-    """The item's name under the permutation, drawn now if it has none yet."""
+def _alias(seal: Record, item: int, renames: bool) -> int:
+    """The item's name under the permutation, drawn now if it has none yet. Without `renames`, the item."""
     if item == NONE:
         return NONE
-    if not seal.aliases[item]:
-        index = below(seal.stream, seal.left)
-        seal.left -= 1
-        seal.aliases[item] = seal.unused[index] or index + 1
-        seal.unused[index] = seal.unused[seal.left] or seal.left + 1
-    return int(seal.aliases[item]) - 1
+    if not seal.aliases[unsigned(item)]:
+        index, left = below(seal.stream, seal.left), seal.left - 1
+        seal.left = left
+        seal.aliases[unsigned(item)] = seal.unused[unsigned(index)] or index + 1
+        seal.unused[unsigned(index)] = seal.unused[unsigned(left)] or left + 1
+    return int(seal.aliases[unsigned(item)]) - 1 if renames else item
 
 
-@kernel
-def _rename(state: Record, seat: int, seal: Record, public: Record, recall: Record) -> None:
-    """Starts the seat's present permutation in `seal`, and applies it to a copy of what the seat knows."""
+@inlined
+def _draw_aliases(
+    state: Record, seat: int, seal: Record, public: Record, recall: Record, renames: bool
+) -> None:
+    """Starts the seat's present permutation. With `renames` it is applied to `public` and `recall`."""
     bookkeeping = state.bookkeeping
-    fill_bytes(seal, 0)
     seal.stream.counter = derive(derive(bookkeeping.key, FOR_SEALING), bookkeeping.logged * MAX_SEATS + seat)
     seal.left = public.options.items
-    public.shop_top, public.claim = _alias(seal, public.shop_top), _alias(seal, public.claim)
+    public.shop_top, public.claim = (
+        _alias(seal, public.shop_top, renames),
+        _alias(seal, public.claim, renames),
+    )
     for card in range(position_count(public)):
-        public.face[card] = _alias(seal, public.face[card])
+        public.face[card] = _alias(seal, public.face[card], renames)
     for holder in range(public.players):
         first = holder * public.options.penalties
         for index in range(first, first + public.taken[holder]):
-            public.penalty_items[index] = _alias(seal, public.penalty_items[index])
+            public.penalty_items[unsigned(index)] = _alias(
+                seal, public.penalty_items[unsigned(index)], renames
+            )
     cards = recall.cards
     while cards:
         card = lowest_bit(cards)
         cards &= cards - 1
-        recall.item[card] = _alias(seal, recall.item[card])
+        recall.item[card] = _alias(seal, recall.item[card], renames)
 
 
-@inlined
+@kernel
 def seal_view(state: Record, view: Record) -> None:
-    _rename(state, view.seat, view.seal, view.public, view.recall)
-    fill_bytes(view.seal, 0)  # the view is handed to the bot
+    _draw_aliases(state, view.seat, _new_seal(), view.public, view.recall, True)
 
 
 @inlined
@@ -62,26 +75,29 @@ def _index_of_unused(seal: Record, alias: int) -> int:
     return NONE
 
 
+@inlined
+def _nth_without_alias(seal: Record, earlier: int) -> int:
+    low, high = ~load_flags(seal.aliases, 0), ~load_flags(seal.aliases, 64)
+    later = earlier - count_bits(low)
+    return int(nth_bit(low, earlier) if later < 0 else 64 + nth_bit(high, later))
+
+
 @kernel
 def true_item(state: Record, alias: int) -> int:
     """The item that a sealed mover's present view calls `alias`."""
-    scratch, seat = state.unsealing, state.public.to_move
-    scratch.public, scratch.recall = state.public, state.memories[seat].recall
-    seal = scratch.seal
-    _rename(state, seat, seal, scratch.public, scratch.recall)
+    seal, seat = _new_seal(), state.public.to_move
+    _draw_aliases(state, seat, seal, state.public, state.memories[seat].recall, False)
     wanted, item = _index_of_unused(seal, alias), 0
     if wanted == NONE:
         while seal.aliases[item] != alias + 1:
             item += 1
         return item
-    # The rest of the shuffle, following the one alias only.
     left = seal.left
-    for item in range(state.public.options.items):
-        if not seal.aliases[item]:
-            index = below(seal.stream, left)
-            left -= 1
-            if index == wanted:
-                break
-            if wanted == left:
-                wanted = index
-    return item
+    while left:  # the rest of the shuffle, following the one alias only
+        index = below(seal.stream, left)
+        if index == wanted:
+            break
+        left -= 1
+        if wanted == left:
+            wanted = index
+    return _nth_without_alias(seal, seal.left - left)

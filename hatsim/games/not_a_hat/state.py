@@ -5,10 +5,9 @@ A new gift from the shop takes the number of the card that was just refused.
 """
 
 from hatsim.compiled.jit import Record, record
-from hatsim.compiled.streams import STREAM
 from hatsim.engine.state import BOOKKEEPING, HEADER, VIEWER
 from hatsim.games.not_a_hat.options import Options
-from hatsim.memory.state import MEMORY, RECALL
+from hatsim.memory.state import MEMORY
 
 MAX_PLAYERS = 8
 MAX_HAND = 2
@@ -72,10 +71,6 @@ PUBLIC = record(
     penalty_items=("i1", MAX_ITEMS),  # `options.penalties` places for each seat in turn
 )
 
-# A permutation of the items while it is drawn. Both arrays count from 1; 0 is "none yet" in `aliases`, and
-# "the index itself" in `unused`, so that clearing the record starts a new one.
-SEAL = record(stream=STREAM, left="i8", aliases=("i1", MAX_ITEMS), unused=("i1", MAX_ITEMS))
-
 STATE = record(
     public=PUBLIC,
     bookkeeping=BOOKKEEPING,
@@ -92,12 +87,9 @@ STATE = record(
     script=("u1", MAX_ITEMS),
     memories=(MEMORY, MAX_PLAYERS),
     unsettled=("i4", MAX_PLAYERS),  # this round's stakes, which no seat may know
-    unsealing=record(seal=SEAL, public=PUBLIC, recall=RECALL),  # scratch space
 )
 
-VIEW = record(
-    public=PUBLIC, **VIEWER, events=(EVENT, LOG_SIZE), seal=SEAL
-)  # `seal` is scratch, left as zeros
+VIEW = record(public=PUBLIC, **VIEWER, events=(EVENT, LOG_SIZE))
 
 
 def configure(state: Record, options: Options) -> None:
