@@ -10,6 +10,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from hatsim.api.fitting_table import FittingTable
 from hatsim.api.presented import Presented
 from hatsim.api.standings import estimate_cell
 from hatsim.core.tasks import SUITE
@@ -52,7 +53,7 @@ class SuiteResults(Presented, SuiteData):
         return Group(*tables, *(Text(printable(line)) for line in (key, *lines)))
 
     def _table(self, agents: Sequence[dict[str, Any]]) -> Table:
-        table = Table("Task", box=box.SIMPLE_HEAD)
+        table = FittingTable("Task", box=box.SIMPLE_HEAD)
         for own in agents:
             table.add_column(Text(printable(own["name"])), justify="right", overflow="fold")
         rows = {name: [own["tasks"].get(name, {}).get("score") for own in agents] for name in self.task_names}

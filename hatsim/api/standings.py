@@ -8,6 +8,7 @@ from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
+from hatsim.api.fitting_table import FittingTable
 from hatsim.statistics.intervals import SHARE, Estimate
 from hatsim.studies.axes import short_settings
 from hatsim.studies.comparisons import clear_steps, is_clear, points, ranked_differences, step_in_words
@@ -18,11 +19,13 @@ from hatsim.tournaments.results import RunData
 from hatsim.util.text import printable
 
 _MAX_LINES = 4
+PAGE_WIDTH = 132
+"""Where there is no terminal to measure."""
 
 
 def as_text(renderable: object) -> str:
     text = io.StringIO()
-    Console(file=text, width=120, force_jupyter=False, color_system=None).print(renderable)
+    Console(file=text, width=PAGE_WIDTH, force_jupyter=False, color_system=None).print(renderable)
     return text.getvalue()
 
 
@@ -33,7 +36,7 @@ def standings(results: RunData) -> Group:
     counts = f"{summary['games']:,} games on {summary['deals']:,} deals, {summary['capped']:,} capped"
     if (against := summary.get("against")) is not None:
         title += "\n" + printable(f"Each bot alone among copies of {summary['specs'][against]}")
-    table = Table(
+    table = FittingTable(
         title=Text(title),
         caption=f"{counts}. Below each figure: its 95% interval.",
         box=box.SIMPLE_HEAD,
@@ -86,10 +89,10 @@ def _with_notes(table: Table, notes: list[str], warnings: list[str]) -> Group:
 
 
 def study_standings(results: StudyData) -> Group:
-    table = Table(
+    table = FittingTable(
         title=Text(printable(results.title)), caption="Win rates, with 95% intervals.", box=box.SIMPLE_HEAD
     )
-    labels = list(results.cells[0].summary["bots"])
+    labels, table.label_columns = list(results.cells[0].summary["bots"]), len(results.summary["grid"])
     for heading in (*results.summary["grid"], *labels):
         table.add_column(Text(printable(heading)), justify="right", overflow="fold")
     for settings, cell in zip(short_settings(results.summary), results.cells, strict=True):
@@ -107,13 +110,14 @@ def sweep_standings(results: SweepData) -> Table:
     }
     seeds = len(cells[0]["runs"])
     over = f"across {seeds} seeds" if seeds > 1 else "over the games of one seed"
-    table = Table(
+    table = FittingTable(
         title=Text(printable(results.title)),
         caption=f"Below each figure: its 95% interval {over}.",
         box=box.SIMPLE_HEAD,
         collapse_padding=True,
         pad_edge=False,
     )
+    table.label_columns = len(summary["grid"]) + 1
     for heading in (*summary["grid"], "Against"):
         table.add_column(Text(printable(heading)), overflow="fold")
     for heading, _ in metrics.values():

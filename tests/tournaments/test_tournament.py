@@ -1,9 +1,12 @@
+import io
 import json
 import pickle
+import re
 import sys
 
 import polars as pl
 import pytest
+from rich.console import Console
 from support import every_game
 
 import hatsim
@@ -183,3 +186,14 @@ def test_a_folder_with_files_is_never_overwritten(tmp_path):
         with pytest.raises(hatsim.InputError, match=tmp_path.name):
             hatsim.tournament(games=4, out=out)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize("width", [60, 80, 100])
+def test_a_narrow_terminal_shows_every_figure_whole(width):
+    results = hatsim.tournament("not_a_hat", ["bluffer", "bluffer(capacity=2, lies=0.5)"], games=400)
+    console = Console(width=width, force_terminal=True, color_system=None, file=io.StringIO())
+    console.print(results)
+    figures = re.compile(r"[\d.]+%|[\d.]+\.\.[\d.]+")
+    shown, wide = (figures.findall(text) for text in (console.file.getvalue(), str(results)))
+    assert len(wide) > 30
+    assert sorted(shown) == sorted(wide)
