@@ -158,3 +158,10 @@ def test_a_stored_result_that_differs_is_reported(run):
     status, output, errors = run("replay", "--json", write_records(record))
     assert (status, json.loads(output)["scores"]) == (1, [1, 0, 0])
     assert "[0, 1, 0]" in errors
+
+
+def test_the_standings_are_printed_before_the_report_is_written(run, monkeypatch):
+    monkeypatch.setattr(hatsim.Results, "save_report", lambda *_: print("writing the report"))
+    status, output, _ = run("tournament", "--games=8")
+    assert status == 0
+    assert output.index("Leads in win rate") < output.index("writing the report")

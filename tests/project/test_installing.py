@@ -101,9 +101,9 @@ def two_first_runs_of_a_read_only_install(machine):
     for path, mode in modes.items():
         path.chmod(mode & ~0o222)
     runs = [machine.start("hatsim", "tournament", "--games=200", f"--out={out}") for out in "ab"]
-    assert all("compiling" in finished(run) for run in runs)
+    assert all(re.search(r"compiling(?s:.*)Compiling .* (\d+)/\1 ", finished(run)) for run in runs)
     assert machine.summary("a") == machine.summary("b")
-    assert "compiling" not in machine.run("hatsim", "tournament", "--games=200", "--out=c")
+    assert "compiling" not in machine.run("hatsim", "tournament", "--games=200", "--out=c").lower()
     assert machine.installed_files() == files  # the superuser could have written all the same
     for path, mode in modes.items():
         path.chmod(mode)
@@ -140,7 +140,7 @@ def each_missing_extra_gives_one_line(machine):
         [line] = [
             line
             for line in machine.run("hatsim", *arguments, status=1).splitlines()
-            if "compiling" not in line
+            if "compiling" not in line.lower()
         ]
         assert f'pip install ".[{extra}]"' in line
     assert not list(machine.home.glob("runs/*"))

@@ -181,3 +181,21 @@ def test_without_flock_the_message_names_the_lock_file(tmp_path, monkeypatch):
     with owning(tmp_path, "run.json"), pytest.raises(hatsim.InputError, match="killed, delete") as refusal:
         hatsim.tournament(games=4, out=tmp_path)
     assert str(tmp_path / ".lock") in str(refusal.value)
+
+
+def test_prepare_is_shown_no_deal_of_the_run():
+    hands = {"prepare": set(), "act": set()}
+
+    class Watcher:
+        def prepare(self, view):
+            hands["prepare"].add(tuple(view.hand))
+
+        def act(self, view, rng):
+            hands["act"].add(tuple(view.hand))
+            return view.legal_actions[0]
+
+    for seed in range(3):
+        hatsim.tournament("hats", [Watcher], games=6, seed=seed)
+    assert len(hands["prepare"]) == 1
+    assert hands["act"]
+    assert not hands["prepare"] & hands["act"]

@@ -381,3 +381,13 @@ def test_a_bot_may_refuse_a_table_before_play(tmp_path):
     with pytest.raises(InputError, match=r"'Picky': cannot describe 20 words"):
         hatsim.tournament("hat_game", [Picky], vocabulary=20, out=tmp_path / "run")
     assert not (tmp_path / "run").exists()
+
+
+def test_a_view_holds_no_free_text_from_before_its_seat_last_decided():
+    game = table(memory="slots(capacity=0)")
+    first = game.view().slip
+    game.play("clue xylophonist")
+    assert "xylophonist" in game.view().raw.said.values()
+    game.play(f"guess {first}")
+    game.play("clue quagmire")
+    assert [text for text in game.view().raw.said.values() if text != first] == ["quagmire"]
