@@ -89,7 +89,8 @@ STATE = record(
     unsettled=("i4", MAX_PLAYERS),  # this round's stakes, which no seat may know
 )
 
-VIEW = record(public=PUBLIC, **VIEWER, events=(EVENT, LOG_SIZE))
+# `seal` is always zero. It stays because the names of a view's fields are public.
+VIEW = record(public=PUBLIC, **VIEWER, events=(EVENT, LOG_SIZE), seal="i1")
 
 
 def configure(state: Record, options: Options) -> None:
