@@ -84,7 +84,7 @@ def reports(kind, phrase):
 @pytest.mark.parametrize(
     ("game", "settings"),
     [
-        pytest.param(game, settings, marks=slow_if(index > 1))
+        pytest.param(game, settings, marks=slow_if(index > 0))
         for game in game_names()
         for index, settings in enumerate([{}, *SETTINGS.get(game, [])])
     ],
@@ -122,6 +122,7 @@ def test_an_instance_is_left_as_it_is():
 
 
 @pytest.mark.parametrize("name", BROKEN_GAMES)
+@pytest.mark.slow
 def test_a_broken_game_is_reported(name, monkeypatch):
     install, kind, phrase = BROKEN_GAMES[name]
     game = install(monkeypatch) or "not_a_hat"

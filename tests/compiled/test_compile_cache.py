@@ -97,6 +97,7 @@ def test_entries_are_readable_by_others_and_load_without_numbas_compiler(project
     assert {stat.S_IMODE(file.stat().st_mode) for file in project.cache.iterdir()} == {0o644}
 
 
+@pytest.mark.slow
 def test_a_function_compiled_with_other_options_has_its_own_entry(project):
     project.write("helper.py", "def answer(): return 1")
     as_kernel = "from hatsim.compiled.jit import kernel; kernel(answer).compile(())\n"
@@ -117,6 +118,7 @@ def test_relative_imports_are_followed(project):
     assert project.run() == (2, 1)
 
 
+@pytest.mark.slow
 def test_an_import_for_type_checkers_is_not_followed(project):
     project.write("user.py", "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import hints")
     project.write("hints.py", "")

@@ -142,6 +142,7 @@ def test_the_dominant_bot_is_the_equilibrium_and_payoffs_are_the_rows(played):
     )
 
 
+@pytest.mark.slow
 def test_it_resumes_on_workers_and_refuses_another_run(played, run):
     next(played.folder.glob("line-ups/0-1-2/rows/*.parquet")).unlink()
     again = hatsim.population("not_a_hat", BOTS, games=240, players=3, out=played.folder, workers=2)

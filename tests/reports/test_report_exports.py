@@ -114,6 +114,7 @@ def test_svg_is_well_formed_whatever_the_labels(awkward, tmp_path):
 
 
 @pytest.mark.parametrize(("kind", "start"), [("svg", b"<?xml"), ("pdf", b"%PDF")])
+@pytest.mark.slow
 def test_figures_come_out_the_same_each_time(kind, start, tmp_path):
     results = hatsim.tournament(bots=["random"], games=8)
     first, second = ([p.read_bytes() for p in export_figures(results, tmp_path / n, kind)] for n in "ab")

@@ -79,6 +79,7 @@ def test_a_bot_is_an_axis_and_its_parameters_can_be_set():
     ]
 
 
+@pytest.mark.slow
 def test_a_study_resumes_and_reopens(path, tmp_path):
     first = hatsim.study(path, out=tmp_path / "run")
     (tmp_path / "run/summary.json").unlink()

@@ -42,6 +42,7 @@ def test_the_same_rows_on_any_workers_and_on_both_paths(name):
 
 
 @pytest.mark.lowest
+@pytest.mark.slow
 def test_worker_processes_give_the_same_rows():
     bots = {"python": in_python(Random()), "bluffer": "bluffer(memory=decay)"}
     one, two = (hatsim.tournament(bots=bots, games=40, workers=workers) for workers in (1, 2))

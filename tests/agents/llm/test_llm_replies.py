@@ -38,6 +38,7 @@ def test_it_passes_the_checks_for_bots(server, name):
 
 
 @every_game
+@pytest.mark.slow
 def test_a_model_that_says_nothing_still_finishes_its_games(server, name):
     server.answer = lambda request: says("")
     assert server.tournament(name, games=4, retries=0).summary["complete"]

@@ -51,6 +51,7 @@ class Crowd:
         return by_schema(request)
 
 
+@pytest.mark.slow
 def test_games_run_at_once_and_give_the_same_rows(server, tmp_path):
     alone = server.tournament(concurrency=1).rows
     server.cache.rename(tmp_path / "old")
@@ -135,6 +136,7 @@ def test_failed_requests_and_other_settings_draw_on_the_same_budget(server):
     assert len(server.requests) == 3
 
 
+@pytest.mark.slow
 def test_an_instance_or_a_study_resumes_with_another_budget(server, tmp_path):
     def as_instance(**parameters):
         bots = [server.bot(**parameters), "random"]
@@ -152,6 +154,7 @@ def test_an_instance_or_a_study_resumes_with_another_budget(server, tmp_path):
         play(budget=999, concurrency=2)
 
 
+@pytest.mark.slow
 def test_games_are_replayed_from_the_cache_and_a_folder_never_calls_a_server(server, tmp_path):
     moves = itertools.count()  # a server that never answers alike
     server.answer = lambda request: by_schema(request | {"seed": next(moves)})

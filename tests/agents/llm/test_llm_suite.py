@@ -32,6 +32,7 @@ def test_unusable_replies_lose_the_game_and_are_counted(server, recwarn):
     assert own["substitutes"] == len(server.requests) > 0
 
 
+@pytest.mark.slow
 def test_an_outage_stops_the_run_and_skips_no_task(server, run):
     server.answer = lambda request: fails(401)
     status, output, _ = run("evaluate", "--bot", server.spec(), "--games", "1")

@@ -45,6 +45,7 @@ def test_a_rule_sees_places_arrows_and_ages_but_no_name():
     assert recalled(game, 3) == {"duck"}
 
 
+@pytest.mark.slow
 def test_a_rule_in_a_file_can_do_what_farthest_does(tmp_path):
     (tmp_path / "rules.py").write_text("""
 def farthest(cards, seat, players, rng):
