@@ -63,7 +63,7 @@ class Population:
             )
 
     def description(self) -> dict[str, Any]:
-        run = {key: part for key, part in describe(self._base).items() if key not in store.INCIDENTAL}
+        run = store.essential(describe(self._base))
         return {"format": FORMAT, "title": self._title, "runs": {"all": run}}
 
     def _schedule(self, mix: Mix) -> Schedule:

@@ -52,16 +52,13 @@ class Planned:
         study = self.study
         if not study.grid:
             return describe(self.cells[0].schedule, study.title, study.text)
-        incidental = ("format", *store.INCIDENTAL)
         return {
             "format": FORMAT,
             "title": study.title,
             "config": study.text,
             "grid": study.grid,
             "runs": {
-                cell_folder(number): {
-                    key: part for key, part in describe(cell.schedule).items() if key not in incidental
-                }
+                cell_folder(number): store.essential(describe(cell.schedule), "format")
                 for number, cell in enumerate(self.cells)
             },
         }

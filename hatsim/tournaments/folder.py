@@ -103,13 +103,15 @@ def check_same_run(folder: Path, description: Mapping[str, Any]) -> None:
         )
 
 
+def essential(description: Mapping[str, Any], *left_out: str) -> dict[str, Any]:
+    """A description without what is incidental, and without these keys."""
+    return {key: part for key, part in description.items() if key not in (*INCIDENTAL, *left_out)}
+
+
 def _upgraded(stored: dict[str, Any]) -> dict[str, Any]:
     """A stored description with the keys and options that were added since, at their defaults."""
     if isinstance(runs := stored.get("runs"), dict):
-        essential = {
-            cell: {key: run[key] for key in run if key not in INCIDENTAL} for cell, run in runs.items()
-        }
-        return stored | {"runs": {cell: _upgraded(run) for cell, run in essential.items()}}
+        return stored | {"runs": {cell: _upgraded(essential(dict(run))) for cell, run in runs.items()}}
     if stored.get("game") not in game_names() or not isinstance(stored.get("options"), dict):
         return stored
     options = find_game(stored["game"]).options
