@@ -14,19 +14,23 @@ class FittingTable(Table):
     label_columns = 1
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        groups: list[list[Column]] = [[]]
-        for column in self.columns[self.label_columns :]:
-            wider = self._part([*groups[-1], column], options.max_width)
-            width = console.measure(wider, options=options.update_width(_UNLIMITED)).maximum
-            if groups[-1] and width > options.max_width and console.is_terminal:
-                groups.append([])
-            groups[-1].append(column)
-        if len(groups) == 1:
+        groups = self._groups_that_fit(console, options) if console.is_terminal else []
+        if len(groups) < 2:
             yield from super().__rich_console__(console, options)
             return
         parts = [self._part(group, options.max_width) for group in groups]
         parts[0].title, parts[-1].caption = self.title, self.caption
         yield from parts
+
+    def _groups_that_fit(self, console: Console, options: ConsoleOptions) -> list[list[Column]]:
+        groups: list[list[Column]] = [[]]
+        for column in self.columns[self.label_columns :]:
+            wider = self._part([*groups[-1], column], options.max_width)
+            width = console.measure(wider, options=options.update_width(_UNLIMITED)).maximum
+            if groups[-1] and width > options.max_width:
+                groups.append([])
+            groups[-1].append(column)
+        return groups
 
     def _part(self, figures: Sequence[Column], width: int) -> Table:
         part = Table(box=self.box, collapse_padding=self.collapse_padding, pad_edge=self.pad_edge)
