@@ -194,8 +194,8 @@ class SeatTables:
         return self.agents["reward"].copy()
 
     def render(self, table: int) -> Any:
-        if self.envs or not self.model.render_mode:
-            return (self.envs[table] if self.envs else self.model).render()
+        if not self.model.render_mode:
+            return None
         return render_session(self.model, self.session_at(table), int(self.agents["seat"][table]))
 
     def copy_observations(self, rows: Any = slice(None)) -> Any:
