@@ -37,6 +37,17 @@ def as_in_production(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def client():
+    """A Dask scheduler with two worker processes, on loopback."""
+    from distributed import Client
+
+    # Even with no dashboard, Dask's default HTTP port is fixed, and parallel tests would compete for it.
+    place = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    with Client(n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard": False}, **place) as client:
+        yield client
+
+
+@pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
     """Runs a command in an empty folder, and returns its status, output and errors."""
     monkeypatch.chdir(tmp_path)

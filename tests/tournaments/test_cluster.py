@@ -13,18 +13,6 @@ import hatsim
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::ResourceWarning")]
 
 
-@pytest.fixture(scope="module")
-def client():
-    from distributed import Client, LocalCluster
-
-    place = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
-    with (
-        LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **place) as cluster,
-        Client(cluster) as client,
-    ):
-        yield client
-
-
 def test_a_worker_is_killed_and_the_rows_equal_the_local_ones(client, tmp_path):
     bot, out = tmp_path / "mine.py", tmp_path / "run"
     bot.write_text("class Mine:\n    def act(self, view, rng): return int(rng.choice(view.legal_actions))")

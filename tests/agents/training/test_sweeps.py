@@ -129,9 +129,7 @@ def test_a_published_sweep_is_valid(path, tmp_path):
 
 
 @pytest.mark.slow
-def test_workers_and_a_cluster_train_what_one_process_does_and_a_sweep_resumes(sweep):
-    from distributed import Client, LocalCluster
-
+def test_workers_and_a_cluster_train_what_one_process_does_and_a_sweep_resumes(sweep, client):
     def weights(out, **more):
         flags = {"seeds": 2, "evaluations": 1, "evaluation_games": 8, "stakes": 1, "memory.capacity": 2}
         results = hatsim_agents.train(config=sweep, out=out, **flags, **more)
@@ -147,7 +145,5 @@ def test_workers_and_a_cluster_train_what_one_process_does_and_a_sweep_resumes(s
     assert weights("local", workers=2) == alone
     kept = Path("alone/seed-0/checkpoint.npz").stat().st_mtime_ns
     shutil.rmtree("alone/seed-1")
-    cluster = LocalCluster(1, processes=True, host="127.0.0.1", protocol="tcp", dashboard_address=None)
-    with cluster, Client(cluster) as client:
-        assert weights("alone", executor=client) == alone
+    assert weights("alone", executor=client) == alone
     assert Path("alone/seed-0/checkpoint.npz").stat().st_mtime_ns == kept
