@@ -11,6 +11,7 @@ from hatsim.cli.compiling import compiled_ahead
 from hatsim.studies.planning import Planned
 from hatsim.tournaments import folder as store
 from hatsim.tournaments.workers import Workers, dask_client
+from hatsim.util.files import check_folder
 
 
 @contextmanager
@@ -21,6 +22,8 @@ def workers_for(count: int, scheduler: str | None) -> Iterator[Workers]:
 
 def play_study(planned: Planned, out: Path | None, scheduler: str | None = None) -> Path:
     """Prints the standings, writes the report, and returns its folder."""
+    if out:
+        check_folder(out, store.RUN)  # before the user waits for compiling or a pilot run
     ahead = nullcontext() if scheduler else compiled_ahead([cell.schedule for cell in planned.cells])
     with workers_for(planned.study.workers, scheduler) as pool, ahead:
         planned.size(pool, progress=True)

@@ -27,21 +27,36 @@ def atomically(path: Path) -> Iterator[IO[bytes]]:
             draft.unlink()
 
 
+def check_folder(folder: Path, marker: str) -> None:
+    """Refuses a folder unless it is new, is empty, or holds an earlier run's file `marker`."""
+    try:
+        names = [path.name for path in folder.iterdir() if not path.name.startswith(".")]
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise _unusable(folder, error) from None
+    if names and marker not in names:
+        raise InputError(
+            f"{folder} already holds files, and these are never overwritten; choose another folder"
+        )
+
+
+def _unusable(folder: Path, error: OSError) -> InputError:
+    return InputError(f"cannot use {folder} for results: {error.strerror}")
+
+
 @contextmanager
 def owning(folder: Path, marker: str) -> Iterator[None]:
-    """Keeps other runs out of a folder, which must be new, empty, or hold an earlier run's file `marker`.
+    """Checks a folder, and keeps other runs out of it.
 
     The operating system releases the lock when its process dies. On a file system without `flock` the lock
     is a plain file, which can outlive it.
     """
     from filelock import FileLock, Timeout
 
+    check_folder(folder, marker)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        if any(not path.name.startswith(".") for path in folder.iterdir()) and not (folder / marker).exists():
-            raise InputError(
-                f"{folder} already holds files, and these are never overwritten; choose another folder"
-            )
         lock = FileLock(folder / LOCK).acquire(blocking=False)
     except Timeout:
         raise InputError(
@@ -49,7 +64,7 @@ def owning(folder: Path, marker: str) -> Iterator[None]:
             f"If that run was killed, delete its lock file {folder / LOCK}"
         ) from None
     except OSError as error:
-        raise InputError(f"cannot use {folder} for results: {error.strerror}") from None
+        raise _unusable(folder, error) from None
     with lock:
         for draft in folder.rglob(".*.[0-9]*.tmp"):  # left by a run that was killed
             draft.unlink()

@@ -165,3 +165,17 @@ def test_the_standings_are_printed_before_the_report_is_written(run, monkeypatch
     status, output, _ = run("tournament", "--games=8")
     assert status == 0
     assert output.index("Leads in win rate") < output.index("writing the report")
+
+
+@pytest.mark.parametrize("command", ["demo", "tournament"])
+@pytest.mark.parametrize(
+    ("out", "message"),
+    [("mine", "mine already holds files"), ("mine/thesis.txt", "cannot use mine/thesis.txt")],
+)
+def test_a_bad_out_is_refused_before_anything_compiles(run, monkeypatch, command, out, message):
+    monkeypatch.setattr("hatsim.cli.running.compiled_ahead", lambda schedules: pytest.fail("it compiles"))
+    Path("mine").mkdir()
+    Path("mine/thesis.txt").touch()
+    status, _, errors = run(command, f"--out={out}")
+    assert (status, message in errors) == (1, True)
+    assert list(Path("mine").iterdir()) == [Path("mine/thesis.txt")]
