@@ -2,6 +2,8 @@
 
 import json
 import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -58,13 +60,27 @@ def _check_page(page: Path, file: Path) -> None:
         raise InputError(f"{page} is named like a file of records; give --html a name such as game.html")
 
 
+@contextmanager
+def _errors_naming(players: Sequence[str]) -> Iterator[None]:
+    from hatsim.core.player_names import with_names
+
+    try:
+        yield
+    except RecordError as error:
+        raise RecordError(with_names(str(error), players)) from None
+
+
 def _check(stored: dict[str, Any], as_json: bool) -> str | None:
     """Plays one record, and returns how its stored result differs."""
     from hatsim.core import replay as replaying
     from hatsim.core.records import parse_record
+    from hatsim.core.session import Session
 
     record = parse_record(stored)
-    session = replaying.replayed(record, 0, {})
+    session = Session(replaying.setup_of(record, {}), 0)
+    with _errors_naming(replaying.shown_names(record, session.players)):
+        for _ in replaying.replay_steps(session, record):
+            pass
     if as_json:
         print(json.dumps(replaying.result_of(session)))
     return replaying.disagreement(session, record)
@@ -73,7 +89,6 @@ def _check(stored: dict[str, Any], as_json: bool) -> str | None:
 def _print_moves(stored: dict[str, Any], heading: str) -> str | None:
     """Prints one record, and returns how its stored result differs."""
     from hatsim.core import replay as replaying
-    from hatsim.core.player_names import with_names
     from hatsim.core.records import parse_record
     from hatsim.core.session import Session
     from hatsim.util.text import printable
@@ -83,10 +98,8 @@ def _print_moves(stored: dict[str, Any], heading: str) -> str | None:
     note = printable(f" ({record.carried['note']})") if "note" in record.carried else ""
     print(f"{heading}{session.setup.definition.title}, {session.players} players{note}")
     names = replaying.shown_names(record, session.players)
-    try:
+    with _errors_naming(names):
         for line in replaying.narration(session, record):
             print(line)
-    except RecordError as error:
-        raise RecordError(with_names(str(error), names)) from None
     print("\n".join(replaying.ending(session, names)), end="\n\n")
     return replaying.disagreement(session, record)

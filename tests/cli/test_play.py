@@ -80,6 +80,8 @@ def test_a_replay_has_one_name_for_each_player_and_leaves_quotes_alone(run):
     _, output, errors = run("replay", "game.json")
     assert "bot [0] gives to bot [1]" in output
     assert "('claim seat 1'): bot [1] was offered a gift" in errors
+    for flag in ("--json", "--html=game.html"):
+        assert run("replay", "game.json", flag)[2] == errors
 
 
 @pytest.mark.parametrize(
