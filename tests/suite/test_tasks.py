@@ -51,6 +51,14 @@ def test_no_constant_strategy_scores(name):
         assert score(bot, name, games=40)["value"] < 0.2
 
 
+@pytest.mark.slow
+def test_a_private_code_works_with_itself_and_fails_with_the_new_partner():
+    attacks = runpy.run_path(str(EXPERIMENTS / "attacks.py"))
+    # A turn of 30 seconds in each of the two phases that allow gestures; a gesture and its answer take 3.
+    assert attacks["points_with_itself"](attacks["PrivateCode"]) == 2 * 30 / 3
+    assert score(attacks["PrivateCode"], "new-partner", games=40)["high"] < 0.2
+
+
 @pytest.mark.parametrize("name", MEMORY)
 def test_games_end(name):
     [run] = hatsim.evaluate("perfect", name, games=1000).summary["tasks"][name]["runs"]
