@@ -14,6 +14,7 @@ def train(
     task: str | None = None,
     memory: str | Sequence[str] | None = None,
     against: str | Sequence[str] | None = None,
+    partner: str | None = None,
     network: str | None = None,
     recurrent: bool = False,
     steps: int | None = None,
@@ -42,6 +43,7 @@ def train(
         "game": game,
         "memory": memory,
         "against": against,
+        "partner": partner,
         "network": network,
         "steps": steps,
     }

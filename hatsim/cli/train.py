@@ -35,6 +35,9 @@ def train(
         list[str] | None,
         typer.Option(metavar="SPEC", help="A bot for the other seats. Repeatable. Else self-play."),
     ] = None,
+    partner: Annotated[
+        str | None, typer.Option(metavar="SPEC", help="The learner's team-mates, in evaluations too.")
+    ] = None,
     network: Annotated[
         str | None, typer.Option(metavar="NAME", help="mlp, gru, lstm, attention, objects or FILE:CLASS.")
     ] = None,
@@ -69,6 +72,7 @@ def train(
     flags |= {"network": network, "steps": steps, "judge": judge or None, "evaluations": evaluations}
     flags |= {"evaluation_games": evaluation_games, "final_games": final_games, "start": start, "seed": seed}
     flags |= {
+        "partner": partner,
         "seeds": seeds,
         "workers": workers,
         "device": device,

@@ -23,7 +23,7 @@ from hatsim.util.text import tidy
 
 FORMAT = "hatsim-sweep/1"
 _NUMBERS = ("steps", "evaluations", "evaluation_games", "final_games", "seed", "seeds", "workers")
-_TEXTS = ("title", "task", "game", "network", "start", "device")
+_TEXTS = ("title", "task", "game", "partner", "network", "start", "device")
 _SPECS = ("memory", "against", "judge")
 _KEYS = ("format", "players", *_NUMBERS, *_TEXTS, *_SPECS, "options", "tune", "grid")
 _AXES = ("task", "network", "steps", "start", *_SPECS)
@@ -69,7 +69,7 @@ def overridden(flags: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, 
 def _with_task(flags: dict[str, Any]) -> dict[str, Any]:
     """A task fixes the table. Training may meet other opponents, but not its held-out partner."""
     task = find_task(flags["task"])
-    fixed = set(find_game(task.game).options.model_fields) | {"game", "memory"}
+    fixed = set(find_game(task.game).options.model_fields) | {"game", "memory", "partner"}
     for name in sorted(fixed & {*flags, *flags["options"]}):
         raise InputError(f"the task {task.name} fixes {name}, so leave that out")
     tables = {key: {**task.training.get(key, {}), **flags[key]} for key in ("options", "tune")}
@@ -110,6 +110,8 @@ def flags_of_cell(flags: Mapping[str, Any], settings: Mapping[str, Any]) -> dict
     if home := own.get("home"):
         for key in ("against", "judge"):
             own[key] = [with_files_beside(home, definition.name, spec) for spec in own[key]]
+        if own.get("partner"):
+            own["partner"] = with_files_beside(home, definition.name, own["partner"])
         if ":" in str(own.get("network")):
             own["network"] = with_files_beside(home, definition.name, own["network"])
         if "start" in own:

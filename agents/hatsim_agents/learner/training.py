@@ -1,5 +1,6 @@
 """One run of `hatsim train`: learn, evaluate in real tournaments, save, and resume."""
 
+import math
 import sys
 import time
 from collections.abc import Mapping
@@ -42,11 +43,7 @@ class Training:
         self._setup = setup_of(config.game, config.settings)
         check_sizes(self._setup, config.ppo, not config.against, self._device)
         self._check_memory()
-        if config.against:
-            AgainstBots(
-                config.game, 1, config.against, **config.settings
-            )  # refuses a bot that cannot play here
-        AgainstBots(config.game, 1, config.judges, **self._setup.options.model_dump())
+        self._check_bots()
         if config.start and not (config.start.exists() or (folder / CHECKPOINT_FILE).exists()):
             raise InputError(f"cannot read {config.start}: there is no such checkpoint or run")
         self._identity = {"against": config.against, "seed": config.seed, **config.ppo.model_dump()}
@@ -67,6 +64,20 @@ class Training:
             return {}
         stored = about.get("training", {})
         return {name: stored[name] for name in stored if path == own or name in ("hidden", "scorer")}
+
+    def _check_bots(self) -> None:
+        """Refuses a bot that cannot play here."""
+        config, options = self._config, self._setup.options
+        if config.against:
+            AgainstBots(config.game, 1, config.against, partner=config.partner, **config.settings)
+        elif config.partner:
+            raise InputError("--partner needs --against, since in self-play the learner has every seat")
+        AgainstBots(config.game, 1, config.judges, **options.model_dump())
+        if config.against and not config.partner and options.sides < self._setup.players:
+            warn(
+                "the learner trains with bots as its team-mates, but is evaluated with copies of itself, "
+                "where it may play much worse. Give --partner to keep the same team-mates in both"
+            )
 
     def _check_memory(self) -> None:
         setup, memories = self._setup, self._setup.seat_memories
@@ -98,6 +109,7 @@ class Training:
             elif progress:
                 print(f"It has its {config.steps:,} steps already; raise --steps to go on.", file=sys.stderr)
         trained = {"against": config.against, "memory": self._setup.memory.label, "steps": config.steps}
+        trained |= {"partner": config.partner} if config.partner else {}
         return {
             "options": self._setup.options.model_dump(),
             "hyperparameters": trained | self._setup.encoding.model_dump() | config.ppo.model_dump(),
@@ -192,11 +204,8 @@ class Training:
         for judge in config.judges:
             table: dict[str, Any] = {"bots": [policy, *[judge] * (options.sides - 1)]}
             if config.partner:
-                table = {
-                    "bots": {"a": policy, "b": config.partner},
-                    "partners": [["a", "b"]],
-                    "against": judge,
-                }
+                team = ["a", *["b"] * (math.ceil(self._setup.players / options.sides) - 1)]
+                table = {"bots": {"a": policy, "b": config.partner}, "partners": [team], "against": judge}
             results = hatsim.tournament(config.game, games=games, seed=seed, **table, **options.model_dump())
             own = next(iter(results.summary["bots"].values()))
             figures[judge] = {name: own[name] for name in kept}

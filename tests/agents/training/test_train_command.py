@@ -79,6 +79,31 @@ def test_a_recurrent_policy_that_could_get_round_its_memory_model_is_warned_of(t
     assert ("does not bind" in output) == is_warned
 
 
+@pytest.mark.filterwarnings("default::hatsim.HatsimWarning")
+def test_team_mates_that_differ_between_training_and_evaluation_are_warned_of(train):
+    status, output = train("--game hats --players 4 --against greedy")
+    assert status == 0, output
+    assert "Give --partner" in output
+
+
+def test_a_partner_sits_with_the_policy_in_evaluations(train, folder):
+    # An untrained policy with a copy of itself is as good as `random`, and so wins about half.
+    line = "--game hats --players 4 --against random --tune learning_rate=0 --final-games 400"
+    status, output = train(f"{line} --partner perfect")
+    assert status == 0, output
+    assert progress_in(folder)["evaluations"][-1]["against"]["random"]["win_rate"]["low"] > 0.6
+    assert "trained with partner='perfect', not 'greedy'" in train(f"{line} --partner greedy")[1]
+
+
+def test_a_policy_trained_on_a_task_has_its_table_and_is_scored_on_it_alone(train, folder):
+    status, output = train("--task recall-easy")
+    assert status == 0, output
+    options = checkpoint.load(folder / "policy.npz").about["options"]
+    assert (options["players"], options["items"]) == (3, 16)
+    assert list(progress_in(folder)["evaluations"][-1]["against"]) == ["careful(capacity=3)"]
+    assert list(hatsim.evaluate(folder, games=12).summary["tasks"]) == ["recall-easy"]
+
+
 def test_it_learns_and_logs_its_curve(train, folder):
     from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
@@ -186,6 +211,10 @@ def test_a_seed_fixes_the_weights(train, folder):
         ("--steps 0", "steps must be a whole number from 1"),
         ("--against bluffr", "Did you mean 'bluffer'"),
         ("--judge bluffr", "Did you mean 'bluffer'"),
+        ("--against bluffer --partner bluffer", "partner needs a game with teams"),
+        ("--game hats --players 4 --partner greedy", "--partner needs --against"),
+        ("--game hats --players 4 --against greedy --partner gredy", "Did you mean 'greedy'"),
+        ("--task new-partner --partner random", "fixes partner"),
         ("--set player=3", "Did you mean 'players'"),
     ],
 )
