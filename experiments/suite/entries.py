@@ -30,8 +30,10 @@ SCRIPTS = {
     "random": "random",
 }
 LEARNERS: dict[str, dict[str, dict[str, Any]]] = {
-    "objects": {task: {"network": "objects", "tune": {"auxiliary": 1}} for task in MEMORY},
-    "gru": {task: {"network": "gru", "tune": {"auxiliary": 1}} for task in MEMORY},
+    **{
+        network: {task: {"network": network, "tune": {"auxiliary": 1}} for task in MEMORY}
+        for network in ("objects", "gru", "lstm", "attention")
+    },
     "mlp": {task: {"network": "mlp", "tune": {"auxiliary": 1}} for task in MEMORY}
     | {"bluffing": RELATIVE, "calling": RELATIVE}
     | {"hats": {"against": "greedy", "judge": "greedy"}}  # which is quicker to train against than search
