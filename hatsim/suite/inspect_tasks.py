@@ -69,6 +69,8 @@ def suite_score(name: str) -> Metric:
     def compute(scores: list[SampleScore]) -> dict[str, float]:
         from hatsim.suite.scores import raw_estimate, scaled
 
+        if not scores:  # Inspect's progress display asks before any game has ended
+            return {}
         raw = raw_estimate(TASKS[name], np.array([own.score.as_float() for own in scores]))
         found = {
             key: np.nan if number is None else number for key, number in scaled(TASKS[name], raw).items()

@@ -78,3 +78,9 @@ def test_context_limits_the_events_shown(inspect):
         return max(len(re.findall(r"\n", prompt)) for prompt in prompts)
 
     assert longest(6) - longest(2) == 4
+
+
+def test_there_is_no_score_before_a_game_has_ended():
+    from hatsim.suite.inspect_tasks import suite_score
+
+    assert suite_score("recall-easy")([]) == {}
