@@ -29,12 +29,15 @@ SCRIPTS = {
     "bluffer": "bluffer",
     "random": "random",
 }
+
+
+def on_memory_tasks(network: str) -> dict[str, dict[str, Any]]:
+    return {task: {"network": network, "tune": {"auxiliary": 1}} for task in MEMORY}
+
+
 LEARNERS: dict[str, dict[str, dict[str, Any]]] = {
-    **{
-        network: {task: {"network": network, "tune": {"auxiliary": 1}} for task in MEMORY}
-        for network in ("objects", "gru", "lstm", "attention")
-    },
-    "mlp": {task: {"network": "mlp", "tune": {"auxiliary": 1}} for task in MEMORY}
+    **{network: on_memory_tasks(network) for network in ("objects", "gru", "lstm", "attention")},
+    "mlp": on_memory_tasks("mlp")
     | {"bluffing": RELATIVE, "calling": RELATIVE}
     | {"hats": {"against": "greedy", "judge": "greedy"}}  # which is quicker to train against than search
     | {"new-partner": {}},
