@@ -70,6 +70,9 @@ def _class_of(game: str, name: str) -> Any:
     if name.endswith(".py"):
         raise InputError(f"name the class as well as its file: {name}:MyBot")
     bots = registered_bots(game)
-    if tidy(name) not in bots:
-        raise InputError(unknown(f"{game} bot", name, bots))
-    return bots[tidy(name)].load()
+    if (known := tidy(name)) in bots:
+        return bots[known].load()
+    parts = (full.rpartition(".") for full in entry_points(group="hatsim.bots").names)
+    if games := sorted(own for own, _, bot in parts if bot == known):
+        raise InputError(f"{known} plays {' and '.join(games)}, not {game}, whose bots are {', '.join(bots)}")
+    raise InputError(unknown(f"{game} bot", name, bots))

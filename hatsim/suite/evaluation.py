@@ -90,7 +90,7 @@ class Evaluation:
             games = sum(schedule.games for schedule in schedules.values())
             total += (requests := round(games * references_of(task)["decisions"]))
             yield f"{task.name}: {games:,} games, about {requests:,} decisions"
-        yield from (f"{name}: skipped, as {reason}" for name, reason in self._skipped.items())
+        yield from (f"Skipped {name}: {reason}" for name, reason in self._skipped.items())
         yield f"In all: about {total:,} decisions. Each, and each retry, is a request to a language model."
         yield "Nothing was played."
 

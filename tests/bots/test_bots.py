@@ -80,3 +80,15 @@ def test_a_bot_that_cannot_be_loaded_is_refused_with_the_cause(tmp_path, source,
     (tmp_path / "bot.py").write_text(source)
     with pytest.raises(hatsim.InputError, match=message):
         hatsim.make_bot("not_a_hat", f"{tmp_path}/{target}")
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("Bluffer", "^bluffer plays hats and not_a_hat, not hat_game, whose bots are .*forgetful"),
+        ("forgetfull", "^unknown hat_game bot 'forgetfull'. Did you mean 'forgetful'"),
+    ],
+)
+def test_a_bot_of_other_games_is_told_from_a_misspelt_one(name, message):
+    with pytest.raises(hatsim.InputError, match=message):
+        hatsim.make_bot("hat_game", name)
