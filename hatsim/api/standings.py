@@ -118,7 +118,7 @@ def sweep_standings(results: SweepData) -> Table:
         pad_edge=False,
     )
     table.label_columns = len(summary["grid"]) + 1
-    for heading in (*summary["grid"], "Against"):
+    for heading in (*summary["grid"], "Evaluated against"):
         table.add_column(Text(printable(heading)), overflow="fold")
     for heading, _ in metrics.values():
         table.add_column(heading.replace(" ", "\n", 1), justify="right", overflow="fold")

@@ -28,7 +28,7 @@ _METHOD = (
 _TERMS = {
     "Seed": "One training from its own random start, with its own deals.",
     "Cell": "One combination of the grid's values, trained once for each seed.",
-    "Against": "The bot whose copies fill the other seats when a policy is evaluated.",
+    "Evaluated against": "The bot whose copies fill the other seats when a policy is evaluated.",
     "Decisions": "The moves that the policy made in training.",
 }
 
@@ -124,7 +124,7 @@ def _tables(summary: Mapping[str, Any], metrics: Mapping[str, tuple[str, bool]])
         "cells",
         "Results",
         f"With {_ACROSS}.",
-        [*axes, "Against", *headings],
+        [*axes, "Evaluated against", *headings],
         [[*where(cell), judge, *row(own)] for cell in cells for judge, own in cell["against"].items()],
     )
     ages = list(dict.fromkeys(age for cell in cells for age in cell["recall"]))
@@ -143,7 +143,7 @@ def _tables(summary: Mapping[str, Any], metrics: Mapping[str, tuple[str, bool]])
         "runs",
         "Runs",
         "With 95% intervals over deals. The seconds are those of training on one core, without evaluations.",
-        [*axes, "Seed", "Against", "Decisions", "CPU seconds", *headings],
+        [*axes, "Seed", "Evaluated against", "Decisions", "CPU seconds", *headings],
         [
             [*where(cell), run["seed"], judge, last["steps"], round(last.get("cpu_seconds", 0)), *row(own)]
             for cell in cells

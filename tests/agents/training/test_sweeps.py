@@ -86,6 +86,18 @@ def test_a_grid_ends_in_one_summary_and_report(sweep, run):
         run_sweep(Fake, sweep, {"options": {"stakes": 1}}, "out", None, False)
 
 
+def test_the_opponent_in_training_and_the_one_in_evaluation_have_different_headings(sweep, run):
+    sweep.write_text('memory = "slots(capacity=1)"\n[grid]\nagainst = ["bluffer", "counter"]')
+    run_sweep(Fake, sweep, {}, "out", None, False)
+    assert run("report", "out", "--tables", "csv")[0] == 0
+    lines = Path("out/cells.csv").read_text("utf-8-sig").splitlines()
+    assert [line.split(",")[:2] for line in lines] == [
+        ["against", "Evaluated against"],
+        ["bluffer", "careful"],
+        ["counter", "careful"],
+    ]
+
+
 def test_flags_override_the_file_and_its_axes(sweep):
     flags = overridden(read_sweep(sweep), {"steps": 9, "options": {"stakes": 2}, "tune": {"tables": 4}})
     assert list(flags["grid"]) == ["memory.capacity"]
