@@ -27,6 +27,7 @@ from typing import Any
 from speed_cases import CASES, COMPARISONS, HAT, HAT_GAME, HATS, Comparison
 
 TURNS, START_UPS = 9, 5
+READY = "ready"
 SINGLE_THREADED = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
 GAMES = {HAT: "not_a_hat", HATS: "hats", HAT_GAME: "hat_game"}
 QUICK_BOTS = {"not_a_hat": [], "hats": ["--bot=greedy", "--bot=random"], "hat_game": ["--bot=random"]}
@@ -43,12 +44,13 @@ def rate_of(work: Callable[[], int], seconds: float, clock: Callable[[], float])
 
 
 def serve(name: str, seconds: float, is_threaded: bool) -> None:
-    """Measures once for each line of input."""
+    """Says that it is ready, and then measures once for each line of input."""
     if hasattr(os, "sched_setaffinity") and not is_threaded:
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     clock = time.perf_counter if is_threaded else time.process_time
     work, sizes, limit = CASES[name]()
     work()
+    print(READY, flush=True)
     for _ in sys.stdin:
         rate = rate_of(work, seconds, clock)
         share = rate / rate_of(limit, seconds / 4, clock) if limit and not is_threaded else None
@@ -58,7 +60,7 @@ def serve(name: str, seconds: float, is_threaded: bool) -> None:
 def measure_in_turns(
     names: tuple[str, str], seconds: float, is_threaded: bool, other_version: str | None
 ) -> list[list[dict[str, Any]]]:
-    """Each side's repeats. Taking turns, both meet the same noise from the machine."""
+    """Each side's repeats, or none if a side cannot start. Taking turns, both meet the same noise."""
     variables = os.environ | SINGLE_THREADED | {"JAX_PLATFORMS": "cpu"}
     command = [sys.executable, __file__, "--seconds", str(seconds), *["--threaded"] * is_threaded, "--case"]
     paths: tuple[dict[str, str], ...] = ({}, {"PYTHONPATH": other_version} if other_version else {})
@@ -70,6 +72,9 @@ def measure_in_turns(
             )
             for name, own in zip(names, paths, strict=True)
         ]
+        started = [f"{READY}\n" in (side.stdout or ()) for side in sides]
+        if not all(started):
+            return []
         for _ in range(1 + TURNS):
             for name, side, own in zip(names, sides, repeats, strict=True):
                 print(file=side.stdin, flush=True)
@@ -87,9 +92,13 @@ def print_ratios(comparisons: list[Comparison], seconds: float, other_version: s
     side = ("Values, actions", "Per second")
     print_row("Work", *side, "Against", *side, "Ratio", "Share of limit")
     print("|---|--:|--:|---|--:|--:|--:|--:|")
+    failed = []
     for name, _, against, is_threaded in comparisons:
         names = (name, name if other_version else against)
-        ours, theirs = measure_in_turns(names, seconds, is_threaded, other_version)
+        if not (repeats := measure_in_turns(names, seconds, is_threaded, other_version)):
+            failed.append(name)
+            continue
+        ours, theirs = repeats
         ratios = [one["rate"] / other["rate"] for one, other in zip(ours, theirs, strict=True)]
         low, middle, high = statistics.quantiles(ratios, method="inclusive")
         print_row(
@@ -100,6 +109,8 @@ def print_ratios(comparisons: list[Comparison], seconds: float, other_version: s
             f"**{middle:.2f}** ({low:.2f} to {high:.2f})",
             f"{statistics.median(one['share'] for one in ours):.0%}" if ours[0]["share"] else "",
         )
+    if failed:
+        sys.exit(f"Not measured, because of the errors above: {'; '.join(failed)}")
 
 
 def cells_of(repeats: list[dict[str, Any]]) -> tuple[str, str]:
