@@ -7,7 +7,7 @@ from typing import Any
 
 from hatsim.bots.compiled import CompiledBot
 from hatsim.bots.protocol import Bot
-from hatsim.core.registry import find_game
+from hatsim.core.registry import find_game, game_names
 from hatsim.util.errors import InputError, quoted, unknown
 from hatsim.util.plugins import construct, load_class
 from hatsim.util.specs import Spec, parse_spec
@@ -72,7 +72,6 @@ def _class_of(game: str, name: str) -> Any:
     bots = registered_bots(game)
     if (known := tidy(name)) in bots:
         return bots[known].load()
-    parts = (full.rpartition(".") for full in entry_points(group="hatsim.bots").names)
-    if games := sorted(own for own, _, bot in parts if bot == known):
+    if games := sorted(other for other in game_names() if known in registered_bots(other)):
         raise InputError(f"{known} plays {' and '.join(games)}, not {game}, whose bots are {', '.join(bots)}")
     raise InputError(unknown(f"{game} bot", name, bots))
