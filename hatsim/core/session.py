@@ -25,7 +25,7 @@ from hatsim.util.errors import IllegalMoveError, InputError, quoted
 from hatsim.util.parameters import as_integer, seed_key, whole_number
 from hatsim.util.text import tidy
 
-_INTENT_NUMBERS: dict[str | None, int] = {intent: number for number, intent in enumerate(INTENTS)}
+_INTENT_NUMBERS: dict[str | None, int] = {intent: number for number, intent in enumerate(INTENTS[:4])}
 
 
 class Session:
