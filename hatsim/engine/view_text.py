@@ -1,7 +1,7 @@
 """A view in words: the parts that `hatsim.prose` puts together."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from hatsim.engine.view import View, scene_of
 
@@ -34,7 +34,7 @@ class ViewText:
         return str(scene_of(self.view, seats))
 
     def prompt_table(self, seats: Sequence[str]) -> str:
-        """The table in a prompt. Stored replies are found by their prompt, so its wording never changes."""
+        """The table in a prompt, for a game that words it differently there."""
         return self.table(seats)
 
     def events(self, seats: Sequence[str]) -> list[str]:
@@ -49,3 +49,19 @@ class ViewText:
 
     def can_be_said(self, text: str) -> bool:
         return bool(text)
+
+    def default_context(self) -> int:
+        """How many of the latest events a prompt must show for this table to be winnable."""
+        return 40
+
+    def belief_question(self) -> str | None:
+        """A neutral question about the hidden card that this decision turns on, or None if there is none."""
+        return None
+
+    def belief_choices(self) -> list[str]:
+        """The names that can answer `belief_question`, as this view calls them."""
+        return []
+
+    def intent(self, move: str, believed: str | None) -> Literal["sincere", "guess", "lie"] | None:
+        """What a legal move is, given the mover's belief. It is None for a move that asserts nothing."""
+        return None

@@ -3,6 +3,6 @@
 from hatsim.prose.markup import final_answer
 from hatsim.prose.parser import parse
 from hatsim.prose.prompts import Transcript as Transcript
-from hatsim.prose.prompts import events, moves, prompt, rules, table
+from hatsim.prose.prompts import default_context, events, moves, prompt, rules, table
 
-__all__ = ["events", "final_answer", "moves", "parse", "prompt", "rules", "table"]
+__all__ = ["default_context", "events", "final_answer", "moves", "parse", "prompt", "rules", "table"]

@@ -41,6 +41,11 @@ def prompt(view: View, history: Sequence[str] | None = None) -> str:
     return "\n\n".join([*parts, f"Table:\n{seen}", f"Your legal moves: {moves(view)}"])
 
 
+def default_context(view: View) -> int:
+    """How many of the latest events a prompt shows at this table, unless the user says."""
+    return ViewText.of(view).default_context()
+
+
 class Transcript:
     """One seat's prompts in one game. Each shows the last `context` events."""
 

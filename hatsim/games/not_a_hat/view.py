@@ -1,7 +1,8 @@
 """A seat's view of That's Not a Hat, in names."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any, Literal, NamedTuple
 
 from hatsim.compiled.jit import Record
 from hatsim.engine import scene
@@ -12,6 +13,7 @@ from hatsim.games.not_a_hat import state as codes
 from hatsim.games.not_a_hat.briefing import briefing
 from hatsim.games.not_a_hat.notation import HatNotation
 from hatsim.games.not_a_hat.state import DIRECTIONS, TONES
+from hatsim.util.text import tidy
 
 KINDS = ("deal", "draw", "turn", "claim", "accept", "refuse")
 
@@ -153,6 +155,34 @@ class HatText(ViewText):
         if self.view.claim is not None:
             return "accept, refuse"
         return f"claim OBJECT, or claim OBJECT cautious. The objects: {', '.join(sorted(self.view.objects))}"
+
+    def belief_question(self) -> str | None:
+        if self.view.to_move != self.view.seat:
+            return None
+        return "Which object is on the face-down card that is now the gift?"
+
+    def belief_choices(self) -> list[str]:
+        return sorted(self.view.objects)
+
+    def intent(self, move: str, believed: str | None) -> Literal["sincere", "guess", "lie"] | None:
+        claimed = self._claimed(move)
+        if claimed is None:
+            return None
+        if believed is None:
+            return "guess"
+        return "sincere" if claimed == tidy(believed) else "lie"
+
+    def _claimed(self, move: str) -> str | None:
+        """Returns the object that a move names, or points at."""
+        view: HatView = self.view
+        action = view.raw.notation.action_number(tidy(move))
+        if action < codes.FIRST_CLAIM:
+            return None
+        from_own_column = view.columns[view.seat :] + view.columns[: view.seat]
+        positions = [*chain.from_iterable(from_own_column), view.gift]
+        pointed_at = [card and (card.face or card.recalled) for card in positions]
+        targets: list[str | None] = [*view.objects, *pointed_at]
+        return targets[(action - codes.FIRST_CLAIM) // len(TONES)]
 
 
 def draw_scene(
