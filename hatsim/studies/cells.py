@@ -1,14 +1,16 @@
 """A study's cells: its axes are applied, each cell is checked as a whole, and each gets a schedule."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from hatsim.core.registry import find_game
 from hatsim.studies.axes import SEED
+from hatsim.studies.conditions import CONDITION, spelled_out
 from hatsim.studies.grids import with_value
 from hatsim.studies.paths import located, with_files_located
 from hatsim.studies.study_file import REST, Study
+from hatsim.tournaments.accumulator import COMMON_METRICS
 from hatsim.tournaments.planning import plan
 from hatsim.tournaments.schedule import Schedule
 from hatsim.util.errors import InputError, unknown
@@ -34,12 +36,29 @@ def cells_of(study: Study) -> list[Cell]:
     def plan_cell(settings: dict[str, Any]) -> Cell:
         return Cell(settings, _schedule_of(_with_settings(study, settings)))
 
-    return study.cells(plan_cell)
+    cells = study.cells(plan_cell)
+    _check_figures(study, cells)
+    return cells
+
+
+def _check_figures(study: Study, cells: Sequence[Cell]) -> None:
+    known = dict(COMMON_METRICS)
+    for cell in cells:
+        setup = cell.schedule.setup
+        known |= setup.definition.statistics(setup.options).metrics
+    for name in study.figures:
+        if name not in known:
+            raise InputError(f"figures: {unknown('figure', name, known)}")
 
 
 def _with_settings(study: Study, settings: Mapping[str, Any]) -> Study:
     """Makes the study of one cell, which has no grid, and whose files are located."""
     game = find_game(study.game)
+    options = dict(study.options)
+    if study.conditions:
+        axes = dict(settings)
+        chosen = options.pop(CONDITION, None)
+        settings = spelled_out(study.conditions, axes.pop(CONDITION, chosen), axes)
     specs = _specs_by_label(study)
     has_opponent = study.against is not None or AGAINST in settings
     if has_opponent:
@@ -48,7 +67,6 @@ def _with_settings(study: Study, settings: Mapping[str, Any]) -> Study:
         specs[AGAINST] = study.against or ""
 
     seed = study.seed
-    options = dict(study.options)
     for axis, value in settings.items():
         if axis in specs:
             specs[axis] = str(value)
@@ -71,7 +89,7 @@ def _with_settings(study: Study, settings: Mapping[str, Any]) -> Study:
     if has_opponent:
         values["against"] = specs.pop(AGAINST)
     values["bots"] = _bots_with_specs(study, specs, has_opponent)
-    return study.changed(values, without=["grid"])
+    return study.changed(values, without=["grid", "conditions"])
 
 
 def _listed_bots(study: Study) -> list[str]:

@@ -87,7 +87,7 @@ class FileModel(BaseModel):
         if "grid" in fields:
             fields["grid"] = grid_of(fields["grid"], cls.labels_in(fields))
         try:
-            return cls.model_validate(fields)
+            return cls.model_validate(cls.completed(fields))
         except ValidationError as error:
             raise InputError(explained(error)) from None
 
@@ -123,6 +123,11 @@ class FileModel(BaseModel):
                 file = "" if self._path is None else f"{self._path}: "
                 raise InputError(f"{file}in the cell {name_of(settings)}: {error}") from None
         return cells
+
+    @classmethod
+    def completed(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """Adds what some keys of the file imply for others."""
+        return fields
 
     @classmethod
     def labels_in(cls, fields: Mapping[str, Any]) -> Collection[str]:

@@ -20,7 +20,11 @@ def grid_of(given: object, labels: Container[str] = ()) -> Grid:
     if not isinstance(given, Mapping):
         raise InputError(f"grid must be a table, such as [grid], not {quoted(given)}")
     grid = {}
-    for name, values in _axes(plain(given, "the grid"), prefix=""):
+    for name, values in dotted_items(plain(given, "the grid")):
+        if not isinstance(values, list) or not values:
+            raise InputError(f"grid.{name} must be a list of values, not {quoted(values)}")
+        if len(set(map(repr, values))) < len(values):
+            raise InputError(f"grid.{name} has a value twice")
         axis = name if "." in name or name in labels else key_of(name)
         if axis in grid:
             raise InputError("the grid has an axis twice")
@@ -28,18 +32,14 @@ def grid_of(given: object, labels: Container[str] = ()) -> Grid:
     return grid
 
 
-def _axes(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, list[Any]]]:
-    """Yields each axis under its dotted name, which TOML reads as tables within tables."""
-    for key, values in table.items():
+def dotted_items(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Yields each value under its dotted name, which TOML reads as tables within tables."""
+    for key, value in table.items():
         name = f"{prefix}{key}".strip()
-        if isinstance(values, Mapping):
-            yield from _axes(values, prefix=f"{name}.")
-        elif not isinstance(values, list) or not values:
-            raise InputError(f"grid.{name} must be a list of values, not {quoted(values)}")
-        elif len(set(map(repr, values))) < len(values):
-            raise InputError(f"grid.{name} has a value twice")
+        if isinstance(value, Mapping):
+            yield from dotted_items(value, prefix=f"{name}.")
         else:
-            yield name, values
+            yield name, value
 
 
 def settings_of(grid: Mapping[str, list[Any]]) -> list[dict[str, Any]]:

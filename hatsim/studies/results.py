@@ -44,6 +44,7 @@ class _Summary(BaseModel, strict=True):
     cells: list[_Cell] = Field(min_length=1)
     steps: list[_Step]
     figure_steps: list[_FigureStep]
+    figures: list[str] = Field(default_factory=list)
 
 
 class StudyResults(RunResults):

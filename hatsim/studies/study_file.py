@@ -3,9 +3,10 @@
 from collections.abc import Collection, Mapping
 from typing import Any, Self
 
-from pydantic import BaseModel, field_validator, model_validator
+from pydantic import BaseModel, Field, field_validator, model_validator
 
 from hatsim.core.registry import DEFAULT_GAME
+from hatsim.studies.conditions import CONDITION, Conditions, conditions_of, without_settings
 from hatsim.studies.file_models import FileModel
 from hatsim.studies.values import Text, Whole, as_table, as_text
 from hatsim.tournaments.entrants import MAX_BOTS
@@ -40,6 +41,9 @@ class Study(FileModel):
     bots: dict[str, Entry] | list[str] | None = None
     against: Text | None = None
     teams: Any = None
+    conditions: Conditions = Field(default_factory=dict)
+    figures: list[Text] = Field(default_factory=list)
+    """The metrics that the study is about, if they are not the win rates."""
 
     @field_validator("bots", mode="before")
     @classmethod
@@ -57,6 +61,29 @@ class Study(FileModel):
                 raise InputError("give games or precision, not both")
             check_precision(self.precision)
         return self
+
+    def overridden(self, overrides: Mapping[str, Any]) -> Self:
+        """What an override sets is no longer set by a condition either."""
+        study = super().overridden(overrides)
+        if not study.conditions:
+            return study
+        fields = self._fields_of(overrides)
+        fixed = {*fields.get("options", {}), *(fields.keys() & {"seed", "against"})}
+        return study.changed({"conditions": without_settings(study.conditions, fixed)})
+
+    @classmethod
+    def completed(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """The conditions are the grid's first axis, unless the grid or an option chooses among them."""
+        if "conditions" not in fields:
+            return fields
+        labels = cls.labels_in(fields)
+        if CONDITION in labels:
+            raise InputError(f"a bot cannot be called {CONDITION} in a study that has conditions")
+        conditions = conditions_of(fields["conditions"], labels)
+        grid = fields.get("grid", {})
+        if CONDITION not in grid and CONDITION not in fields.get("options", {}):
+            grid = {CONDITION: list(conditions)} | grid
+        return fields | {"conditions": conditions, "grid": grid}
 
     @classmethod
     def labels_in(cls, fields: Mapping[str, Any]) -> Collection[str]:

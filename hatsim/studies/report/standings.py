@@ -10,12 +10,17 @@ from hatsim.reports.table import SHARE, Cell, DataTable, EstimateCell
 from hatsim.statistics.capped import capped_share
 from hatsim.studies.axes import short_settings
 from hatsim.studies.report.answers import NO_CLEAR_STEP, cell_warnings, clear_steps, step_in_words
+from hatsim.studies.report.chosen import chosen_measures, chosen_steps_in_words, chosen_table
 
 if TYPE_CHECKING:
     from hatsim.studies.results import StudyResults
 
 
 def standings_of(results: StudyResults) -> Standings:
+    warnings = first_few(cell_warnings(results))
+    if chosen_measures(results):
+        notes = first_few(chosen_steps_in_words(results))
+        return Standings(chosen_table(results, results.title), notes=notes, warnings=warnings)
     labels = list(results.cells[0].summary["bots"])
     rows: list[list[Cell]] = []
     for settings, cell in zip(short_settings(results.summary), results.cells, strict=True):
@@ -23,7 +28,6 @@ def standings_of(results: StudyResults) -> Standings:
         rows.append([*settings.values(), *win_rates])
     headings = [*results.summary["grid"], *labels]
     table = DataTable("win_rates", results.title, "Win rates, with 95% intervals.", headings, rows)
-    warnings = first_few(cell_warnings(results))
     return Standings(table, notes=_largest_steps(results), warnings=warnings)
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from hatsim.reports.table import MEAN_CHANGE, SHARE_CHANGE, Cell, DataTable, EstimateCell, PValue, setting
 from hatsim.studies.axes import SEED
 from hatsim.studies.report.answers import other_settings
+from hatsim.studies.report.chosen import chosen_table
 from hatsim.studies.report.method import has_several_seeds
 from hatsim.tournaments.report.measures import headline, measures
 from hatsim.tournaments.report.tables import (
@@ -30,6 +31,7 @@ def tables_of(results: StudyResults) -> list[DataTable]:
     axes = list(results.summary["grid"])
     capped = _rows_of_all_cells(results, lambda cell: capped_rows(cell.summary["capped_by_bot"]))
     return [
+        chosen_table(results, "The study's figures"),
         _cells(results),
         capped_table(capped, axes),
         replies_table(_rows_of_all_cells(results, replies_rows), axes),
