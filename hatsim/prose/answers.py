@@ -19,6 +19,7 @@ _ENCLOSED = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _MOVE_KEY = re.compile(r"""[^{}]*["']move["']""", re.IGNORECASE)
+_OBJECT_START = re.compile(r'\{\s*"')
 _BRACE = re.compile(r"[{}]")
 
 
@@ -137,6 +138,18 @@ def _enclosed_answers(reply: str) -> Iterator[Answer]:
             position = found.end()
             text = found["tagged"] or found["bracketed"] or found["tokens"] or ""
             yield Answer(Kind.ENCLOSED, start, position, text)
+
+
+def last_object_with(key: str, reply: str) -> dict[str, Any] | None:
+    """Returns the fields of the last JSON object in a reply that has this key."""
+    last = None
+    found = _OBJECT_START.search(reply)
+    while found:
+        fields, position = _json_object(reply, found.start())
+        if fields and key in fields:
+            last = fields
+        found = _OBJECT_START.search(reply, position)
+    return last
 
 
 def _json_object(reply: str, start: int) -> tuple[dict[str, Any] | None, int]:

@@ -7,7 +7,8 @@ BOX_COMMAND = r"\\(?:boxed|fbox)"
 
 _THINKING_TAG = r"(?:think|thinking|thought|reasoning)"
 _THINKING = re.compile(
-    r"""(?P<spoken>"text"\s*:\s*"(?:[^"\\\n]|\\.)*+"(?=\s*[,}]))"""  # a clue may hold a tag
+    # A clue, or any other text in JSON, may hold a tag.
+    r"""(?P<spoken>"(?:text|reasoning|notepad)"\s*:\s*"(?:[^"\\\n]|\\.)*+"(?=\s*[,}]))"""
     rf"|(?P<end></{_THINKING_TAG}>|(?-i:\[/THINK\])|<\|channel\|>final<\|message\|>|<\|end_of_thought\|>)"
     rf"|^[ \t]*+(?:<{_THINKING_TAG}>|(?-i:\[THINK\])|<\|channel\|>analysis|<\|begin_of_thought\|>)",
     re.IGNORECASE | re.MULTILINE,
@@ -40,6 +41,18 @@ _LEFT_OVER = re.compile(r"""</?[a-z][\w:-]*>|<\||\|>|\\[a-z]+\{|```|\{\s*["']"""
 
 def final_answer(reply: str) -> str:
     """A reply without the model's thinking: what follows the last such block, up to one left open."""
+    start, end = _span_of_answer(reply)
+    return reply[start:end].strip()
+
+
+def thinking(reply: str) -> str:
+    """Returns what `final_answer` leaves out of a reply, without the tags."""
+    start, end = _span_of_answer(reply)
+    untagged = _THINKING.sub(lambda mark: mark["spoken"] or "\n", reply[:start] + reply[end:])
+    return untagged.strip().removeprefix("<|message|>")
+
+
+def _span_of_answer(reply: str) -> tuple[int, int]:
     start = 0
     end = len(reply)
     for mark in _THINKING.finditer(reply):
@@ -48,7 +61,7 @@ def final_answer(reply: str) -> str:
             end = len(reply)
         elif not mark["spoken"]:
             end = min(end, mark.start())
-    return reply[start:end].strip()
+    return start, end
 
 
 def plain(line: str) -> str:
