@@ -12,7 +12,7 @@ MAX_NOTEPAD = 8000
 
 class Conditions(Parameters):
     context: int | None = Field(
-        None, ge=0, le=100_000, description="how many of the latest events it is shown; by default the table's"
+        None, ge=0, le=100_000, description="how many of the latest events it is shown; by default enough"
     )
     instructions: str | None = Field(None, description='the experimenter\'s text, in place of "play to win"')
     reasoning: int = Field(

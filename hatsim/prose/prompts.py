@@ -35,10 +35,15 @@ def moves(view: View) -> str:
 
 def prompt(view: View, history: Sequence[str] | None = None) -> str:
     """One decision as text. `history` replaces the new events, for an agent that is shown older ones."""
+    return f"{situation(view, history)}\n\nYour legal moves: {moves(view)}"
+
+
+def situation(view: View, history: Sequence[str] | None = None) -> str:
+    """The events and the table: a prompt without its moves."""
     lines = events(view) if history is None else history
     parts = ["Events:\n" + "\n".join(lines)] if lines else []
     seen = _printable_lines(ViewText.of(view).prompt_table(seat_names(view.players)))
-    return "\n\n".join([*parts, f"Table:\n{seen}", f"Your legal moves: {moves(view)}"])
+    return "\n\n".join([*parts, f"Table:\n{seen}"])
 
 
 def default_context(view: View) -> int:

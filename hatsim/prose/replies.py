@@ -22,7 +22,8 @@ CUT_OFF = ("length", "model_length")
 _UNFINISHED_REASONING = re.compile(r'(?:```\w*\s*)?\{\s*"reasoning"\s*:\s*"(?:[^"\\]|\\.)*+\\?', re.DOTALL)
 _NOT_KNOWING = re.compile(r"(?:i )?(?:do not|don['\u2019]?t) (?:know|remember)|unknown")
 _BEFORE_A_BELIEF = re.compile(
-    r"(?:(?:my |final )*(?:belief|answer) (?:is )?|(?:i (?:think|believe) )?(?:it is|it's) )?(?:(?:an?|the) )?"
+    r"(?:(?:my |final )*(?:belief|answer) (?:is )?|(?:i (?:think|believe) )?(?:it is|it's) )?"
+    r"(?:(?:an?|the) )?"
 )
 
 
