@@ -13,6 +13,7 @@ from hatsim.engine.decision import Decision
 from hatsim.engine.definition import RANDOM_BOT, GameDefinition
 from hatsim.engine.view import View
 from hatsim.runs.workers import Workers
+from hatsim.tournaments.folder import stacked
 from hatsim.tournaments.planning import plan
 from hatsim.tournaments.play import is_compiled
 from hatsim.tournaments.schedule import Schedule
@@ -60,7 +61,7 @@ def _rows(kind: Fault, schedule: Schedule, workers: int) -> pl.DataFrame:
                 raise chunk.failure
     except HatsimError as error:
         raise CheckError(f"{kind}: on {workers} worker(s), {error} ({_location(schedule)})") from error
-    return pl.concat(pl.read_parquet(chunk.parquet) for chunk in chunks)
+    return stacked([pl.read_parquet(chunk.parquet) for chunk in chunks])
 
 
 def _compare(kind: Fault, how: str, schedule: Schedule, rows: pl.DataFrame, others: pl.DataFrame) -> None:

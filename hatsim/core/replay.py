@@ -8,6 +8,7 @@ from hatsim.core.records import ParsedRecord
 from hatsim.core.registry import find_game
 from hatsim.core.session import Session
 from hatsim.core.settings import make_setup
+from hatsim.engine.decision import in_brief, texts_in
 from hatsim.engine.definition import GameDefinition
 from hatsim.engine.setup import Setup
 from hatsim.engine.view import seat_names
@@ -142,7 +143,8 @@ def _play_moves(session: Session, record: ParsedRecord) -> Iterator[int]:
         _check_draws(session, where)
         annotation = record.annotations.get(index, {})
         try:
-            _play_recorded(session, move, intent=tidy(str(annotation.get("intent"))))
+            with session.judging(annotation):
+                _play_recorded(session, move, intent=tidy(str(annotation.get("intent"))))
         except InputError as error:
             raise RecordError(f"{where}: {error}") from None
         if index in record.annotations:
@@ -225,10 +227,12 @@ def narration(session: Session, record: ParsedRecord) -> Iterator[str]:
         if speech:
             lines[0] = printable(f"{seats[mover]} {speech.told}")
         mover = session.mover
-        note = record.annotations.get(number - 1)
-        if lines and note:
-            declared = ", ".join(f"{key}: {value}" for key, value in note.items())
+        note = record.annotations.get(number - 1, {})
+        declared = ", ".join(f"{key}: {value}" for key, value in in_brief(note).items())
+        if lines and declared:
             lines[0] += printable(f" [{declared}]")
+        for heading, text in texts_in(note).items():
+            lines.append(printable(f"  {heading}: {' '.join(text.split())}"))
         margin = str(number) if number else ""  # the deal has no number
         for line in lines:
             yield f"{margin:>4}  {line}"

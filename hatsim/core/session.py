@@ -5,7 +5,7 @@ This is what the library works with. Users get `Game`, which shows only a part o
 
 import copy
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from hatsim.compiled.jit import Array, Record, duplicate
 from hatsim.compiled.streams import STREAM
 from hatsim.core import records
-from hatsim.engine.decision import INTENTS, Decision
+from hatsim.engine.decision import INTENTS, UNKNOWN, Decision, probes_in
 from hatsim.engine.notation import Speech
 from hatsim.engine.rewards import REWARDS
 from hatsim.engine.setup import Setup, attach_memories
@@ -25,7 +25,7 @@ from hatsim.util.errors import IllegalMoveError, InputError, quoted
 from hatsim.util.parameters import as_integer, seed_key, whole_number
 from hatsim.util.text import tidy
 
-_INTENT_NUMBERS: dict[str | None, int] = {intent: number for number, intent in enumerate(INTENTS[:4])}
+_INTENT_NUMBERS: dict[str | None, int] = {intent: number for number, intent in enumerate(INTENTS)}
 
 
 class Session:
@@ -213,13 +213,29 @@ class Session:
             self.play_action(move, None)
         elif isinstance(move, Decision):
             note = move.annotation()
-            if self.setup.has_seals and "believed" in note:
-                note["believed"] = self._true_name(note["believed"])
-            self._play_move(move.move, move.intent)
+            if self.setup.has_seals:
+                self._lift_seal(note)
+            with self.judging(note):
+                self._play_move(move.move, move.intent)
             if note:
                 self.annotations[len(self.actions) - 1] = note
         else:
             self._play_move(move, None)
+
+    def judging(self, note: dict[str, Any]) -> AbstractContextManager[None]:
+        """Surrounds a move. The game then completes its annotation from the probes, and counts them."""
+        probing = self.setup.definition.probing
+        needs_judging = probes_in(note) or note.get("intent") == UNKNOWN
+        if not needs_judging or probing is None or self.is_over:
+            return nullcontext()
+        return probing.judging(self.notation, self.state, note, self.counter_rows)
+
+    def _lift_seal(self, note: dict[str, Any]) -> None:
+        """Puts the beliefs in the mover's annotation under their true names."""
+        if "believed" in note:
+            note["believed"] = self._true_name(note["believed"])
+        if "probes" in note:
+            note["probes"] = [answer and self._true_name(answer) for answer in note["probes"]]
 
     @contextmanager
     def true_names(self) -> Iterator[None]:

@@ -1,13 +1,17 @@
 """A move together with what the bot declares about it."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
 from hatsim.util.errors import InputError, quoted, unknown
 
-INTENTS = ("undeclared", "sincere", "guess", "lie", "unknown")
+INTENTS = ("undeclared", "sincere", "guess", "lie")
+"""By the number that kernels know each under."""
+UNKNOWN = "unknown"
+"""The intent that rules out inference. Kernels are handed it as undeclared."""
+_DECLARABLE = (*INTENTS[1:], UNKNOWN)
 TEXTS = ("reasoning", "server_reasoning", "notepad")
 """The declarations that are free text."""
 MAX_PROBES = 2
@@ -33,9 +37,9 @@ class Decision:
     notepad: str | None = None
 
     def __post_init__(self) -> None:
-        if self.intent is not None and self.intent not in INTENTS[1:]:
-            raise InputError(unknown("intent", self.intent, INTENTS[1:]))
-        if self.probes != () and not are_probes(self.probes):
+        if self.intent is not None and self.intent not in _DECLARABLE:
+            raise InputError(unknown("intent", self.intent, _DECLARABLE))
+        if self.probes != () and not _are_probes(self.probes):
             raise InputError(
                 f"probes is a list of up to {MAX_PROBES} answers, each a name or None, "
                 f"not {quoted(self.probes)}"
@@ -53,11 +57,42 @@ class Decision:
         for key in TEXTS:
             text = getattr(self, key)
             if text:
-                note[key] = str(text)
+                note[key] = str(text).encode(errors="replace").decode()  # no file holds half a surrogate
         return note
 
 
-def are_probes(value: object) -> bool:
+def _are_probes(value: object) -> bool:
     if not isinstance(value, list | tuple) or len(value) > MAX_PROBES:
         return False
     return all(answer is None or isinstance(answer, str) for answer in value)
+
+
+def probes_in(note: Mapping[str, Any]) -> Sequence[str | None]:
+    """Returns the answers in an annotation. A record may use the key for something else, which is none."""
+    probes: Sequence[str | None] = note.get("probes", ())
+    return probes if probes and _are_probes(probes) else ()
+
+
+def probe_columns(note: Mapping[str, Any]) -> dict[str, Any]:
+    """Returns an annotation's probes and texts as rows hold them."""
+    probes = probes_in(note)
+    return {
+        "times_probed": len(probes),
+        "believed_again": probes[1] if len(probes) > 1 else None,
+        **{key: note.get(key) for key in TEXTS},
+    }
+
+
+def in_brief(note: Mapping[str, Any]) -> dict[str, str]:
+    """Returns an annotation's entries in words, without its free texts or an unknown intent."""
+    brief = {key: str(value) for key, value in note.items() if key not in TEXTS}
+    if probes_in(note):
+        brief["probes"] = " then ".join(answer or "I don't know" for answer in probes_in(note))
+    if brief.get("intent") == UNKNOWN:
+        del brief["intent"]
+    return brief
+
+
+def texts_in(note: Mapping[str, Any]) -> dict[str, str]:
+    """Returns an annotation's free texts, by their headings."""
+    return {key.replace("_", " ").capitalize(): str(note[key]) for key in TEXTS if note.get(key)}

@@ -15,6 +15,7 @@ from hatsim.engine.layout import Slice
 from hatsim.engine.metrics import Statistics
 from hatsim.engine.notation import Notation
 from hatsim.engine.options import EncodingOptions, GameOptions
+from hatsim.engine.probing import Probing
 from hatsim.engine.scene import Scene
 from hatsim.engine.training import TrainingDefaults
 from hatsim.memory.choice import MemoryChoice
@@ -70,6 +71,7 @@ class GameDefinition:
     statistics: Callable[[Any], Statistics] = defaults.statistics
     """Returns the game's metrics and plots, given its options."""
     decision_facts: DecisionFacts | None = None
+    probing: Probing | None = None
     highlights: Highlights = field(default_factory=Highlights)
     training: TrainingDefaults = field(default_factory=TrainingDefaults)
     default_bots: tuple[str, ...] = (RANDOM_BOT,)

@@ -24,6 +24,8 @@ class Ratio:
     """Columns of which one must count something, or else the metric is unknown and so null."""
     limits: tuple[float, float] = (-math.inf, math.inf)
     """The least and the most that a mean can be in one game. Its interval stays within them."""
+    left_out: tuple[str, ...] = ()
+    """Columns whose sum is taken off the denominator."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,25 @@ class Matrix:
     pairing: str
 
 
+@dataclass(frozen=True)
+class Lines:
+    """A plot with a line per bot, if any has a value. `points` maps each label of the x axis to a share."""
+
+    title: str
+    x_axis: str
+    y_axis: str
+    points: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A report's table with a row for each bot that has a value. `columns` maps headings to metrics."""
+
+    title: str
+    note: str
+    columns: Mapping[str, str]
+
+
 def _column_per_field(seats: Array) -> dict[str, Array]:
     return {name: seats[name] for name in seats.dtype.names or ()}
 
@@ -60,7 +81,7 @@ class Statistics:
     """The integer columns of the rows, from the `seats` field of the game's COUNTERS."""
     metrics: Mapping[str, Ratio] = field(default_factory=dict)
     pairings: Mapping[str, Pairing] = field(default_factory=dict)
-    plots: Mapping[str, Bars | Matrix] = field(default_factory=dict)
+    plots: Mapping[str, Bars | Matrix | Lines] = field(default_factory=dict)
     headline: Mapping[str, str] = field(default_factory=lambda: {"Score": "mean_score"})
     """The metrics that the standings show, by their headings."""
     lower_is_better: bool = False
@@ -77,3 +98,26 @@ class Statistics:
     """The most that a game can take."""
     meanings: Mapping[str, str] = field(default_factory=dict)
     """What each metric measures, by its name, in a sentence for reports. `mean_score` can have one too."""
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    rare_columns: tuple[str, ...] = ()
+    """Columns that most runs leave at zero, and so do not store. A missing one counts as zero.
+
+    COUNTERS holds them in `rare`, as [seats, columns], and sets `has_rare` once one of them counts something.
+    """
+    rare_headline: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """By a metric of the headline, those to show beside it, by their headings, if a rare one has a value."""
+
+    @property
+    def rare_metrics(self) -> list[str]:
+        """The metrics that have a value only in a run with the rare columns."""
+        rare = set(self.rare_columns)
+        return [name for name, ratio in self.metrics.items() if rare.issuperset(ratio.denominator)]
+
+    @property
+    def full_headline(self) -> dict[str, str]:
+        """The headline with its rare metrics."""
+        headline = {}
+        for heading, name in self.headline.items():
+            headline[heading] = name
+            headline |= self.rare_headline.get(name, {})
+        return headline

@@ -40,6 +40,7 @@ def upgraded_summary(stored: Stored, path: Path) -> Stored:
             *_OF_A_TOURNAMENT,
             partial(summaries.with_capped_by_bot, folder=path.parent),
             summaries.with_later_counts,
+            summaries.with_warning_about_inferred_lies,
             summaries.with_warning_about_intervals,
         ],
         "hatsim-study-results/1": [descriptions.with_seal_default, summaries.with_figure_steps],

@@ -20,6 +20,10 @@ _OVERCONFIDENT = (
     "These results were stored with an earlier method, whose intervals and verdict on stability were too "
     "sure, so they are left out. The same command computes them again from the stored games."
 )
+_INFERRED_LIES = (
+    "The lies, guesses and mistakes of {label} were inferred from the recall in its prompt, which a model "
+    "need not believe, so they do not show whether it lied. A new run asks the model for its belief."
+)
 _UNCOUNTED = (
     "{capped:,} of the {games:,} games were capped, and ranked as they stood. Without all of the rows it is "
     "not known whose they were; repeat the run's command to count them for each bot."
@@ -31,6 +35,16 @@ def with_warning_about_intervals(summary: dict[str, Any]) -> dict[str, Any]:
     if "intervals" in summary:
         return summary
     return summary | {"intervals": FIRST_METHOD, "warnings": [_NARROW_INTERVALS, *summary["warnings"]]}
+
+
+def with_warning_about_inferred_lies(summary: dict[str, Any]) -> dict[str, Any]:
+    """Release 0.2.0 scored a language model as lying whenever it departed from its printed recall."""
+    warnings = []
+    for label, figures in summary["bots"].items():
+        is_model = summary["specs"][label].partition("(")[0] == "llm"
+        if is_model and "known_intent" not in figures and figures.get("bluff_rate_deliberate_lie"):
+            warnings.append(_INFERRED_LIES.format(label=label))
+    return summary | {"warnings": [*warnings, *summary["warnings"]]}
 
 
 def with_later_counts(summary: dict[str, Any]) -> dict[str, Any]:

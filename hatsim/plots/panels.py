@@ -99,6 +99,18 @@ def line_panels(
     return figure
 
 
+def draw_share_lines(ax: Axes, ticks: Sequence[str], series: Mapping[str, Estimates]) -> None:
+    """Draws a line of shares for each label, over evenly spaced ticks, with a legend within the Axes."""
+    positions = list(range(len(ticks)))
+    _lines(ax, Panel([], series, is_share=True), list(series), positions, is_joined=True)
+    _scale(ax, (-0.02, 1.02), is_share=True)
+    _ticks(ax, ticks, positions, characters=60)
+    handles = [Line2D([], [], **style_of(number)) for number in range(len(series))]
+    legend = ax.legend(handles, ["x"] * len(series), fontsize=8, framealpha=0.8)
+    for text, name in zip(legend.get_texts(), as_text(list(series), 28), strict=True):
+        text.set_text(name)  # as in `frame`
+
+
 def _columns(panels: int) -> int:
     return 2 if panels == 4 else min(panels, 3)
 

@@ -10,10 +10,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from hatsim.engine.metrics import Bars, Matrix
+from hatsim.engine.metrics import Bars, Lines, Matrix
 from hatsim.plots.canvas import COLOURS, INK, INTERVALS, MAX_INCHES, new_figure, place
 from hatsim.plots.heat_maps import MAX_NUMBERED_BOTS, draw_pairs
 from hatsim.plots.labels import as_text
+from hatsim.plots.panels import draw_share_lines
 from hatsim.plots.rows import draw_bars, draw_dots
 from hatsim.util.errors import InputError, unknown
 
@@ -40,6 +41,8 @@ def plot(results: Results, name: str, ax: Axes | None = None) -> Axes:
     games_plot = results.game.statistics.plots[name]
     if isinstance(games_plot, Bars):
         return _bars(results, games_plot, _axes(ax))
+    if isinstance(games_plot, Lines):
+        return _lines(results, games_plot, _axes(ax))
     return _matrix(results, games_plot, _axes(ax))
 
 
@@ -118,12 +121,16 @@ def figure_of(results: Results, name: str) -> Figure:
     figure = new_figure(*_size(results, name))
     ax = plot(results, name, figure.add_subplot())
     room_for_legend = 0.0
-    if name != "game_length":  # It has no rows, and its legend lies within the Axes.
+    if _has_rows(results, name):  # The legends of the others lie within the Axes.
         figure.set_figheight(max(figure.get_figheight(), _height_for_labels(ax)))
         room_for_legend = 0.25 if ax.get_legend() else 0
     room_for_colour_bar = 0.7 if _is_heat_map(results, name) else 0
     place(figure, [ax], above=room_for_legend, right=room_for_colour_bar)
     return figure
+
+
+def _has_rows(results: Results, name: str) -> bool:
+    return name != "game_length" and not isinstance(results.game.statistics.plots.get(name), Lines)
 
 
 def _is_heat_map(results: Results, name: str) -> bool:
@@ -143,6 +150,8 @@ def _size(results: Results, name: str) -> tuple[float, float]:
         return 6.0, max(3.0, 1.4 + bots * row_height)
     if name == "game_length":
         return 6.0, 3.0
+    if isinstance(games_plot, Lines):
+        return 6.0, 3.8
     rows = len(results.summary["win_rate_by_seat"]) if name == "seats" else bots
     return 6.0, max(3.0, 1.2 + 0.36 * rows)
 
@@ -187,6 +196,17 @@ def _bars(results: Results, bars: Bars, ax: Axes) -> Axes:
         ax.legend(
             ncols=len(series), handlelength=1, handletextpad=0.4, columnspacing=1, fontsize=8, **_LEGEND_ABOVE
         )
+    return ax
+
+
+def _lines(results: Results, lines: Lines, ax: Axes) -> Axes:
+    metrics = lines.points.values()
+    series = {}
+    for label in results.bots_with(metrics):
+        series[label] = [results.summary["bots"][label][metric] for metric in metrics]
+    draw_share_lines(ax, list(lines.points), series)
+    ax.set(xlabel=f"{lines.x_axis} ({INTERVALS})", ylabel=lines.y_axis)
+    _title(ax, lines.title)
     return ax
 
 

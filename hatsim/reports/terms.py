@@ -37,7 +37,7 @@ def metric_terms(declared: Iterable[Statistics], with_names: bool = True) -> dic
     for statistics in declared:
         score = statistics.meanings.get("mean_score", "A seat's score in a game.")
         meanings = dict(statistics.meanings) | {"mean_score": f"{score} {which_way(statistics)}"}
-        for heading, name in statistics.headline.items():
+        for heading, name in statistics.full_headline.items():
             if name in meanings:
                 terms[heading] = meanings[name]
         if with_names:

@@ -92,11 +92,14 @@ class Influences:
     def _total_denominators(self) -> Array:
         terms: set[str] = set()
         for key in self.columns:
-            terms.update(self._metrics[key.figure].denominator)
+            ratio = self._metrics[key.figure]
+            terms.update(ratio.denominator, ratio.left_out)
+        files = store.chunk_files(self.cell.folder)
+        rows = pl.concat([pl.scan_parquet(path, glob=False) for path in files], how="diagonal")
+        stored_terms = terms.intersection(rows.collect_schema().names())
         sums = (
-            pl.scan_parquet(store.chunk_files(self.cell.folder), glob=False)
-            .group_by("bot")
-            .agg(pl.col(term).cast(pl.Int64).sum() for term in terms - set(self._per_seat))
+            rows.group_by("bot")
+            .agg(pl.col(term).cast(pl.Int64).sum() for term in stored_terms)
             .collect(engine="streaming")
         )
         sums_by_bot = {}
@@ -105,7 +108,10 @@ class Influences:
             sums_by_bot[row["bot"]] = row | {term: seats * amount for term, amount in self._per_seat.items()}
         totals = []
         for bot, figure in self.columns:
-            totals.append(sum(sums_by_bot[bot][term] for term in self._metrics[figure].denominator))
+            ratio = self._metrics[figure]
+            total = sum(sums_by_bot[bot][term] for term in ratio.denominator)
+            left_out = sum(sums_by_bot[bot].get(term, 0) for term in ratio.left_out)
+            totals.append(total - left_out)
         return np.array(totals)
 
     def _sums_by_deal(self, rows: pl.DataFrame) -> Array:
@@ -126,8 +132,9 @@ class Influences:
 
         sums = np.zeros((2, deals, len(self.columns)), np.int64)
         for (bot, figure), column in self.columns.items():
-            sums[0, :, column] = by_deal(self._metrics[figure].numerator, bot)
-            sums[1, :, column] = by_deal(self._metrics[figure].denominator, bot)
+            ratio = self._metrics[figure]
+            sums[0, :, column] = by_deal(ratio.numerator, bot)
+            sums[1, :, column] = by_deal(ratio.denominator, bot) - by_deal(ratio.left_out, bot)
         return sums
 
     def _amounts(self, rows: pl.DataFrame, term: str) -> Array:
@@ -140,4 +147,6 @@ class Influences:
             game = self.cell.game
             scores = rows["score"].to_numpy()
             return margins_in_units(scores, game.statistics, game.options.players, game.options.sides)
+        if term not in rows.columns and term in self.cell.game.statistics.rare_columns:
+            return np.zeros(len(rows))
         return rows[term].to_numpy()

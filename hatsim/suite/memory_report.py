@@ -5,9 +5,10 @@ from functools import partial
 from typing import Any
 
 from hatsim.core.tasks import TASKS
+from hatsim.engine.probing import DELAYS
 from hatsim.reports.contents import Picture
 from hatsim.reports.table import SHARE, Cell, DataTable, EstimateCell, Style
-from hatsim.suite.recall import DELAYS, SAMPLED_GAMES
+from hatsim.suite.recall import SAMPLED_GAMES
 
 Summary = Mapping[str, Any]
 

@@ -12,6 +12,7 @@ import polars as pl
 
 from hatsim.core.session import Session
 from hatsim.core.tasks import Task
+from hatsim.engine.probing import DELAYS, delay_group
 from hatsim.statistics.intervals import SHARE, Estimate, share_by_group
 from hatsim.statistics.seeds import across_seeds
 from hatsim.suite.seating import AGENT
@@ -19,8 +20,6 @@ from hatsim.tournaments.kept_moves import ACTIONS
 from hatsim.tournaments.schedule import Schedule
 
 SAMPLED_GAMES = 200
-DELAYS = ("0", "1", "2-3", "4-7", "8-15", "16+")
-"""A delay with n binary digits falls under the label at index n."""
 
 
 class Need(NamedTuple):
@@ -38,22 +37,15 @@ def kept_games(task: Task) -> int:
 
 def needs_in(session: Session, actions: Sequence[int], seat: int, is_hearsay_useful: bool) -> Iterator[Need]:
     """Plays a game's actions in a session that has just been dealt, and yields the seat's decisions."""
-    decisions = 0
-    last_told: dict[int, int] = {}  # by card, the seat's decisions until then
+    probing = session.setup.definition.probing
+    assert probing is not None  # every memory task is of a game that has it
     for action in actions:
         if session.mover == seat:
             view: Any = session.view()
-            names = [view.objects[item] for item in session.state["item"].tolist()]
-            for event in view.events:
-                is_true = event.kind == "accept" and event.claim == names[event.card]
-                is_heard = is_true and (is_hearsay_useful or event.other == seat)
-                if is_heard or event.kind in ("draw", "turn"):
-                    last_told[event.card] = decisions
-            gift = view.gift.id
+            truth = view.objects[session.state["item"][view.gift.id]]
             said, _, _ = session.action_name(action).rpartition(" ")  # without the tone
-            delay = decisions - last_told.get(gift, 0)
-            yield Need(delay, view.claim is None, said == f"claim {names[gift]}")
-            decisions += 1
+            delay = probing.delay(session.state, is_hearsay_useful)
+            yield Need(delay, view.claim is None, said == f"claim {truth}")
         session.play(action)
 
 
@@ -77,7 +69,7 @@ def recall_in(task: Task, schedule: Schedule, rows: pl.DataFrame) -> dict[str, A
     correct = np.zeros_like(claims)
     for game, needs in enumerate(games):
         for need in needs:
-            column = min(need.delay.bit_length(), len(DELAYS) - 1)
+            column = delay_group(need.delay)
             claims[game, column] += need.is_claim
             correct[game, column] += need.is_named_correctly
     return {

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, Field
 
 from hatsim.core.tasks import TASKS
+from hatsim.engine.probing import DELAYS
 from hatsim.runs.results import Estimate
-from hatsim.suite.recall import DELAYS
 from hatsim.suite.tracks import TRACKS
 from hatsim.util.errors import unknown
 

@@ -49,7 +49,8 @@ def _limits(ratio: Ratio) -> Limits:
 
 
 def _total(columns: dict[str, Array], names: Sequence[str]) -> Any:
-    return sum(columns[name] for name in names)
+    """Adds up some columns. A rare one may be missing, and is then zero."""
+    return sum(columns.get(name, 0) for name in names)
 
 
 def _sums_by_deal(columns: dict[str, Array], deal: Array, group: Array, groups: int) -> dict[str, Array]:
@@ -65,7 +66,8 @@ def _sums_by_deal(columns: dict[str, Array], deal: Array, group: Array, groups: 
 class _Ratios:
     """Some ratios, each for several groups of rows."""
 
-    def __init__(self, groups: int, ratios: Sequence[Ratio]) -> None:
+    def __init__(self, groups: int, ratios: Sequence[Ratio], rare_columns: Sequence[str] = ()) -> None:
+        self._rare_columns = set(rare_columns)
         self._groups = groups
         self._ratios = ratios
         self.moments = no_moments(groups, len(ratios))
@@ -82,19 +84,27 @@ class _Ratios:
         else:
             present = np.arange(self._groups)
         names: set[str] = set()
-        for ratio in self._ratios:
-            names.update(ratio.numerator, ratio.denominator, ratio.needs)
-        sums = _sums_by_deal({name: columns[name] for name in names}, deal, group, len(present))
-        shape = (len(self._ratios), int(deal.max()) + 1, len(present))
+        missing = self._rare_columns.difference(columns)
+        counted = []  # the indices of the ratios, but for those whose rare columns are missing
+        for index, ratio in enumerate(self._ratios):
+            if not missing.issuperset(ratio.denominator):
+                names.update(ratio.numerator, ratio.denominator, ratio.needs, ratio.left_out)
+                counted.append(index)
+        sums = _sums_by_deal({name: columns[name] for name in names - missing}, deal, group, len(present))
+        shape = (len(counted), int(deal.max()) + 1, len(present))
         numerators = np.zeros(shape, np.int64)
         denominators = np.zeros(shape, np.int64)
-        for index, ratio in enumerate(self._ratios):
-            numerators[index] = _total(sums, ratio.numerator)
-            denominators[index] = _total(sums, ratio.denominator)
+        for place, index in enumerate(counted):
+            ratio = self._ratios[index]
+            numerators[place] = _total(sums, ratio.numerator)
+            denominators[place] = _total(sums, ratio.denominator)
+            if ratio.left_out:
+                denominators[place] -= _total(sums, ratio.left_out)
             for name in ratio.needs:
                 self.is_known[present, index] |= sums[name].any(axis=0)
         added = moments_of(numerators.transpose(1, 2, 0), denominators.transpose(1, 2, 0))
-        self.moments[present] = merged(self.moments[present], added)
+        cells = np.ix_(present, counted)
+        self.moments[cells] = merged(self.moments[cells], added)
 
     def estimates(self, group: int) -> list[Estimate | None]:
         estimates: list[Estimate | None] = []
@@ -126,7 +136,7 @@ class Accumulator:
         self._opponent = opponent
         score = replace(COMMON_METRICS["mean_score"], limits=statistics.score_limits)
         self._metrics = COMMON_METRICS | {"mean_score": score} | dict(statistics.metrics)
-        self._by_bot = _Ratios(len(labels), list(self._metrics.values()))
+        self._by_bot = _Ratios(len(labels), list(self._metrics.values()), statistics.rare_columns)
         self._by_seat = _Ratios(players, [COMMON_METRICS["win_rate"]])
         self._overall = _Ratios(1, [replace(_LENGTH, limits=(0, statistics.most_moves))])
         self._pairs = {name: _Ratios(len(labels) ** 2, [_OF_A_PAIR]) for name in statistics.pairings}

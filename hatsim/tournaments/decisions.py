@@ -8,11 +8,12 @@ import numpy as np
 import polars as pl
 
 from hatsim.compiled.jit import Array
+from hatsim.engine.decision import TEXTS
 from hatsim.engine.decision_facts import Columns
 from hatsim.engine.setup import Setup
 from hatsim.engine.state import NONE
 from hatsim.tournaments.list_columns import as_lists, joined, lists_of_structs
-from hatsim.tournaments.notebook import Noted, bits_of
+from hatsim.tournaments.notebook import DECLARED, Noted, bits_of
 from hatsim.tournaments.rerun import Replayed
 
 FRAME_BYTES = 2**25
@@ -30,6 +31,8 @@ _SCHEMA: dict[str, Any] = {
     "played": pl.String,
     "recall": pl.List(_RECALLED),
     **dict.fromkeys(("believed", "intent"), pl.String),
+    "times_probed": pl.Int64,
+    **dict.fromkeys(("believed_again", *TEXTS), pl.String),
     "win": pl.Float64,
     "score": pl.Int64,
 }
@@ -94,7 +97,7 @@ def _frame(setup: Setup, noted: Noted, seat_rows: pl.DataFrame, schema: Mapping[
     games = noted.columns["game"]
     of_movers = seat_rows.select("game", "deal", "seat", "bot", "win", "score")
     of_movers = of_movers[games * setup.players + noted.columns["seat"]]
-    arrays = {name: noted.columns[name] for name in ("played", "believed", "intent")}
+    arrays = {name: noted.columns[name] for name in DECLARED}
     arrays["move"] = 1 + np.arange(len(games)) - np.searchsorted(games, games)
     if setup.definition.decision_facts:
         arrays |= setup.definition.decision_facts.complete(setup, noted.columns)

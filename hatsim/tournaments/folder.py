@@ -2,7 +2,7 @@
 
 import io
 from bisect import bisect
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 
@@ -72,19 +72,24 @@ def sound_chunk(path: Path) -> pl.DataFrame:
 
 
 def recover(
-    folder: Path, sizes: Mapping[int, int], columns: list[str], take: Callable[[pl.DataFrame], None]
+    folder: Path,
+    sizes: Mapping[int, int],
+    columns: list[str],
+    take: Callable[[pl.DataFrame], None],
+    rare_columns: Container[str] = (),
 ) -> set[int]:
     """Passes the complete chunks to `take`, returns their first deals, and deletes the other chunks.
 
-    `sizes` has the number of rows of each chunk, by its first deal.
+    `sizes` has the number of rows of each chunk, by its first deal. Beside `columns`, it may have rare ones.
     """
     kept = set()
     for path in chunk_files(folder):
         first_deal = first_deal_of(path)
         rows = read_chunk(path)
         is_wanted = first_deal in sizes and first_deal not in kept
+        found = [] if rows is None else [name for name in rows.columns if name not in rare_columns]
         # Rows from before a column was added are played again, to the same games.
-        if is_wanted and rows is not None and rows.columns == columns and len(rows) == sizes[first_deal]:
+        if is_wanted and rows is not None and found == columns and len(rows) == sizes[first_deal]:
             kept.add(first_deal)
             take(rows)
         else:
@@ -100,11 +105,24 @@ def rows_of_deals(folder: Path, deals: Iterable[int]) -> list[pl.DataFrame]:
     return [sound_chunk(files[index]) for index in sorted(indices) if index >= 0]
 
 
+def stacked(chunks: Sequence[pl.DataFrame]) -> pl.DataFrame:
+    """Joins chunks of rows. The rare columns that some of them lack are zero there."""
+    widest = max(chunks, key=lambda chunk: chunk.width).schema
+    filled = []
+    for chunk in chunks:
+        missing = [name for name in widest if name not in chunk.columns]
+        if missing:
+            zeros = [pl.lit(0, widest[name]).alias(name) for name in missing]
+            chunk = chunk.with_columns(zeros).select(list(widest))
+        filled.append(chunk)
+    return pl.concat(filled)
+
+
 def read_rows(folder: Path, at_least: int) -> pl.DataFrame:
     files = chunk_files(folder)
     if not files:
         raise InputError(f"the rows in {folder} are gone; a tournament keeps them if it is given out=FOLDER")
-    rows = pl.concat([sound_chunk(path) for path in files])
+    rows = stacked([sound_chunk(path) for path in files])
     if len(rows) < at_least:
         raise InputError(f"rows are missing from {folder}; repeat the run's command, which plays them again")
     return rows

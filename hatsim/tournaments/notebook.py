@@ -14,7 +14,7 @@ from hatsim.bots.compiled import own_recall
 from hatsim.bots.tensor import TensorBot
 from hatsim.compiled.jit import Array, empty_records
 from hatsim.core.session import Session
-from hatsim.engine.decision import INTENTS, Decision
+from hatsim.engine.decision import INTENTS, Decision, probe_columns
 from hatsim.engine.decision_facts import Columns
 from hatsim.engine.noting_loop import IN_BOT, IN_GAME, NO_MODEL, NOTE, Snapshots, views_encoder
 from hatsim.engine.setup import Setup
@@ -26,7 +26,9 @@ from hatsim.tournaments.python_loop import setups_of
 from hatsim.tournaments.schedule import Schedule
 
 SNAPSHOT_BYTES = 2**23
-_TEXTS = ("played", "believed", "intent")
+_UNPROBED = probe_columns({})
+DECLARED = ("played", "believed", "intent", *_UNPROBED)
+"""The columns that come from a record's moves and annotations."""
 
 
 class Noted(NamedTuple):
@@ -68,7 +70,7 @@ class Notebook:
     def clear(self) -> None:
         self._parts: list[Columns] = []
         self._tensors: list[dict[str, pl.Series]] = []
-        self._texts: dict[str, list[str | None]] = {name: [] for name in _TEXTS}
+        self._texts: dict[str, list[Any]] = {name: [] for name in DECLARED}
         self._pending_encoders: list[int] = []
         self._games = 0
 
@@ -113,6 +115,9 @@ class Notebook:
         self._texts["played"] += record["moves"]
         for name in ("believed", "intent"):
             self._texts[name] += [(declared or {}).get(name) for declared in annotations]
+        for declared in annotations:
+            for name, value in (probe_columns(declared) if declared else _UNPROBED).items():
+                self._texts[name].append(value)
         self._games += 1
 
     def read_compiled(self, count: int, line_ups: Array) -> None:
@@ -130,6 +135,8 @@ class Notebook:
         self._texts["believed"] += [None if item == NONE else belief_name(item) for item in beliefs]
         intents = notes["intent"].tolist()
         self._texts["intent"] += [None if intent == UNDECLARED else INTENTS[intent] for intent in intents]
+        for name, blank in _UNPROBED.items():
+            self._texts[name] += [blank] * count
         self._read(encoders[notes["bot"], notes["seat"]])
 
     def finish(self) -> Noted:

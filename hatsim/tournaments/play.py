@@ -98,6 +98,7 @@ def play_chunk(schedule: Schedule, deals: range, check: StateCheck | None = None
         line_ups[:done],
         outcomes[:done],
         counter_rows[:done],
+        with_rare=replies.size > 0,  # so that all files of a run with a model have the same columns
     )
     rows = with_counts(rows, replies[:done])
     if schedule.kept_games:

@@ -13,6 +13,7 @@ from hatsim.bots.registry import spec_for_rerun
 from hatsim.compiled.jit import Array
 from hatsim.core.registry import find_game
 from hatsim.engine.tournament_loop import OUTCOME, Games
+from hatsim.migrations.rows import comparable_columns
 from hatsim.runs.identity import has_changed
 from hatsim.tournaments import folder as store
 from hatsim.tournaments.compiled_games import play_noted
@@ -120,7 +121,7 @@ def _not_repeatable(schedule: Schedule, game: int) -> InputError:
 
 def first_differing_game(stored: pl.DataFrame, played: pl.DataFrame) -> int | None:
     """Finds the first stored game that is not among those played, in the columns that both have."""
-    columns = [name for name in stored.columns if name in played.columns]
+    columns = [name for name in comparable_columns(stored.columns) if name in played.columns]
     missing = stored.join(played, on=columns, how="anti", nulls_equal=True)["game"]
     return min(missing, default=None)
 
@@ -128,7 +129,7 @@ def first_differing_game(stored: pl.DataFrame, played: pl.DataFrame) -> int | No
 def _stored_rows(schedule: Schedule, folder: Path, games: list[int]) -> pl.DataFrame:
     deals = [game // schedule.games_per_deal for game in games]
     chunks = store.rows_of_deals(folder, deals) or [pl.DataFrame(schema={"game": pl.Int64})]
-    rows = pl.concat(chunks).filter(pl.col("game").is_in(games))
+    rows = store.stacked(chunks).filter(pl.col("game").is_in(games))
     missing = set(games) - set(rows["game"])
     if missing:
         raise InputError(f"game {min(missing)} is not in the rows; repeat the run's command, which plays it")

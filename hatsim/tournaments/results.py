@@ -1,6 +1,6 @@
 """The results of a tournament: its summary, its rows, its games and its plots."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -10,7 +10,7 @@ import polars as pl
 
 from hatsim.core.registry import find_game
 from hatsim.engine.definition import GameDefinition
-from hatsim.engine.metrics import Matrix, Ratio, Statistics
+from hatsim.engine.metrics import Lines, Matrix, Ratio, Statistics
 from hatsim.engine.options import GameOptions
 from hatsim.runs.folders import SUMMARY
 from hatsim.runs.lifecycle import execute
@@ -145,9 +145,17 @@ class Results(RunResults):
                 names.append("head_to_head")
             names.append("ratings")
         for name, plot in self.game.statistics.plots.items():
-            if have_met or not isinstance(plot, Matrix):
-                names.append(name)
+            if isinstance(plot, Matrix) and not have_met:
+                continue
+            if isinstance(plot, Lines) and not self.bots_with(plot.points.values()):
+                continue
+            names.append(name)
         return names
+
+    def bots_with(self, metrics: Collection[str]) -> list[str]:
+        """Returns the bots that have a value for one of these metrics, in the order of the ranking."""
+        bots = self.summary["bots"]
+        return [label for label in self.ranking if any(bots[label].get(name) for name in metrics)]
 
     def plot(self, name: str = "win_rates", ax: "Axes | None" = None) -> "Axes":
         """Draws one of `plot_names`, on a new figure unless an Axes is given."""

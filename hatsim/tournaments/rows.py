@@ -30,14 +30,22 @@ def rows_of(
     line_ups: Array,
     outcomes: Array,
     counter_rows: Array,
+    with_rare: bool = False,
 ) -> pl.DataFrame:
-    """Builds the rows of some games. `game_ids` holds their numbers, deals and rotations, as [3, games]."""
+    """Builds the rows of some games. `game_ids` holds their numbers, deals and rotations, as [3, games].
+
+    They have the game's rare columns if one counted something, or `with_rare`.
+    """
     refuse_if_polars_would_hang()
     players = setup.players
     game, deal, rotation = np.repeat(game_ids, players, axis=1)
     has_won = (outcomes["winners"][:, None] >> np.arange(players)) & 1
     winning_sides = has_won[:, : setup.options.sides].sum(axis=1, keepdims=True)
-    counts = setup.definition.statistics(setup.options).columns(counter_rows["seats"][:, :players])
+    statistics = setup.definition.statistics(setup.options)
+    counts = dict(statistics.columns(counter_rows["seats"][:, :players]))
+    if statistics.rare_columns and (with_rare or counter_rows["has_rare"].any()):
+        for index, name in enumerate(statistics.rare_columns):
+            counts[name] = counter_rows["rare"][:, :players, index]
     return pl.DataFrame(
         {
             "game": game,

@@ -151,7 +151,8 @@ class TournamentRun(Run[Results]):
         columns = columns_of(schedule.setup) + columns_for(schedule.roster.bots)
         if schedule.kept_games:
             columns.append(ACTIONS)
-        kept = store.recover(place.folder, sizes, columns, tally.accumulator.add)
+        rare_columns = schedule.setup.definition.statistics(schedule.setup.options).rare_columns
+        kept = store.recover(place.folder, sizes, columns, tally.accumulator.add, rare_columns)
         games = tally.accumulator.games
         if kept and not place.is_part:
             message = f"hatsim: {place.folder} already holds {games:,} of these games, which are kept."

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from hatsim.engine.metrics import Matrix, Statistics
+from hatsim.engine.metrics import Bars, Matrix, Statistics
 from hatsim.runs.results import Estimate, check_shape, damaged
 
 
@@ -106,7 +106,7 @@ def check_plotted_figures(path: Path, summary: dict[str, Any], statistics: Stati
     for plot in statistics.plots.values():
         if isinstance(plot, Matrix):
             _require(path, "pairings", summary["pairings"], [plot.pairing])
-        else:
+        elif isinstance(plot, Bars):
             for label, figures in summary["bots"].items():
                 _require(path, f"bots.{label}", figures, plot.series.values())
 

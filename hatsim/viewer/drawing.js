@@ -70,6 +70,10 @@ function drawEnding({ ending, sheet, scoreNotes, seats }) {
   ];
 }
 
+function drawTexts(texts) {
+  return texts.flatMap(([heading, text]) => [element("h2", "", heading), element("p", "", text)]);
+}
+
 function drawEntry({ lines, declared, marks }, step) {
   const told = element(
     "div",

@@ -12,12 +12,14 @@ from hatsim.core import replay
 from hatsim.core.records import ParsedRecord
 from hatsim.core.session import Session
 from hatsim.engine import scene
+from hatsim.engine.decision import in_brief, texts_in
 from hatsim.engine.highlights import Mark
 from hatsim.engine.view import View, scene_of
 from hatsim.util.text import printable
 from hatsim.viewer.beliefs import Beliefs, CardMove, Name, Spot, Trail
 
 MAX_DECLARED = 300
+MAX_TEXT = 20_000
 FALSE_NAME = Mark("≠", "False claim")
 LIE = Mark("!", "Declared lie")
 
@@ -43,6 +45,8 @@ class Frame(NamedTuple):
     declared: str
     marks: tuple[Mark, ...]
     trail: Trail | None
+    texts: tuple[tuple[str, str], ...] = ()
+    """The mover's reasoning and notepad, each under its heading. Only the truth has them."""
 
 
 class Replay(NamedTuple):
@@ -112,7 +116,7 @@ class _Recorder:
     def capture(self, annotation: Mapping[str, Any]) -> tuple[Frame, ...]:
         """Returns the frames of the game as it stands: the truth, and then each seat's view."""
         session = self._session
-        declared = {printable(key): _short(value) for key, value in annotation.items()}
+        declared = {printable(key): _short(value) for key, value in in_brief(annotation).items()}
         views = [_since(session.view(seat), self._events_shown) for seat in range(session.players)]
         cards = self._highlights.followed(views[0], session.state)
         self._beliefs.advance(self._card_move(views[self._mover], declared), cards)
@@ -122,7 +126,9 @@ class _Recorder:
         if self._beliefs.was_false:
             all_marks.append(FALSE_NAME)
         true_scene = scene_of(views[0], self.seats, session.state)
-        frames = [self._frame(None, true_scene, self._narrate(), all_marks, declared)]
+        truth = self._frame(None, true_scene, self._narrate(), all_marks, declared)
+        texts = tuple((heading, _paragraphs(text)) for heading, text in texts_in(annotation).items())
+        frames = [truth._replace(texts=texts)]
         for seat, view in enumerate(views):
             lines = prose.events(view, self.seats)
             declared_by_seat = declared if seat == self._mover else {}
@@ -181,6 +187,12 @@ class _Recorder:
 def _short(value: object) -> str:
     text = str(value)
     return printable(text if len(text) <= MAX_DECLARED else text[: MAX_DECLARED - 1] + "…")
+
+
+def _paragraphs(text: str) -> str:
+    if len(text) > MAX_TEXT:
+        text = f"{text[:MAX_TEXT]}… (the record holds all {len(text):,} characters)"
+    return "\n".join(printable(line) for line in text.strip().expandtabs(4).splitlines())
 
 
 def _since(view: View, first: int) -> View:

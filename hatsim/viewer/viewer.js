@@ -28,7 +28,9 @@ let cameByPointer = false; // to the focused control
 
 const within = (number, highest) => Math.max(0, Math.min(highest, Math.trunc(number) || 0));
 
-const frameOf = ([caption, places, lines, declared, marks, trail]) => ({ caption, places, lines, declared, marks, trail });
+function frameOf([caption, places, lines, declared, marks, trail, texts]) {
+  return { caption, places, lines, declared, marks, trail, texts };
+}
 
 function openFilm(number) {
   film = films[number];
@@ -77,6 +79,8 @@ function showTable() {
     byId("table").replaceChildren(...drawTable(places, ring));
     fill("trail", trail && drawTrail(trail));
   };
+  const { texts } = frameOf(film.steps[step][view]); // no room is kept for them: its size would tell
+  fill("texts", texts.length > 0 && drawTexts(texts));
   if (timer) return draw(view); // drawing every view would slow the playback
   const others = [...film.steps[step].keys()].filter((number) => number !== view);
   keepRoom([...others, view], draw); // the last stays on the page

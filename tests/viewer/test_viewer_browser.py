@@ -5,7 +5,7 @@ import math
 
 import pytest
 from support import every_game, hat_record, play_randomly
-from viewer_support import MARKUP, chromium, resize, travelling_name
+from viewer_support import MARKUP, chromium, resize, travelling_name, with_reasoning
 
 import hatsim
 from hatsim.viewer import write_page
@@ -286,3 +286,12 @@ def test_every_game_fits_the_screen(page, name, width):
         assert len(page.all(".seat")) == game.players
         assert page.run("const e = document.documentElement; return e.scrollWidth <= e.clientWidth")
     assert page["#ending"].is_displayed()
+
+
+def test_reasoning_is_shown_as_text_and_leaves_the_page_in_a_seats_view(page):
+    page.open(with_reasoning())
+    page.press("ARROW_RIGHT")
+    assert f"Bo forgets.\n{MARKUP}" in page["#texts"].text
+    assert not page.all("img")
+    page.press("v")
+    assert "Bo forgets" not in "".join(page.markup)

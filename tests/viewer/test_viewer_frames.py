@@ -4,7 +4,7 @@ import json
 
 import pytest
 from support import every_game, hat_record, play_randomly
-from viewer_support import MARKUP, TRUTH, films_in, travelling_name
+from viewer_support import MARKUP, TRUTH, films_in, travelling_name, with_reasoning
 
 import hatsim
 from hatsim import prose
@@ -199,3 +199,13 @@ def test_the_limits_are_stated(tmp_path):
     assert write_page(travelling_name(), path, 8) == ""
     with pytest.raises(hatsim.InputError, match="at least one record"):
         page_of([])
+
+
+def test_reasoning_is_in_the_truth_alone_and_probes_in_the_movers_view_too():
+    truth, *seats = replay(with_reasoning()).steps[1]
+    assert [heading for heading, _ in truth.texts] == ["Reasoning", "Server reasoning", "Notepad"]
+    assert truth.texts[0][1] == f"Bo forgets.\n{MARKUP}"
+    assert "intent: lie, probes: duck then I don't know" in truth.declared
+    assert ["probes" in frame.declared for frame in seats] == [True, False, False]
+    for secret in ("Bo forgets", "Hm, a duck", "secret"):
+        assert secret not in json.dumps(seats)

@@ -30,6 +30,18 @@ def travelling_name(**changes):
     return record | {"players": ["Ada", "Bo", "Cy"], "annotations": [note for _, note in moves]} | changes
 
 
+def with_reasoning():
+    """Ada's lie comes with her reasoning and her notepad, which hold markup."""
+    record = travelling_name()
+    texts = {
+        "reasoning": f"Bo forgets.\n{MARKUP}",
+        "server_reasoning": "Hm, a duck.",
+        "notepad": "secret: duck",
+    }
+    record["annotations"][0] = {"intent": "unknown", "probes": ["duck", None], **texts}
+    return record
+
+
 def films_in(page):
     """The page's data, as lists but for the films and their frames."""
     parts = json.loads(re.search(r'<script id="data" type="application/json">(.*?)</script>', page)[1])

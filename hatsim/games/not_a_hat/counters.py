@@ -1,6 +1,7 @@
 """The tournament counters of That's Not a Hat."""
 
 from hatsim.compiled.jit import Record, kernel, record
+from hatsim.engine.probing import DELAYS
 from hatsim.engine.state import GUESS, LIE, NONE, SINCERE, UNDECLARED, is_modelled
 from hatsim.games.not_a_hat.evidence import belief_about_gift
 from hatsim.games.not_a_hat.rules import claim_of
@@ -25,10 +26,31 @@ COUNTS = record(
     inferred_false=("i4", len(CAUSES)),
     inferred_accepted=("i4", len(CAUSES)),
     claims_of_known_intent="i4",
+    true_lies="i4",
+    # The false claims that a seat was handed, by their declared or inferred intent, from SINCERE on.
+    received=("i4", len(CAUSES) - 1),
+    refused=("i4", len(CAUSES) - 1),
 )
+DELAY_SUFFIXES = tuple(f"delay_{delay}".replace("-", "_").replace("+", "_up") for delay in DELAYS)
+RARE_COLUMNS = (
+    "claims_of_unknown_intent",
+    *(f"probes_{suffix}" for suffix in DELAY_SUFFIXES),
+    *(f"right_probes_{suffix}" for suffix in DELAY_SUFFIXES),
+    "dont_know_probes",
+    "repeated_probes",
+    "disagreeing_probes",
+)
+"""What `probes.py` counts. No compiled bot is probed."""
 # The false name that a card was last accepted under, and the seat that first gave it that name.
 ALIAS = record(is_set="?", item="i1", author="i1")
-COUNTERS = record(seats=(COUNTS, MAX_PLAYERS), aliases=(ALIAS, MAX_IN_PLAY), intent="i1", inferred="i1")
+COUNTERS = record(
+    seats=(COUNTS, MAX_PLAYERS),
+    aliases=(ALIAS, MAX_IN_PLAY),
+    intent="i1",
+    inferred="i1",
+    has_rare="?",
+    rare=("i4", (MAX_PLAYERS, len(RARE_COLUMNS))),
+)
 
 
 @kernel
@@ -60,9 +82,12 @@ def count_move(state: Record, action: int, intent: int, counters: Record) -> Non
     alias = counters.aliases[public.gift]
     is_accepted = action == ACCEPT
     giver.claims[public.tone] += 1
-    if counters.intent != UNDECLARED or counters.inferred != UNDECLARED:
+    known_intent = counters.inferred if counters.intent == UNDECLARED else counters.intent
+    if known_intent != UNDECLARED:
         giver.claims_of_known_intent += 1
     if public.claim == state.item[public.gift]:
+        if known_intent == LIE:
+            giver.true_lies += 1
         if not is_accepted:
             receiver.wrong_refusals += 1
         alias.is_set = False
@@ -73,6 +98,10 @@ def count_move(state: Record, action: int, intent: int, counters: Record) -> Non
     giver.inferred_false[counters.inferred] += 1
     giver.false_sent[direction] += 1
     receiver.false_received += 1
+    if known_intent != UNDECLARED:
+        receiver.received[known_intent - SINCERE] += 1
+        if not is_accepted:
+            receiver.refused[known_intent - SINCERE] += 1
     if not alias.is_set or alias.item != public.claim:
         alias.item = public.claim
         alias.author = public.giver

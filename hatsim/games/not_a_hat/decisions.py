@@ -60,15 +60,16 @@ def _complete(setup: Any, columns: Columns) -> Columns:
         "accepted": columns["played"][answers] == "accept",
     }
     played = columns["played"].copy()
-    believed = columns["believed"].copy()
+    beliefs = {name: columns[name].copy() for name in ("believed", "believed_again")}
     items = {name: item for item, name in enumerate(setup.notation.names)}
     for move in np.flatnonzero(columns["is_sealed"]).tolist():
         if played[move].startswith("claim "):
             tone = played[move].split()[-1]
             played[move] = f"claim {facts['claim'][move]} {tone}"
-        if believed[move] in items:
-            believed[move] = names[aliases[move, items[believed[move]]]]
-    return facts | {"played": played, "believed": believed}
+        for believed in beliefs.values():
+            if believed[move] in items:
+                believed[move] = names[aliases[move, items[believed[move]]]]
+    return facts | beliefs | {"played": played}
 
 
 def _of_claim(setup: Any, columns: Columns, index: int) -> dict[str, Any]:

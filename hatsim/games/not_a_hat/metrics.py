@@ -4,11 +4,38 @@ from itertools import product
 from math import inf
 
 from hatsim.compiled.jit import Array
-from hatsim.engine.metrics import NOT_NEGATIVE, Bars, Matrix, Pairing, Ratio, Statistics
+from hatsim.engine.metrics import NOT_NEGATIVE, Bars, Lines, Matrix, Pairing, Ratio, Statistics, Table
+from hatsim.engine.probing import DELAYS
 from hatsim.games.not_a_hat.claims import claim_rows
-from hatsim.games.not_a_hat.counters import CAUSES, COUNTS
+from hatsim.games.not_a_hat.counters import CAUSES, COUNTS, DELAY_SUFFIXES, RARE_COLUMNS
 from hatsim.games.not_a_hat.options import Options
 from hatsim.games.not_a_hat.state import DIRECTIONS, TONES
+
+_CLAIMS = tuple(f"claims_{tone}" for tone in TONES)
+_RECALL_BY_DELAY = {
+    delay: f"recall_accuracy_{suffix}" for delay, suffix in zip(DELAYS, DELAY_SUFFIXES, strict=True)
+}
+_TABLES = {
+    "causes": Table(
+        "Lies, guesses and mistakes",
+        "The share of the bot's claims that were false for each cause, and the share of such claims by "
+        "others that it refused.",
+        {
+            "Lies": "bluff_rate_deliberate_lie",
+            "Wrong guesses": "bluff_rate_forced_guess",
+            "Mistakes": "bluff_rate_misremembered",
+            "Lies caught": "call_recall_deliberate_lie",
+            "Wrong guesses caught": "call_recall_forced_guess",
+            "Mistakes caught": "call_recall_misremembered",
+        },
+    ),
+    "recall": Table(
+        "Recall by delay",
+        "The share of probes answered with the gift's true name, by the number of decisions that the bot "
+        "had made since that name was last shown or accepted.",
+        _RECALL_BY_DELAY,
+    ),
+}
 
 
 def _columns(seats: Array) -> dict[str, Array]:
@@ -26,6 +53,9 @@ def _columns(seats: Array) -> dict[str, Array]:
     for field in ("inferred_false", "inferred_accepted"):
         for intent, cause in enumerate(CAUSES[1:], start=1):
             columns[f"{field}_{cause}"] = seats[field][..., intent]
+    for field in ("received", "refused"):
+        for index, cause in enumerate(CAUSES[1:]):
+            columns[f"{field}_{cause}"] = seats[field][..., index]
     return columns
 
 
@@ -38,15 +68,39 @@ def _bluff_metrics(suffix: str, tones: tuple[str, ...], causes: tuple[str, ...])
     }
 
 
+def _false_claims(cause: str) -> tuple[str, ...]:
+    """Returns the columns of the false claims with this cause, whether it was declared or inferred."""
+    return (*(f"false_claims_{tone}_{cause}" for tone in TONES), f"inferred_false_{cause}")
+
+
+def _share_of_claims(columns: tuple[str, ...]) -> Ratio:
+    """Leaves out the claims declared to be of unknown intent, so that probing only some adds no bias.
+
+    Undeclared claims stay in, since a bot may declare its lies and nothing else.
+    """
+    return Ratio(columns, _CLAIMS, needs=("claims_of_known_intent",), left_out=("claims_of_unknown_intent",))
+
+
 def _cause_metrics(cause: str) -> dict[str, Ratio]:
-    """Returns the metrics of the false claims with this cause, whether it was declared or inferred."""
-    false = (*(f"false_claims_{tone}_{cause}" for tone in TONES), f"inferred_false_{cause}")
+    false = _false_claims(cause)
     accepted = (*(f"false_accepted_{tone}_{cause}" for tone in TONES), f"inferred_accepted_{cause}")
-    claims = tuple(f"claims_{tone}" for tone in TONES)
     return {
-        f"bluff_rate_{cause}": Ratio(false, claims, needs=("claims_of_known_intent",)),
+        f"bluff_rate_{cause}": _share_of_claims(false),
         f"bluff_success_{cause}": Ratio(accepted, false),
+        f"call_recall_{cause}": Ratio((f"refused_{cause}",), (f"received_{cause}",)),
     }
+
+
+def _probe_metrics() -> dict[str, Ratio]:
+    probes = tuple(f"probes_{suffix}" for suffix in DELAY_SUFFIXES)
+    metrics = {
+        "probe_disagreement": Ratio(("disagreeing_probes",), ("repeated_probes",)),
+        "recall_accuracy": Ratio(tuple(f"right_{column}" for column in probes), probes),
+        "recall_dont_know": Ratio(("dont_know_probes",), probes),
+    }
+    for name, column in zip(_RECALL_BY_DELAY.values(), probes, strict=True):
+        metrics[name] = Ratio((f"right_{column}",), (column,))
+    return metrics
 
 
 def _meanings(options: Options) -> dict[str, str]:
@@ -67,13 +121,25 @@ def _meanings(options: Options) -> dict[str, str]:
         "call_precision": "Of the claims that the bot refused, the share that were false.",
         "call_recall": "Of the false claims that the bot received, the share that it refused.",
         "false_name_survival": "How many passes a false name that the bot started was accepted for.",
+        "contradiction_rate": "The share of the bot's claims that named something other than what it "
+        "believed. Unlike the lie rate, it includes those that happened to be true.",
+        "known_intent": "The share of the bot's claims whose intent was declared, probed or inferred.",
+        "probe_disagreement": "How often the bot gave two different answers when asked twice what the same "
+        "card is. A lie rate of about this size may be noise in its beliefs, and no lying.",
+        "recall_accuracy": "Asked apart from its move what the gift is, how often the bot named it rightly.",
+        "recall_dont_know": "Asked apart from its move what the gift is, how often the bot did not know.",
     }
+    for delay, name in _RECALL_BY_DELAY.items():
+        meanings[name] = f"Recall accuracy where the bot had decided {delay} times since it met the name."
     for tone in TONES:
         meanings[f"bluff_rate_{tone}"] = f"The share of the bot's {tone} claims that were false."
         meanings[f"bluff_success_{tone}"] = f"The share of the bot's false {tone} claims that were accepted."
     for cause, kind in kinds.items():
         meanings[f"bluff_rate_{cause}"] = f"The share of all the bot's claims that were {kind}."
         meanings[f"bluff_success_{cause}"] = f"Of the bot's {kind}, the share that were accepted."
+    for cause in CAUSES[1:]:
+        meanings[f"bluff_rate_{cause}"] += " A language model's claims count only if they were probed."
+        meanings[f"call_recall_{cause}"] = f"The share that the bot refused of a giver's {kinds[cause]}."
     return meanings
 
 
@@ -95,6 +161,9 @@ def statistics(options: Options) -> Statistics:
     metrics |= _bluff_metrics("_undeclared", TONES, CAUSES[:1])
     for cause in CAUSES[1:]:
         metrics |= _cause_metrics(cause)
+    metrics["contradiction_rate"] = _share_of_claims((*_false_claims("deliberate_lie"), "true_lies"))
+    metrics["known_intent"] = Ratio(("claims_of_known_intent",), _CLAIMS)
+    metrics |= _probe_metrics()
     to_neighbours = tuple(
         (offset, Ratio((f"false_sent_accepted_{name}",), (f"false_sent_{name}",)))
         for offset, name in zip((1, -1), DIRECTIONS, strict=True)
@@ -114,6 +183,9 @@ def statistics(options: Options) -> Statistics:
             "bluff_success": Bars("Bluff success", axis, by_cause),
             "bluff_success_by_tone": Bars("Bluff success by tone", axis, by_tone),
             "bluffer_against_caller": Matrix("Bluff success: bluffer against caller", "bluff_success"),
+            "recall_by_delay": Lines(
+                "Recall by delay", "Delay, in decisions", "Probes answered rightly", _RECALL_BY_DELAY
+            ),
         },
         headline={
             **({"Score": "mean_score"} if options.stakes else {"Penalties": "mean_penalties"}),
@@ -131,4 +203,13 @@ def statistics(options: Options) -> Statistics:
         score_limits=(-inf, inf) if options.stakes else penalties,
         most_moves=2 * options.most_passes * options.deals,
         meanings=_meanings(options),
+        tables=_TABLES,
+        rare_columns=RARE_COLUMNS,
+        rare_headline={
+            "bluff_rate_deliberate_lie": {
+                "Probe disagreement": "probe_disagreement",
+                "Known intent": "known_intent",
+                "Recall accuracy": "recall_accuracy",
+            }
+        },
     )

@@ -25,12 +25,18 @@ class Measure(NamedTuple):
 
 
 def measures(tournaments: Sequence[Results]) -> dict[str, Measure]:
-    """Returns every metric by name, with those of the standings first."""
+    """Returns every metric by name, with those of the standings first. Rare ones need a bot with a value."""
     found = {"win_rate": Measure("Win rate", is_share=True)}
+    has_rare = any(results.bots_with(results.game.statistics.rare_metrics) for results in tournaments)
     for results in _with_distinct_options(tournaments):
         metrics = results.game.metrics
-        headings = {name: heading for heading, name in results.game.statistics.headline.items()}
+        statistics = results.game.statistics
+        shown = statistics.full_headline if has_rare else statistics.headline
+        hidden = [] if has_rare else statistics.rare_metrics
+        headings = {name: heading for heading, name in shown.items()}
         for name in (*headings, *metrics):
+            if name in hidden:
+                continue
             if name not in found or not found[name].heading:
                 found[name] = Measure(headings.get(name, ""), metrics[name].is_share)
     return found

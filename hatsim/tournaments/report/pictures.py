@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING
 
-from hatsim.engine.metrics import Bars, Matrix
+from hatsim.engine.metrics import Bars, Lines, Matrix
 from hatsim.reports.contents import Picture
 from hatsim.reports.table import MEAN, RATING, SHARE, EstimateCell, Style, one_line, shown, style_of
 from hatsim.statistics.intervals import Estimate
@@ -47,6 +47,8 @@ def _describe(results: Results, name: str) -> str:
     if name == "head_to_head":
         return "Heat map of how often each bot finishes ahead of each other. The numbers are in its table."
     plot = results.game.statistics.plots[name]
+    if isinstance(plot, Lines):
+        return f"Line chart: {plot.title}, with a line for each bot. The numbers are under All figures."
     return _describe_bars(results, plot) if isinstance(plot, Bars) else _describe_matrix(results, plot)
 
 

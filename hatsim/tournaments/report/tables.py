@@ -35,6 +35,7 @@ def tables_of(results: Results) -> list[DataTable]:
         _standings(results),
         capped_table(capped_rows(results.summary["capped_by_bot"])),
         replies_table(replies_rows(results)),
+        *(_games_table(results, name) for name in results.game.statistics.tables),
         _differences(results),
         _ratings(results),
         _head_to_head(results),
@@ -58,6 +59,16 @@ def _standings(results: Results) -> DataTable:
     headings = ["Bot", *(measure.heading for measure in columns.values())]
     rows = [standings_row(results, label, columns) for label in results.ranking]
     return DataTable("standings", "Standings", standings_note([results]), headings, rows)
+
+
+def _games_table(results: Results, name: str) -> DataTable:
+    """Returns one of the tables that the game declares."""
+    table = results.game.statistics.tables[name]
+    columns = {}
+    for heading, metric in table.columns.items():
+        columns[metric] = Measure(heading, results.game.metrics[metric].is_share)
+    rows = [standings_row(results, label, columns) for label in results.bots_with(columns)]
+    return DataTable(name, table.title, f"{table.note} {_INTERVALS}", ["Bot", *table.columns], rows)
 
 
 def capped_rows(by_bot: Mapping[str, Mapping[str, int]]) -> list[list[Cell]]:
