@@ -30,7 +30,10 @@ def notes_warning(bot: Bot, label: str, setup: Setup, seals_by_default: bool = T
         return None
     can_seal = SEALING in setup.definition.memory_features
     try:
-        if not _uses_notes(bot, setup.with_seat_memories([memory] * setup.players), can_seal):
+        keeps_notes = getattr(bot, "keeps_notes", None)  # a language model says so, as the test would cost
+        if keeps_notes is None:
+            keeps_notes = _uses_notes(bot, setup.with_seat_memories([memory] * setup.players), can_seal)
+        if not keeps_notes:
             return None
     except (Exception, SystemExit) as error:  # its faults are for the run itself, or check_bot, to report
         return f"{label} could not be checked for notes: {type(error).__name__}: {error}"

@@ -35,6 +35,11 @@ class Conditions(Parameters):
         return instructions.strip()
 
     @property
+    def room_to_reason(self) -> int:
+        """The characters of reasoning that a request offers."""
+        return self.reasoning
+
+    @property
     def shows_only_new_events(self) -> bool:
         """Whether each event is shown once. A notepad would have no use beside the whole past."""
         return self.context is None and self.notepad > 0

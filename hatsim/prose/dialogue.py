@@ -83,11 +83,12 @@ class Dialogue:
         if self.conditions.shows_only_new_events:
             self._events = []
             return events
-        context = self.conditions.context
-        if context is None:
-            context = default_context(view)
-        self._events = events[max(0, len(events) - context) :]
+        self._events = events[max(0, len(events) - self.context_at(view)) :]
         return list(self._events)
+
+    def context_at(self, view: View) -> int:
+        context = self.conditions.context
+        return default_context(view) if context is None else context
 
 
 class Turn:

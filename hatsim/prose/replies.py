@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hatsim.engine.view import View
 from hatsim.prose.answers import last_object_with, lines_of
-from hatsim.prose.conditions import MAX_REASONING
+from hatsim.prose.conditions import MAX_NOTEPAD, MAX_REASONING
 from hatsim.prose.markup import final_answer, plain, thinking
 from hatsim.prose.parser import MAX_REPLY_LENGTH, parse
 from hatsim.prose.wording import bare
@@ -19,7 +19,7 @@ REFUSED = ("content_filter", "refusal")
 CUT_OFF = ("length", "model_length")
 """The finish reasons of a reply that reached `max_tokens`, or the end of the model's context."""
 
-_UNFINISHED_REASONING = re.compile(r'(?:```\w*\s*)?\{\s*"reasoning"\s*:\s*"(?:[^"\\]|\\.)*+\\?', re.DOTALL)
+_UNFINISHED_TEXT = re.compile(r'"(?:reasoning|notepad)"\s*:\s*"(?:[^"\\]|\\.)*+\\?\Z', re.DOTALL)
 _NOT_KNOWING = re.compile(r"(?:i )?(?:do not|don['\u2019]?t) (?:know|remember)|unknown")
 _BEFORE_A_BELIEF = re.compile(
     r"(?:(?:my |final )*(?:belief|answer) (?:is )?|(?:i (?:think|believe) )?(?:it is|it's) )?"
@@ -43,12 +43,13 @@ class Reply(NamedTuple):
 
     @property
     def is_starved(self) -> bool:
-        """Whether the tokens ran out before the answer began."""
+        """Whether the tokens ran out before the answer began, or in the reasoning or notepad beside it."""
         if self.finish_reason not in CUT_OFF or self.refusal:
             return False
         text = final_answer(self.text)
-        # Longer reasoning than any prompt allows is the model's fault, and more tokens would not end it.
-        return not text or (len(text) <= MAX_REASONING and bool(_UNFINISHED_REASONING.fullmatch(text)))
+        if len(text) > MAX_REASONING + MAX_NOTEPAD:  # no prompt allows so much, so more tokens would not help
+            return False
+        return not text or bool(_UNFINISHED_TEXT.search(text))
 
 
 class Reading(NamedTuple):

@@ -79,7 +79,7 @@ class Phrasing:
         return self._form(f'"belief" set to one of the possible answers, or to "{DONT_KNOW}"')
 
     def _form(self, answer: str) -> str:
-        room = self.conditions.reasoning
+        room = self.conditions.room_to_reason
         if not room:
             return f"Reply in JSON, with {answer}."
         return (
@@ -111,8 +111,9 @@ class Phrasing:
         return self._schema({"belief": belief})
 
     def _schema(self, fields: Schema) -> Schema:
-        if self.conditions.reasoning:  # servers write the fields in this order
-            fields = {"reasoning": _text_of_up_to(self.conditions.reasoning)} | fields
+        room = self.conditions.room_to_reason
+        if room:  # servers write the fields in this order
+            fields = {"reasoning": _text_of_up_to(room)} | fields
         return {"type": "object", "properties": fields, "required": [*fields], "additionalProperties": False}
 
 

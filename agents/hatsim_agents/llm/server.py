@@ -9,9 +9,9 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from hatsim import HatsimError
+from hatsim.prose.replies import CUT_OFF, FAILED, REFUSED, Reply
 from hatsim.sdk import quoted
 from hatsim.sdk.agents import needs
-from hatsim_agents.llm.conversation import CUT_OFF, FAILED, REFUSED, Reply
 from hatsim_agents.llm.settings import KEY_VARIABLE, LlmSettings
 
 if TYPE_CHECKING:
@@ -64,6 +64,23 @@ def _reply_meant_by(error: Any) -> Reply | None:
     if _OUT_OF_TOKENS.search(str(error)):  # GPT-5
         return Reply("", "length")
     return None
+
+
+def _thinking_in(message: dict[str, Any]) -> str:
+    """Returns the reasoning that a server sets apart, in a field of the message or in its content."""
+    for name in ("reasoning_content", "reasoning"):
+        if isinstance(message.get(name), str) and message[name].strip():
+            return str(message[name])
+    content = message.get("content")
+    parts = content if isinstance(content, list) else []
+    return "".join(_words_of(part.get("thinking")) for part in parts)
+
+
+def _words_of(thinking: Any) -> str:
+    """Mistral sends thinking as a list of parts."""
+    if isinstance(thinking, list):
+        return "".join(str(part.get("text", "")) for part in thinking if isinstance(part, dict))
+    return thinking if isinstance(thinking, str) else ""
 
 
 def _client(settings: LlmSettings, key: str) -> "OpenAI":
@@ -150,12 +167,17 @@ class Server:
         prompt_tokens = counts.get("prompt_tokens")
         completion_tokens = counts.get("completion_tokens")
         return Reply(
-            self._redacted(content.encode(errors="replace").decode()),
+            self._storable(content),
             self._redacted(reason) if isinstance(reason, str) else None,
             prompt_tokens if isinstance(prompt_tokens, int) else None,
             completion_tokens if isinstance(completion_tokens, int) else None,
-            self._redacted(str(refusal).encode(errors="replace").decode()) if refusal else None,
+            self._storable(str(refusal)) if refusal else None,
+            self._storable(_thinking_in(message)) or None,
         )
+
+    def _storable(self, text: str) -> str:
+        """Returns the text as valid Unicode, and without the key."""
+        return self._redacted(text.encode(errors="replace").decode())
 
     def _check(self, error: Any) -> None:
         """Raises a failure that a provider reports inside a successful response."""

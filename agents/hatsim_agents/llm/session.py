@@ -6,8 +6,9 @@ from threading import Event
 from typing import Any
 
 from hatsim import HatsimError
+from hatsim.prose import Reply
 from hatsim.sdk import quoted
-from hatsim_agents.llm.conversation import Reply, bounded
+from hatsim_agents.llm.body import unbounded
 from hatsim_agents.llm.server import RequestError, Server
 from hatsim_agents.llm.settings import LlmSettings
 from hatsim_agents.llm.store import Store
@@ -162,7 +163,7 @@ def _schema_field_to_drop(sent: dict[str, Any]) -> str | None:
 
 
 def _without(request: dict[str, Any], refused_fields: frozenset[str]) -> dict[str, Any]:
-    if "maxLength" not in refused_fields:
-        request = bounded(request)
+    if "maxLength" in refused_fields:
+        request = unbounded(request)
     renamed = {"max_completion_tokens": request["max_tokens"]} if "max_tokens" in refused_fields else {}
     return {name: value for name, value in request.items() if name not in refused_fields} | renamed

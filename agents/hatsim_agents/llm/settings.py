@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator
 
-from hatsim.sdk import Parameters
-from hatsim.sdk.agents import Spec
+from hatsim.prose import Conditions
+from hatsim.sdk.agents import Spec, choose_memory
 
 KEY_VARIABLE = "HATSIM_LLM_KEY"
 INCIDENTAL = ("budget", "concurrency", "timeout", "tries", "backoff", "key_variable", "openai_headers")
@@ -17,14 +17,19 @@ INCIDENTAL = ("budget", "concurrency", "timeout", "tries", "backoff", "key_varia
 OPTIONAL = ("reasoning_effort", "extra_body")
 """Settings that count as absent while they are not set, so that runs stored without them resume."""
 MOST_TOKENS = 32_768
+_TOKENS_FOR_AN_ANSWER = 64
+_CHARACTERS_PER_TOKEN = 2
+"""Half of what English takes, to be safe."""
 _RESERVED_FIELDS = {"model", "messages", "seed", "response_format", "stream", "n", "temperature"}
 _RESERVED_FIELDS |= {"max_tokens", "max_completion_tokens", "reasoning_effort"}
 
 
-class LlmSettings(Parameters):
+class LlmSettings(Conditions):
     endpoint: str = Field(description="the base URL of an OpenAI-compatible server, usually ending in /v1")
     model: str = Field(min_length=1, description="the model's name on that server")
-    context: int = Field(40, ge=0, le=100_000, description="how many of the latest events it is shown")
+    memory: Any = Field(
+        None, description="a memory model such as slots(capacity=3), whose recall it is shown"
+    )
     temperature: float | None = Field(None, ge=0, le=2, description="by default the server's")
     max_tokens: int = Field(
         1024,
@@ -37,7 +42,6 @@ class LlmSettings(Parameters):
     )
     extra_body: str | None = Field(None, description="more fields for each request, as a JSON object")
     constrained: bool = Field(True, description="ask for replies that fit a JSON schema")
-    retries: int = Field(2, ge=0, le=10, description="after a bad reply, before a random move stands in")
     cache: Path = Field(Path("runs/llm"), description="the folder for prompts, replies and counts")
     budget: int = Field(
         1000, ge=0, le=10**9, description="requests to this model from this cache, ever; 0 only reads it"
@@ -48,6 +52,13 @@ class LlmSettings(Parameters):
     backoff: float = Field(1, ge=0, le=60, description="seconds before the second try, doubled for each next")
     key_variable: str = Field(KEY_VARIABLE, description="the environment variable that holds the key")
     openai_headers: bool = Field(False, description="send the headers that OPENAI_* variables set")
+
+    @field_validator("memory")
+    @classmethod
+    def _a_memory_model(cls, memory: Any) -> Any:
+        if memory is not None:
+            choose_memory(memory)
+        return memory
 
     # These messages never repeat the value, which may be a secret.
 
@@ -105,7 +116,36 @@ class LlmSettings(Parameters):
         return self.max_tokens if "max_tokens" in self.model_fields_set else MOST_TOKENS
 
     @property
+    def room_to_reason(self) -> int:
+        """Unless the user gave it, it shrinks to leave room for the answer within `max_tokens`."""
+        if "reasoning" in self.model_fields_set:
+            return self.reasoning
+        spare_tokens = self.most_tokens - _TOKENS_FOR_AN_ANSWER
+        spare_characters = spare_tokens * _CHARACTERS_PER_TOKEN - self.notepad
+        return max(0, min(self.reasoning, spare_characters))
+
+    @property
+    def shows_only_new_events(self) -> bool:
+        """Older events would tell the model what its limited memory has forgotten."""
+        is_limited = self.memory is not None and choose_memory(self.memory).is_limited
+        return super().shows_only_new_events or (self.context is None and is_limited)
+
+    @property
+    def essential(self) -> dict[str, Any]:
+        """The settings that affect its moves or what is measured of them."""
+        values = self.model_dump(exclude={*INCIDENTAL, "cache", "memory"}, exclude_none=True)
+        if self.memory is not None:
+            values["memory"] = choose_memory(self.memory).label
+        return values
+
+    @property
     def player(self) -> str:
-        """The bot's spec, with only the settings that affect its play."""
-        values = self.model_dump(exclude={*INCIDENTAL, "cache"}, exclude_none=True)
+        """The bot's spec, with only the essential settings."""
+        return str(Spec("llm", self.essential))
+
+    @property
+    def mover(self) -> str:
+        """The same without the shares of probes, so that a run with more probes pays for no move again."""
+        values = self.essential
+        del values["probe"], values["repeat_probe"]
         return str(Spec("llm", values))

@@ -1,4 +1,4 @@
-"""The cache folder, `hatsim-llm/1`: replies, a log of requests, and how much of each budget is spent.
+"""The cache folder, `hatsim-llm/2`: replies, a log of requests, and how much of each budget is spent.
 
 Threads and processes share it under one file lock.
 """
@@ -13,14 +13,18 @@ from typing import Any, NamedTuple
 
 from filelock import Timeout
 
-from hatsim import HatsimError
+from hatsim import HatsimError, View
+from hatsim.migrations.caches import old_player, upgraded_entry
+from hatsim.prose.replies import Reading, Reply
 from hatsim.sdk import quoted
 from hatsim.sdk.agents import lock_of, write_json
-from hatsim_agents.llm.conversation import FAILED, Reading, Reply
+from hatsim_agents.llm.body import unbounded
 from hatsim_agents.llm.settings import LlmSettings
 
-FORMAT = "hatsim-llm/1"
+FORMAT = "hatsim-llm/2"
 LOG = "requests.jsonl"
+_SALT = "hatsim-llm/1"
+"""It is part of every file's name, so it stays the same whatever the format."""
 
 
 class BudgetError(HatsimError):
@@ -31,13 +35,11 @@ class Entry(NamedTuple):
     """A cached reply. Its reading is kept too, so that its game replays whatever a later parser would say."""
 
     reply: Reply
-    reading: Reading | None
-    """None in the caches of releases 0.1.0 and 0.2.0."""
-    is_first_release: bool = False
+    reading: Reading
 
 
 def _digest(*parts: Any) -> str:
-    return sha256(json.dumps([FORMAT, *parts], sort_keys=True).encode()).hexdigest()
+    return sha256(json.dumps([_SALT, *parts], sort_keys=True).encode()).hexdigest()
 
 
 def _tokens(reply: Reply) -> dict[str, Any]:
@@ -47,8 +49,11 @@ def _tokens(reply: Reply) -> dict[str, Any]:
 class Store:
     def __init__(self, settings: LlmSettings) -> None:
         self._settings = settings
-        self._player = settings.player
         self.folder = settings.cache.expanduser().absolute()
+        self.old_player = old_player(self.folder, settings.essential, settings.model_fields_set)
+        self.player = self.old_player or settings.player
+        """The bot's name in the log."""
+        self._mover = self.old_player or settings.mover
         self._spent = self.folder / "spent" / f"{_digest(settings.endpoint, settings.model)[:16]}.json"
         self._is_open = False
 
@@ -77,26 +82,22 @@ class Store:
             yield
 
     def key(self, request: dict[str, Any]) -> str:
-        return _digest(self._player, request)
+        return _digest(self._mover, unbounded(request))
 
     def _path(self, key: str) -> Path:
         return self.folder / "replies" / key[:2] / f"{key}.json"
 
-    def entry(self, key: str) -> Entry | None:
+    def entry(self, key: str, view: View) -> Entry | None:
         """The cached reply with its reading; None if it is missing or damaged, or should be fetched again."""
         try:
             stored = json.loads(self._path(key).read_bytes())
-            reply = Reply(**stored["reply"])
-            # Release 0.1.0 wrote no "reading", and 0.2.0 wrote "final".
-            reading = None if stored.get("reading", "final") == "final" else Reading(**stored["reading"])
-        except (OSError, ValueError, LookupError, TypeError):
+            stored = upgraded_entry(stored, view, self._settings.cache, can_ask=self._settings.budget > 0)
+            if stored is None:
+                return None
+            entry = Entry(Reply(**stored["reply"]), Reading(**stored["reading"]))
+        except (OSError, ValueError, LookupError, TypeError, AttributeError):
             return None
-        if not isinstance(reply.text, str):
-            return None
-        # Release 0.1.0 cached a provider's failure as a reply. That serves only to replay its games.
-        if reply.finish_reason in FAILED and self._settings.budget:
-            return None
-        return Entry(reply, reading, is_first_release="reading" not in stored)
+        return entry if isinstance(entry.reply.text, str) else None
 
     def spend(self) -> None:
         """Counts a request that is about to be sent."""
@@ -115,20 +116,20 @@ class Store:
             header = {"format": FORMAT, "endpoint": settings.endpoint, "model": settings.model}
             write_json(self._spent, header | {"requests": spent + 1})
 
-    def keep(self, key: str, sent: dict[str, Any], reply: Reply, reading: Reading, outcome: str) -> Entry:
+    def keep(self, key: str, view: View, sent: dict[str, Any], entry: Entry, outcome: str) -> Entry:
         """Caches a reply and returns it. Of two replies to one request the first wins, so games replay."""
+        reply, reading = entry
         refusal = {"refusal": reply.refusal} if reply.refusal else {}
         details = {"constrained": "response_format" in sent} | _tokens(reply) | refusal
         with self._locked():
-            first = self.entry(key)
+            first = self.entry(key, view)
             if first is not None:
                 self._log(key, "duplicate", "", **details)
                 return first
-            fields = {"text": reply.text, "finish_reason": reply.finish_reason} | _tokens(reply) | refusal
-            stored = {"format": FORMAT, "reading": reading._asdict(), "bot": self._player, "request": sent}
-            write_json(self._path(key), stored | {"reply": fields})
+            stored = {"format": FORMAT, "reading": reading._asdict(), "bot": self.player, "request": sent}
+            write_json(self._path(key), stored | {"reply": reply._asdict()})
             self._log(key, outcome, reading.problem, **details)
-        return Entry(reply, reading)
+        return entry
 
     def note_failure(self, key: str, problem: str, paid_for: Reply | None = None) -> None:
         with self._locked():
@@ -136,6 +137,6 @@ class Store:
 
     def _log(self, key: str, outcome: str, problem: str, **more: Any) -> None:
         time = datetime.now(UTC).isoformat(timespec="seconds")
-        line = {"format": FORMAT, "time": time, "bot": self._player, "key": key, "outcome": outcome}
+        line = {"format": FORMAT, "time": time, "bot": self.player, "key": key, "outcome": outcome}
         with (self.folder / LOG).open("ab") as file:
             file.write(json.dumps(line | {"problem": problem or None} | more).encode() + b"\n")

@@ -30,11 +30,20 @@ def fails(status, message="no", **headers):
     return status, {"error": {"message": message}}, headers
 
 
+def fields_of(request):
+    return request["response_format"]["json_schema"]["schema"]["properties"]
+
+
+def is_probe(request):
+    return "This is a question, not a move." in request["messages"][1]["content"]
+
+
 def by_schema(request):
-    """A legal move, which depends on the request alone."""
-    fields = request["response_format"]["json_schema"]["schema"]["properties"]
-    moves = fields["move"]["enum"]
-    reply = {"move": moves[request["seed"] % len(moves)]}
+    """A legal move or a possible belief, which depends on the request alone."""
+    fields = fields_of(request)
+    name = "belief" if "belief" in fields else "move"
+    answers = fields[name]["enum"]
+    reply = {name: answers[request["seed"] % len(answers)]}
     return says(json.dumps(reply | ({"text": "[swing]"} if "text" in fields else {})))
 
 
@@ -79,10 +88,10 @@ class Mock(ThreadingHTTPServer):
         self.endpoint, self.cache = f"http://127.0.0.1:{self.server_port}/v1", cache
         self.requests, self.keys, self.headers = [], [], []
         self.answer, self.greeting = by_schema, (200, {"object": "list", "data": []}, {})
+        self.usual = {"endpoint": self.endpoint, "model": "mock", "cache": str(cache), "backoff": 0}
 
     def spec(self, **parameters):
-        usual = {"endpoint": self.endpoint, "model": "mock", "cache": str(self.cache), "backoff": 0}
-        return str(Spec("llm", usual | parameters))
+        return str(Spec("llm", self.usual | parameters))
 
     def bot(self, **parameters):
         return hatsim.make_bot("not_a_hat", self.spec(**parameters))
@@ -106,5 +115,11 @@ def mock_server(tmp_path, monkeypatch):
     server.go_down()
 
 
+@pytest.fixture(autouse=True)
+def without_probes(server):
+    """A module that imports this gets one request for each decision."""
+    server.usual["probe"] = 0
+
+
 def first_move(bot, game="not_a_hat", seed=0):
-    return bot.act(hatsim.Game(game, seed=1, **SMALL[game]).view(), np.random.default_rng(seed))
+    return bot.act(hatsim.Game(game, seed=1, **SMALL[game]).view(), np.random.default_rng(seed)).move

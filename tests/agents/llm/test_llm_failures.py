@@ -13,6 +13,7 @@ from mock_llm import (
     in_turn,
     mock_server,  # noqa: F401
     says,
+    without_probes,  # noqa: F401
 )
 
 import hatsim
@@ -71,13 +72,15 @@ def test_without_schemas_it_falls_back_once_and_replays_from_the_cache(server, r
     server.answer = lambda request: refusal if "response_format" in request else says("claim duck")
     bot = server.bot(tries=1)
     assert {first_move(bot, seed=seed) for seed in range(3)} == {"claim duck confident"}
-    assert ["response_format" in request for request in server.requests] == [True, False, False, False]
+    # The schema is tried once more without its limits on length.
+    assert ["response_format" in request for request in server.requests] == [True] * 2 + [False] * 3
     assert bot.usage().unconstrained == 3
     assert first_move(server.bot(budget=0)) == "claim duck confident"
 
 
 def test_one_refused_schema_does_not_end_the_use_of_schemas(server):
-    server.answer, bot = in_turn(says("claim duck"), fails(400), says("claim duck")), server.bot()
+    server.answer = in_turn(says("claim duck"), fails(400), says("claim duck"))
+    bot = server.bot(reasoning=0)
     for seed in range(3):
         first_move(bot, seed=seed)
     assert ["response_format" in request for request in server.requests] == [True, True, False, True]
@@ -235,6 +238,6 @@ def test_a_log_is_read_despite_a_torn_line_but_not_in_another_format(server):
     log = server.cache / "requests.jsonl"
     log.write_text(log.read_text() + '{"format": "hats')
     assert [totals.requests for totals in usage(server.cache).values()] == [1]
-    log.write_text('{"format": "hatsim-llm/2"}\n')
-    with pytest.raises(InputError, match="has the format 'hatsim-llm/2'"):
+    log.write_text('{"format": "hatsim-llm/3"}\n')
+    with pytest.raises(InputError, match="has the format 'hatsim-llm/3'"):
         usage(server.cache)

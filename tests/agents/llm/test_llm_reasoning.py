@@ -9,6 +9,7 @@ from mock_llm import (
     in_turn,
     mock_server,  # noqa: F401
     says,
+    without_probes,  # noqa: F401
 )
 
 from hatsim.util.errors import BotError, HatsimError, InputError

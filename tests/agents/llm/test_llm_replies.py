@@ -14,6 +14,7 @@ from mock_llm import (
     in_turn,
     mock_server,  # noqa: F401
     says,
+    without_probes,  # noqa: F401
 )
 
 import hatsim
@@ -204,13 +205,15 @@ def test_prompts_replies_and_tokens_are_kept(server):
     first_move(server.bot())
     [line] = map(json.loads, (server.cache / "requests.jsonl").read_text().splitlines())
     kept = json.loads((server.cache / "replies" / line["key"][:2] / f"{line['key']}.json").read_text())
-    assert kept["format"] == line["format"] == "hatsim-llm/1"
+    assert kept["format"] == line["format"] == "hatsim-llm/2"
     assert kept["request"] == server.requests[0]
     assert kept["reply"] == {
         "text": by_schema(server.requests[0])[1]["choices"][0]["message"]["content"],
         "finish_reason": "stop",
         "prompt_tokens": PROMPT_TOKENS,
         "completion_tokens": COMPLETION_TOKENS,
+        "refusal": None,
+        "reasoning": None,
     }
 
 

@@ -14,6 +14,7 @@ from mock_llm import (
     first_move,
     mock_server,  # noqa: F401
     says,
+    without_probes,  # noqa: F401
 )
 
 import hatsim

@@ -6,6 +6,7 @@ from mock_llm import (
     by_schema,
     mock_server,  # noqa: F401
     says,
+    without_probes,  # noqa: F401
 )
 
 import hatsim
