@@ -1,7 +1,10 @@
 """What an experimenter chooses about how a language model is asked."""
 
+from typing import Any
+
 from pydantic import Field, field_validator
 
+from hatsim.memory.choice import MemoryChoice, choose_memory
 from hatsim.util.parameters import Parameters
 
 MAX_INSTRUCTIONS = 3000
@@ -18,6 +21,7 @@ class Conditions(Parameters):
     reasoning: int = Field(
         1500, ge=0, le=MAX_REASONING, description="characters in which it may reason before each answer"
     )
+    memory: Any = Field(None, description="a memory model such as slots(capacity=3), whose recall it sees")
     notepad: int = Field(0, ge=0, le=MAX_NOTEPAD, description="characters that it carries from turn to turn")
     probe: float = Field(1.0, ge=0, le=1, description="the share of decisions at which its belief is asked")
     repeat_probe: float = Field(0.1, ge=0, le=1, description="the share of probes that are asked twice")
@@ -34,6 +38,18 @@ class Conditions(Parameters):
             raise ValueError(f"instructions may have up to {MAX_INSTRUCTIONS:,} characters")
         return instructions.strip()
 
+    @field_validator("memory")
+    @classmethod
+    def _a_memory_model(cls, memory: Any) -> Any:
+        if memory is not None:
+            choose_memory(memory)
+        return memory
+
+    @property
+    def memory_model(self) -> MemoryChoice | None:
+        """The model that whoever sets the table gives to this seat."""
+        return None if self.memory is None else choose_memory(self.memory)
+
     @property
     def room_to_reason(self) -> int:
         """The characters of reasoning that a request offers."""
@@ -41,5 +57,8 @@ class Conditions(Parameters):
 
     @property
     def shows_only_new_events(self) -> bool:
-        """Whether each event is shown once. A notepad would have no use beside the whole past."""
-        return self.context is None and self.notepad > 0
+        """Whether each event is shown once, since older ones would undo a notepad's or a memory's limit."""
+        if self.context is not None:
+            return False
+        model = self.memory_model
+        return self.notepad > 0 or (model is not None and model.is_limited)

@@ -9,7 +9,6 @@ from hatsim.engine.training import Naming, Wiring
 from hatsim.envs.against_bots import AgainstBots
 from hatsim.envs.batch import Step
 from hatsim.envs.self_play import SelfPlay
-from hatsim.memory.choice import choose_memory
 from hatsim.migrations.training import upgraded_checkpoint
 from hatsim.tournaments.fingerprints import fingerprint
 from hatsim.util.errors import warn
@@ -34,7 +33,6 @@ __all__ = [
     "Wiring",
     "array_of",
     "atomically",
-    "choose_memory",
     "entry_point",
     "fingerprint",
     "lock_of",

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, field_validator
 
 from hatsim.prose import Conditions
-from hatsim.sdk.agents import Spec, choose_memory
+from hatsim.sdk.agents import Spec
 
 KEY_VARIABLE = "HATSIM_LLM_KEY"
 INCIDENTAL = ("budget", "concurrency", "timeout", "tries", "backoff", "key_variable", "openai_headers")
@@ -27,9 +27,6 @@ _RESERVED_FIELDS |= {"max_tokens", "max_completion_tokens", "reasoning_effort"}
 class LlmSettings(Conditions):
     endpoint: str = Field(description="the base URL of an OpenAI-compatible server, usually ending in /v1")
     model: str = Field(min_length=1, description="the model's name on that server")
-    memory: Any = Field(
-        None, description="a memory model such as slots(capacity=3), whose recall it is shown"
-    )
     temperature: float | None = Field(None, ge=0, le=2, description="by default the server's")
     max_tokens: int = Field(
         1024,
@@ -52,13 +49,6 @@ class LlmSettings(Conditions):
     backoff: float = Field(1, ge=0, le=60, description="seconds before the second try, doubled for each next")
     key_variable: str = Field(KEY_VARIABLE, description="the environment variable that holds the key")
     openai_headers: bool = Field(False, description="send the headers that OPENAI_* variables set")
-
-    @field_validator("memory")
-    @classmethod
-    def _a_memory_model(cls, memory: Any) -> Any:
-        if memory is not None:
-            choose_memory(memory)
-        return memory
 
     # These messages never repeat the value, which may be a secret.
 
@@ -125,17 +115,11 @@ class LlmSettings(Conditions):
         return max(0, min(self.reasoning, spare_characters))
 
     @property
-    def shows_only_new_events(self) -> bool:
-        """Older events would tell the model what its limited memory has forgotten."""
-        is_limited = self.memory is not None and choose_memory(self.memory).is_limited
-        return super().shows_only_new_events or (self.context is None and is_limited)
-
-    @property
     def essential(self) -> dict[str, Any]:
         """The settings that affect its moves or what is measured of them."""
         values = self.model_dump(exclude={*INCIDENTAL, "cache", "memory"}, exclude_none=True)
-        if self.memory is not None:
-            values["memory"] = choose_memory(self.memory).label
+        if self.memory_model:
+            values["memory"] = self.memory_model.label
         return values
 
     @property

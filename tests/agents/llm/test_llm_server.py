@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow
 INSTALLED = Path(__file__).parents[3] / ".venv-model-server"
 PROGRAM, MODEL = INSTALLED / "llama/bin/llama-server", INSTALLED / "SmolLM2-135M-Instruct.gguf"
 KEY = "made-up-key-0123456789"
-START_SECONDS, CONTEXT_TOKENS = 120, 1024
+START_SECONDS, CONTEXT_TOKENS = 120, 2048
 
 
 def is_ready(port):
@@ -71,7 +71,8 @@ def test_it_plays_a_tournament_that_replays_from_the_cache(llm):
         "not_a_hat", [bot, "bluffer", "random"], games=3, players=3, items=6, penalties=1
     )
     totals = bot.usage()
-    assert totals.requests == totals.decisions > 0
+    assert totals.requests == totals.decisions + totals.probes
+    assert totals.probes >= totals.decisions > 0
     assert totals.bad_replies == totals.unconstrained == 0
     assert totals.prompt_tokens > totals.completion_tokens > 0
     for game in range(3):
@@ -82,7 +83,10 @@ def test_it_plays_a_tournament_that_replays_from_the_cache(llm):
 @pytest.mark.parametrize("name", ["hats", "hat_game"])
 def test_the_server_holds_the_model_to_the_schemas_of_the_other_games(llm, name):
     # This model repeats itself until the schema ends its clue, so the longest clue needs room.
-    game, bot = hatsim.Game(name, seed=1), llm(retries=0, max_tokens=600, timeout=900)
+    game, bot = (
+        hatsim.Game(name, seed=1),
+        llm(retries=0, reasoning=20, notepad=20, max_tokens=700, timeout=900),
+    )
     game.play(bot.act(game.view(), np.random.default_rng(0)))
     totals = bot.usage()
     assert (totals.requests, totals.unconstrained, totals.substitutes) == (1, 0, 0)
@@ -96,10 +100,10 @@ def test_a_reply_that_is_cut_off_is_replaced(llm):
 
 def test_a_prompt_beyond_the_servers_context_stops_with_advice(llm):
     game = hatsim.Game("hat_game", seed=1, turn_seconds=10_000)
-    for move in ["clue " + "zq7xj9kv3wq8zx5 " * 10, "no idea"] * 6:
+    for move in ["clue " + "zq7xj9kv3wq8zx5 " * 10, "no idea"] * 16:
         game.play(move)
     with pytest.raises(hatsim.HatsimError, match="Lower context="):
-        llm().act(game.view(), np.random.default_rng(0))
+        llm(context=100).act(game.view(), np.random.default_rng(0))
 
 
 def test_a_wrong_key_stops_at_the_first_request(llm, monkeypatch):
@@ -109,7 +113,7 @@ def test_a_wrong_key_stops_at_the_first_request(llm, monkeypatch):
 
 
 def test_it_is_scored_on_the_suite(llm):
-    bot = llm(context=2)
+    bot = llm(context=2, probe=0)
     own = hatsim.evaluate(bot, "recall-easy", games=1).summary["tasks"]["recall-easy"]
     assert own["games"] == 1
     assert bot.usage().decisions >= 3  # a game is lost by three penalties, or won in more moves

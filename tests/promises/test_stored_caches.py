@@ -1,0 +1,42 @@
+"""Caches of a language model's replies, each of the first three moves of every game."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+import hatsim
+from hatsim.prose.replies import own_reasoning
+from hatsim_agents.llm import Llm, usage
+from hatsim_agents.llm.settings import LlmSettings
+from hatsim_agents.llm.store import Store
+
+STORED = Path(__file__).with_name("stored")
+
+
+def test_the_prompts_of_the_second_release_find_its_replies_in_every_game(tmp_path):
+    cache = shutil.copytree(STORED / "llm-0.2.0/cache", tmp_path / "cache")
+    given = json.loads((STORED / "llm-0.2.0/given.json").read_bytes())
+    for stored in given["games"]:
+        options = stored["options"] | ({"referee": 1} if stored["game"] == "hat_game" else {})
+        game, rng = hatsim.Game(stored["game"], seed=1, **options), np.random.default_rng(0)
+        bots = [Llm(**given["parameters"], cache=cache, budget=0) for _ in range(game.view().players)]
+        for _ in range(3):
+            game.play(bots[game.to_move].act(game.view(), rng))
+        assert game.to_record()["moves"] == stored["record"]["moves"]
+
+
+def test_a_cache_with_probes_reasoning_and_notepads_opens():
+    cache = STORED / "llm-2/cache"
+    given = json.loads((STORED / "llm-2/given.json").read_bytes())
+    store = Store(LlmSettings(**given["parameters"], cache=cache, budget=0))
+    view = hatsim.Game("not_a_hat").view()
+    lines = [json.loads(line) for line in (cache / "requests.jsonl").read_text().splitlines()]
+    moves = [store.entry(line["key"], view) for line in lines if line["outcome"] == "played"]
+    assert {(own_reasoning(reply), reply.reasoning, reading.notepad) for reply, reading in moves} == {
+        ("A thought.", "Hm.", "a note that is too long")
+    }
+    totals = usage(cache)[store.player]
+    assert totals.requests == len(lines)
+    assert totals.probes >= 3
