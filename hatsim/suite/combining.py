@@ -19,6 +19,9 @@ _HOW_TO_DECLARE = (
     "Declare it with --track, --decisions and --parameters, or with those keywords of hatsim.evaluate."
 )
 
+_LOW_CEILING = 0.5
+"""If the flawless reader surely scores less, a model's score measures its context."""
+
 Runs = list[dict[str, Any]]
 """What a summary keeps of each seed's tournament in one task."""
 
@@ -107,6 +110,7 @@ def _of_task(task: Task, runs: Runs) -> dict[str, Any]:
         "raw": raw,
         "names_kept": names_kept(task, raw),
         "recall": combined_recall(runs),
+        **_reader_of(runs),
         **joint_background(runs),
         "games": min(run["games"] for run in runs),
         "capped": sum(run["capped"] for run in runs),
@@ -115,7 +119,20 @@ def _of_task(task: Task, runs: Runs) -> dict[str, Any]:
     }
 
 
+def _reader_of(runs: Runs) -> dict[str, Any]:
+    """Returns the key `reader`, if the seeds have one and the same."""
+    reader = runs[0].get("reader")
+    is_shared = all(run.get("reader") == reader for run in runs)
+    return {"reader": reader} if reader and is_shared else {}
+
+
 def _warnings(task: Task, runs: Runs) -> Iterator[str]:
+    reader = _reader_of(runs).get("reader")
+    if reader and reader["score"]["high"] is not None and reader["score"]["high"] < _LOW_CEILING:
+        yield (
+            f"In {task.name}, even a flawless reader scores only {reader['score']['value']:.2f} with "
+            f"context={reader['context']}, so the score says little about the model. Raise context."
+        )
     substitutes = sum(run["substitutes"] for run in runs)
     if substitutes:
         games = sum(run["games_lost_to_substitutes"] for run in runs)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from hatsim.core.tasks import GROUPS, SUITE, TASKS
 from hatsim.reports.contents import Contents, Picture, Standings
-from hatsim.reports.table import MEAN, SHARE, Cell, DataTable, EstimateCell, shown
+from hatsim.reports.table import MEAN, MISSING, SHARE, Cell, DataTable, EstimateCell, shown
 from hatsim.suite.memory_report import MEMORY_TERMS, memory_in_words, memory_tables, recall_pictures
 from hatsim.suite.tables import by_track, range_of, score_cell
 from hatsim.suite.tracks import TRACKS
@@ -26,6 +26,8 @@ _TERMS = {
     "Substitutes": "Illegal or unusable moves. A game with one counts as lost.",
     **MEMORY_TERMS,
 }
+_READER = "A bot that is shown as many events as the model, plays the same deals, and misreads nothing."
+_READER_HEADINGS = ("Flawless reader", "Context")
 _INTERVALS = (
     "Each game has its own deal. Several seeds get their mean with Student's t interval, widened by the luck "
     "of the deals that they share. The interval of one seed is for that policy alone, not for its training. "
@@ -36,18 +38,26 @@ _INTERVALS = (
 def standings_of(results: "SuiteResults") -> Standings:
     """Has a row for each task, since a terminal is too narrow for a column each."""
     summaries = [summary for track in by_track(results.summaries) for summary in track.summaries]
+    shows_reader = len(summaries) == 1 and _has_reader(summaries)
     rows: list[list[Cell]] = []
     for task in results.task_names:
         rows.append([task, *(score_cell(summary, task) for summary in summaries)])
+        if shows_reader:
+            rows[-1] += _reader_cells(results.summary["tasks"][task])
     for group in GROUPS:
         scores = [summary["scores"][group] for summary in summaries]
         if any(scores):
             rows.append([f"{group.title()} score", *(EstimateCell.of(score, MEAN) for score in scores)])
+            if shows_reader:
+                rows[-1] += _reader_cells({})
     names = [summary["name"] for summary in summaries]
     if len({summary["track"] for summary in summaries}) > 1:
         names = [f"{summary['name']} ({summary['track']})" for summary in summaries]
-    table = DataTable("scores", "", "", ["Task", *names], rows)
+    headings = ["Task", *names, *(_READER_HEADINGS if shows_reader else ())]
+    table = DataTable("scores", "", "", headings, rows)
     notes = [f"Scores on {SUITE}, with 95% intervals. 0 is the naive reference and 1 the strong one."]
+    if shows_reader:
+        notes.append(f"Flawless reader: {_READER}")
     notes += map(_background, summaries)
     notes += _advice(summaries)
     if len(summaries) == 1:
@@ -68,17 +78,37 @@ def contents_of(results: "SuiteResults") -> Contents:
         draw = partial(profile, track.summaries, track.played(tasks), track.title)
         pictures.append(Picture(f"profile{track.suffix}", f"{track.title}: the score in each task.", draw))
         pictures += recall_pictures(track.summaries, tasks, track.suffix)
+    readers = [_readers_table(summaries)] if _has_reader(summaries) else []
     return Contents(
         title=results.title,
         counts=f"{sum(summary['games'] for summary in summaries):,} games in {len(tasks)} task(s)",
         answer=_answer(results.summary) if len(summaries) == 1 else (),
-        terms=_TERMS,
-        lead=len(by_tracks),
-        tables=[*by_tracks, *memory_tables(summaries, tasks), _tasks_table(summaries)],
+        terms=_TERMS | {"Flawless reader": _READER} if readers else _TERMS,
+        lead=len(by_tracks) + len(readers),
+        tables=[*by_tracks, *readers, *memory_tables(summaries, tasks), _tasks_table(summaries)],
         pictures=pictures,
         method=_method(summaries, tasks),
         warnings=_warnings(summaries),
     )
+
+
+def _has_reader(summaries: Sequence[Summary]) -> bool:
+    return any("reader" in result for summary in summaries for result in summary["tasks"].values())
+
+
+def _reader_cells(result: Mapping[str, Any]) -> list[Cell]:
+    reader = result.get("reader", {})
+    return [EstimateCell.of(reader.get("score"), MEAN), reader.get("context", MISSING)]
+
+
+def _readers_table(summaries: Sequence[Summary]) -> DataTable:
+    rows: list[list[Cell]] = []
+    for summary in summaries:
+        for task, result in summary["tasks"].items():
+            if "reader" in result:
+                rows.append([summary["name"], task, score_cell(summary, task), *_reader_cells(result)])
+    headings = ["Agent", "Task", "Score", *_READER_HEADINGS]
+    return DataTable("readers", "What the context allows", "With 95% intervals.", headings, rows)
 
 
 def _tasks_table(summaries: Sequence[Summary]) -> DataTable:

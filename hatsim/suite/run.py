@@ -12,6 +12,7 @@ from hatsim.runs.run import Finished, Job, Part, Run, Work, Workplace
 from hatsim.suite.agents import bots_in
 from hatsim.suite.combining import combined
 from hatsim.suite.planning import TaskPlan, plan_task, plan_tasks, specs_in
+from hatsim.suite.reader import reader_beside
 from hatsim.suite.recall import kept_games, recall_in
 from hatsim.suite.results import SuiteResults
 from hatsim.suite.scores import references_of, scored
@@ -210,6 +211,9 @@ class EvaluationRun(Run[SuiteResults]):
             run["warnings"] = warnings
         rows = results.rows
         run["recall"] = recall_in(plan.task, schedule, rows)
+        reader = reader_beside(plan.task, schedule)
+        if reader:
+            run["reader"] = reader
         return run | scored(plan.task, rows.filter(bot=AGENT)) | {"capped": results.summary["capped"]}
 
 

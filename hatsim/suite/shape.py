@@ -46,6 +46,11 @@ class _Recall(_Games):
     claims: Annotated[dict[str, int], AfterValidator(_all_delays)]
 
 
+class _Reader(BaseModel, strict=True):
+    context: int
+    score: _Measured
+
+
 class _Run(_Games):
     bot: int
     memory: str | None
@@ -60,6 +65,7 @@ class _Run(_Games):
     substitutes: int
     games_lost_to_substitutes: int
     recall: _Recall | None = None
+    reader: _Reader | None = None
     warnings: list[str] = []
 
 

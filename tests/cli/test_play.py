@@ -86,18 +86,18 @@ def test_a_replay_has_one_name_for_each_player_and_leaves_quotes_alone(run):
 
 
 @pytest.mark.parametrize(
-    ("game", "option", "shown", "prompted"),
+    ("game", "option", "shown"),
     [
-        ("hat_game", {}, "hat: (20 slips left)", "hat: (20 to win)"),
-        ("not_a_hat", {"rounds": 2}, "(you), total penalties: 0", "(you), 0 in all"),
-        ("not_a_hat", {"rounds": 2, "stakes": 1}, "(you), score: 0", "(you), 0 in all"),
+        ("hat_game", {}, "hat: (20 slips left)"),
+        ("not_a_hat", {"rounds": 2}, "(you), total penalties: 0"),
+        ("not_a_hat", {"rounds": 2, "stakes": 1}, "(you), score: 0"),
     ],
 )
-def test_the_table_names_its_numbers_and_prompts_stay_as_cached(run, typing, game, option, shown, prompted):
+def test_the_table_names_its_numbers_to_people_and_to_models(run, typing, game, option, shown):
     typing()
     options = [f"--set={key}={value}" for key, value in option.items()]
     assert shown in run("play", f"--game={game}", "--bot=random", "--seat=0", *options)[1]
-    assert prompted in prose.prompt(hatsim.Game(game, seed=1, **option).view())
+    assert shown in prose.prompt(hatsim.Game(game, seed=1, **option).view())
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,12 @@
+import json
+
+import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
 import hatsim
+from hatsim import prose
+from hatsim_agents.not_a_hat.reader import Reader
 
 
 @pytest.mark.gymnasium
@@ -38,3 +43,56 @@ def test_context_sets_how_much_of_the_past_is_shown():
     gift = env.game.to_record()["draws"][4].split(":")[0]
     assert gift in some
     assert len(none) < len(some)
+
+
+@pytest.mark.parametrize("conditions", [{}, {"instructions": "Be honest.", "reasoning": 0}, {"notepad": 9}])
+def test_its_prompts_are_those_of_the_llm_bot(conditions):
+    env = hatsim.text_env(task="recall-hard", **conditions)
+    dialogue = prose.Dialogue(prose.Conditions(repeat_probe=0, **conditions))
+    prompt, _ = env.reset(seed=2)
+    reader = Reader()
+    rng = np.random.default_rng(0)
+    for number in range(20):
+        turn = dialogue.turn(env.game.view(), rng)
+        move = reader.act(env.game.view(), rng).move
+        reply = json.dumps({"move": move, "notepad": f"note {number} is too long"})
+        assert prompt == "\n\n".join(message["content"] for message in turn.request.messages)
+        turn.take(prose.Reply(reply))
+        assert env.belief_prompt() == "\n\n".join(message["content"] for message in turn.request.messages)
+        prompt = env.step(reply)[0]
+
+
+@pytest.mark.parametrize(
+    ("belief", "intent"), [("Duck", "sincere"), ("hat", "lie"), ("I don't know", "guess"), (None, "")]
+)
+def test_a_noted_belief_tells_a_lie_from_a_mistake(belief, intent):
+    env = hatsim.text_env(seat=0)
+    env.reset(seed=1)
+    if belief:
+        env.note_belief(json.dumps({"belief": belief}))
+    info = env.step('{"reasoning": "It will do.", "move": "claim duck"}')[-1]
+    assert (info["intent"], info["reasoning"]) == (intent, "It will do.")
+    note = env.game.to_record()["annotations"][0]
+    assert (note.get("intent", ""), note["reasoning"]) == (intent, "It will do.")
+
+
+def test_a_belief_that_cannot_be_used_is_refused():
+    env = hatsim.text_env(seat=0)
+    env.reset(seed=1)
+    with pytest.raises(hatsim.IllegalMoveError, match="one of the possible answers"):
+        env.note_belief("duck or hat")
+    assert [env.note_belief("duck"), env.note_belief("I don't know")] == ["duck", None]
+    with pytest.raises(hatsim.InputError, match="up to 2 beliefs"):
+        env.note_belief("duck")
+    hats = hatsim.text_env("hats")
+    hats.reset(seed=1)
+    assert hats.belief_prompt() is None
+    with pytest.raises(hatsim.InputError, match="no belief"):
+        hats.note_belief("A1")
+
+
+def test_a_clue_is_played_as_it_was_written():
+    env = hatsim.text_env("hat_game", seat=0, vocabulary=30)
+    env.reset(seed=1)
+    env.step('{"move": "clue", "text": "You know it"}')
+    assert env.game.to_record()["moves"][0] == "clue You know it"

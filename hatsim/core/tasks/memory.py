@@ -11,6 +11,7 @@ _MEMORY: dict[str, Any] = {
     "memory": "none",
     "naive": "amnesiac(doubts=1)",
     "strong": "perfect",
+    "reader": "reader",
     "training": {"network": "gru"},
 }
 MEMORY_TASKS = [
@@ -68,7 +69,9 @@ MEMORY_TASKS = [
         model_games=16,
         cards=5,
         is_hearsay_useful=False,
-        **dict[str, Any](_MEMORY, naive="amnesiac(doubts=0.7, listens=false)"),
+        **dict[str, Any](
+            _MEMORY, naive="amnesiac(doubts=0.7, listens=false)", reader="reader(listens=false)"
+        ),
     ),
     Task(
         name="shell-game-long",
@@ -81,7 +84,10 @@ MEMORY_TASKS = [
         is_hearsay_useful=False,
         # Refusing ends the game before the far seats fall behind, so the strong reference never does.
         **dict[str, Any](
-            _MEMORY, naive="amnesiac(doubts=0.5, listens=false)", strong="habitual(memory=perfect, checks=0)"
+            _MEMORY,
+            naive="amnesiac(doubts=0.5, listens=false)",
+            strong="habitual(memory=perfect, checks=0)",
+            reader="reader(listens=false, checks=false, doubts=true)",
         ),
     ),
 ]
@@ -95,6 +101,7 @@ TWINS = [
         memory="perfect",
         fixes_memory=True,
         cards=0,
+        reader=None,
         twin_of=task.name,
         training={},
     )

@@ -28,6 +28,8 @@ class Task:
     naive: str
     strong: str
     """These two score 0 and 1."""
+    reader: str | None = None
+    """The bot that shows how far a language model's `context` lets it go. It is no part of the score."""
     pays_points: bool = False
     """Whether it is judged by the mean score, not by the win rate."""
     reward: Literal["win", "score", "margin"] = "margin"

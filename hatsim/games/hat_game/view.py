@@ -32,6 +32,9 @@ KINDS = {
     codes.TIME: "time",
 }
 _CODES = {kind: code for code, kind in KINDS.items()}
+CONTEXT_PER_SLIP = 20
+"""The events in a prompt for each slip, so that it reaches back to where the last phase showed them."""
+MOST_CONTEXT = 1000
 
 
 def _as_data(text: str) -> str:
@@ -158,13 +161,10 @@ class HatGameText(ViewText):
     end_of_speech = "done"
 
     def rules(self) -> str:
-        return briefing(self.view.raw.notation.options)
+        return briefing(self.view.raw.notation.options, self.view.raw.record["remembers"])
 
     def table(self, seats: Sequence[str]) -> str:
         return super().table(seats) + self._earlier_clues()
-
-    def prompt_table(self, seats: Sequence[str]) -> str:
-        return str(draw_scene(self.view, seats, None, in_prompt=True)) + self._earlier_clues()
 
     def _earlier_clues(self) -> str:
         earlier = ", ".join(_as_data(clue.text) for clue in self.view.clues[:-1])
@@ -180,6 +180,10 @@ class HatGameText(ViewText):
             else:
                 lines.append(tell(_CODES[event.kind], who, number, _as_data(event.word or "")))
         return lines
+
+    def default_context(self) -> int:
+        slips: int = self.view.raw.notation.options.slips
+        return min(CONTEXT_PER_SLIP * slips, MOST_CONTEXT)
 
     def free_verb(self) -> str | None:
         stage = self.view.raw.public["stage"]
@@ -207,9 +211,7 @@ class HatGameText(ViewText):
         return choices
 
 
-def draw_scene(
-    view: HatGameView, seats: Sequence[str], state: Record | None, in_prompt: bool = False
-) -> scene.Scene:
+def draw_scene(view: HatGameView, seats: Sequence[str], state: Record | None) -> scene.Scene:
     public = view.raw.public
     options = view.raw.notation.options
     is_playing = public["status"] == PLAYING
@@ -221,8 +223,6 @@ def draw_scene(
         scene.Card(word, note="won" if is_won else "") for word, is_won in sorted(view.recalled.items())
     )
     left = "slip left" if view.hat_size == 1 else "slips left"
-    if in_prompt:
-        left = "to win"
     middle = (
         scene.Row("slip", (scene.Card(slip or "", view.slip is not None),) if is_playing else ()),
         scene.Row("hat", (scene.Card(f"{view.hat_size} {left}", False),)),

@@ -16,6 +16,10 @@ from hatsim.games.not_a_hat.state import DIRECTIONS, TONES
 from hatsim.util.text import tidy
 
 KINDS = ("deal", "draw", "turn", "claim", "accept", "refuse")
+CONTEXT_PER_CARD = 20
+"""The events in a prompt for each card in play. With as many, a flawless reader plays like `perfect`."""
+CONTEXT_WITH_STAKES = 250
+"""Stakes reward knowing who lies and who doubts, which shows only over many passes."""
 
 
 class Card(NamedTuple):
@@ -146,15 +150,17 @@ class HatText(ViewText):
     shorthand_verbs = ("point",)
 
     def rules(self) -> str:
-        return briefing(self.view.raw.setup.options, self.view.raw.record["sealed"])
-
-    def prompt_table(self, seats: Sequence[str]) -> str:
-        return str(draw_scene(self.view, seats, None, in_prompt=True))
+        return briefing(self.view.raw.setup.options, self.view.raw.record)
 
     def choices(self) -> str:
         if self.view.claim is not None:
             return "accept, refuse"
         return f"claim OBJECT, or claim OBJECT cautious. The objects: {', '.join(sorted(self.view.objects))}"
+
+    def default_context(self) -> int:
+        options = self.view.raw.setup.options
+        context: int = CONTEXT_PER_CARD * options.positions
+        return max(context, CONTEXT_WITH_STAKES) if options.stakes else context
 
     def belief_question(self) -> str | None:
         if self.view.to_move != self.view.seat:
@@ -185,9 +191,7 @@ class HatText(ViewText):
         return targets[(action - codes.FIRST_CLAIM) // len(TONES)]
 
 
-def draw_scene(
-    seen: HatView, seats: Sequence[str], state: Record | None, in_prompt: bool = False
-) -> scene.Scene:
+def draw_scene(seen: HatView, seats: Sequence[str], state: Record | None) -> scene.Scene:
     view = seen.raw.record
     notation = seen.raw.notation
     # The state has the true names, which a sealed view has not.
@@ -210,7 +214,7 @@ def draw_scene(
         score = seen.scores[seat]
         if options.deals > 1 or public["settled"].any():
             counted = "score" if options.stakes else "total penalties"
-            total = f", {score} in all" if in_prompt else f", {counted}: {score}"
+            total = f", {counted}: {score}"
         you = " (you)" if state is None and seat == view["seat"] else ""
         rows = (column, scene.Row("penalties", tuple(map(scene.Card, penalties))))
         is_active = public["status"] == PLAYING and seat == public["to_move"]

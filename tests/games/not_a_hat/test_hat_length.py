@@ -89,10 +89,10 @@ def test_passes_are_scaled_by_those_that_a_round_can_have(options, share):
 def test_only_a_game_with_a_length_mentions_it(run, tmp_path):
     plain = hat_game(LIE)
     assert "length" not in plain.to_record()["options"]
-    assert "Play stops when someone has 3 penalties. " in prose.rules(plain.view())
+    assert "someone has taken 3 penalties in it. " in prose.rules(plain.view())
     assert "passes: 1. " in str(plain.view())
     game = hat_game(LIE, length=5)
-    assert "3 penalties, or after 5 pass" in prose.rules(game.view())
+    assert "3 penalties in it, or after 5 passes" in prose.rules(game.view())
     assert "passes: 1 of 5. " in str(game.view())
     (tmp_path / "game.json").write_text(json.dumps(hat_game(LIE, length=1, stakes=2).to_record()))
     assert "Scores: -2 for player_0, 2 for player_1, 0 for player_2." in run("replay", "game.json")[1]

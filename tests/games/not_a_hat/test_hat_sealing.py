@@ -93,8 +93,8 @@ def test_a_view_tells_nothing_of_the_true_names_not_even_in_its_raw_bytes():
     for seat in range(3):
         assert one.view(seat).raw.records.tobytes() == other.view(seat).raw.records.tobytes()
         assert prose.prompt(one.view(seat)) == prose.prompt(other.view(seat))
-    assert "new names" in prose.rules(one.view())
-    assert "new names" not in prose.rules(hat_game(memory=UNSEALED).view())
+    assert "Names are sealed" in prose.rules(one.view())
+    assert "sealed" not in prose.rules(hat_game(memory=UNSEALED).view())
 
 
 def test_records_and_the_view_from_above_hold_the_true_names():

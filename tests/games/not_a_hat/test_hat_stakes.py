@@ -57,7 +57,7 @@ def test_only_a_game_with_stakes_mentions_them(run, tmp_path):
     assert "stakes" not in hat_game().to_record()["options"]
     assert hat_game().options["stakes"] == 0
     game = hat_game(LIE + END, stakes=2, penalties=1)
-    assert "moves 2 point" in prose.rules(game.view())
+    assert "takes 2 off the giver's score" in prose.rules(game.view())
     (tmp_path / "game.json").write_text(json.dumps(game.to_record()))
     lines = [line.split() for line in run("replay", "game.json")[1].splitlines()]
     assert ["player_0", "1", "-2", "-1"] in lines
