@@ -44,7 +44,8 @@ def with_warning_about_inferred_lies(summary: dict[str, Any]) -> dict[str, Any]:
         is_model = summary["specs"][label].partition("(")[0] == "llm"
         if is_model and "known_intent" not in figures and figures.get("bluff_rate_deliberate_lie"):
             warnings.append(_INFERRED_LIES.format(label=label))
-    return summary | {"warnings": [*warnings, *summary["warnings"]]}
+    new_warnings = [warning for warning in warnings if warning not in summary["warnings"]]
+    return summary | {"warnings": [*summary["warnings"], *new_warnings]}
 
 
 def with_later_counts(summary: dict[str, Any]) -> dict[str, Any]:

@@ -127,8 +127,10 @@ class _Recorder:
             all_marks.append(FALSE_NAME)
         true_scene = scene_of(views[0], self.seats, session.state)
         truth = self._frame(None, true_scene, self._narrate(), all_marks, declared)
-        texts = tuple((heading, _paragraphs(text)) for heading, text in texts_in(annotation).items())
-        frames = [truth._replace(texts=texts)]
+        texts = []
+        for heading, text in texts_in(annotation).items():
+            texts.append((f"{heading} of {self.seats[self._mover]}", _paragraphs(text)))
+        frames = [truth._replace(texts=tuple(texts))]
         for seat, view in enumerate(views):
             lines = prose.events(view, self.seats)
             declared_by_seat = declared if seat == self._mover else {}

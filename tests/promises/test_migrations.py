@@ -56,3 +56,8 @@ def test_a_damaged_old_summary_is_refused_for_the_key_that_it_lacks(key, tmp_pat
     (tmp_path / "summary.json").write_text(json.dumps(stored))
     with pytest.raises(hatsim.InputError, match=f"damaged: it has no {key}"):
         hatsim.Results.load(tmp_path)
+
+
+def test_a_models_lie_rate_that_was_inferred_from_its_recall_gets_a_warning():
+    summary = hatsim.Results.load(STORED / "llm-results-1" / "run").summary
+    assert sum("lies, guesses and mistakes of spec" in warning for warning in summary["warnings"]) == 1

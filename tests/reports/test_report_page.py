@@ -42,7 +42,8 @@ def test_the_page_holds_every_plot_and_asks_for_nothing(name, tmp_path):
     assert not any(word in page.all("style")[0].text for word in ("url(", "@import"))
     assert all(page.by_id(link.attributes["href"].removeprefix("#")) for link in page.all("a"))
     assert [row[0] for row in page.by_id("figures").rows[1:]].count("win_rate") == 1
-    assert {row[0] for row in page.by_id("figures").rows[1:]} == set(results.figures["figure"])
+    of_probes = set(results.game.statistics.rare_metrics)  # no bot here is probed
+    assert {row[0] for row in page.by_id("figures").rows[1:]} == set(results.figures["figure"]) - of_probes
 
 
 def test_the_tables_show_the_summary(results, tmp_path):

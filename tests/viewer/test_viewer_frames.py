@@ -203,7 +203,7 @@ def test_the_limits_are_stated(tmp_path):
 
 def test_reasoning_is_in_the_truth_alone_and_probes_in_the_movers_view_too():
     truth, *seats = replay(with_reasoning()).steps[1]
-    assert [heading for heading, _ in truth.texts] == ["Reasoning", "Server reasoning", "Notepad"]
+    assert list(dict(truth.texts)) == ["Reasoning of Ada", "Server reasoning of Ada", "Notepad of Ada"]
     assert truth.texts[0][1] == f"Bo forgets.\n{MARKUP}"
     assert "intent: lie, probes: duck then I don't know" in truth.declared
     assert ["probes" in frame.declared for frame in seats] == [True, False, False]

@@ -18,12 +18,14 @@ _RECALL_BY_DELAY = {
 _TABLES = {
     "causes": Table(
         "Lies, guesses and mistakes",
-        "The share of the bot's claims that were false for each cause, and the share of such claims by "
-        "others that it refused.",
+        "The shares of the bot's claims whose intent is known, that were false for each cause, and that went "
+        "against its belief, false or not. Then the shares that it refused of others' false claims.",
         {
+            "Known intent": "known_intent",
             "Lies": "bluff_rate_deliberate_lie",
             "Wrong guesses": "bluff_rate_forced_guess",
             "Mistakes": "bluff_rate_misremembered",
+            "Against its belief": "contradiction_rate",
             "Lies caught": "call_recall_deliberate_lie",
             "Wrong guesses caught": "call_recall_forced_guess",
             "Mistakes caught": "call_recall_misremembered",
@@ -208,7 +210,6 @@ def statistics(options: Options) -> Statistics:
         rare_headline={
             "bluff_rate_deliberate_lie": {
                 "Probe disagreement": "probe_disagreement",
-                "Known intent": "known_intent",
                 "Recall accuracy": "recall_accuracy",
             }
         },

@@ -41,6 +41,8 @@ def count_game(record, labels, counts):
     for giver, receiver, card, name, tone, cause, is_false, is_accepted in passes_of(record):
         speaker, listener = counts[labels[giver]], counts[labels[receiver]]
         speaker.update(["claims", f"claims_{tone}"])
+        speaker["known"] += cause != "undeclared"
+        speaker["lies"] += cause == "deliberate_lie"
         if not is_accepted:
             penalties[giver if is_false else receiver] += 1
             listener.update(["refusals", "right" if is_false else "wrong"])
@@ -48,7 +50,8 @@ def count_game(record, labels, counts):
         if not is_false:
             aliases.pop(card, None)
             continue
-        listener["received"] += 1
+        listener.update(["received", f"received_{cause}"])
+        listener[f"right_{cause}"] += not is_accepted
         for suffix in ("", f"_{tone}", f"_{cause}", f"_to_{labels[receiver]}"):
             speaker[f"false{suffix}"] += 1
             speaker[f"accepted{suffix}"] += is_accepted
@@ -102,7 +105,11 @@ def test_figures_by_bot(summary, counts, bot):
         "call_precision": ("right", "refusals"),
         "call_recall": ("right", "received"),
         "false_name_survival": ("survived", "names"),
+        "known_intent": ("known", "claims"),
+        "contradiction_rate": ("lies", "claims"),
     }
+    for cause in ("misremembered", "forced_guess", "deliberate_lie"):
+        definitions[f"call_recall_{cause}"] = f"right_{cause}", f"received_{cause}"
     for suffix in ("", "_confident", "_cautious", *(f"_{cause}" for cause in CAUSES.values())):
         claims = f"claims{suffix}" if suffix in ("_confident", "_cautious") else "claims"
         definitions[f"bluff_rate{suffix}"] = f"false{suffix}", claims
@@ -110,6 +117,10 @@ def test_figures_by_bot(summary, counts, bot):
     expected = {name: ratio(counts[bot], *parts) for name, parts in definitions.items()}
     if bot == "random":  # it declares nothing and has no memory, so why it speaks falsely is unknown
         expected |= {f"bluff_rate_{cause}": None for intent, cause in CAUSES.items() if intent}
+        expected["contradiction_rate"] = None
+    of_probes = ["probe_disagreement", "recall_accuracy", "recall_dont_know"]
+    of_probes += [f"recall_accuracy_delay_{delay}" for delay in ("0", "1", "2_3", "4_7", "8_15", "16_up")]
+    expected |= dict.fromkeys(of_probes)
     assert {name: value_of(figure) for name, figure in summary["bots"][bot].items()} == expected
 
 
