@@ -130,7 +130,7 @@ def _warnings(task: Task, runs: Runs) -> Iterator[str]:
     reader = _reader_of(runs).get("reader")
     if reader and reader["score"]["high"] is not None and reader["score"]["high"] < _LOW_CEILING:
         yield (
-            f"In {task.name}, even a flawless reader scores only {reader['score']['value']:.2f} with "
+            f"In {task.name}, even a flawless reader scores only {reader['score']['value']:z.2f} with "
             f"context={reader['context']}, so the score says little about the model. Raise context."
         )
     substitutes = sum(run["substitutes"] for run in runs)
