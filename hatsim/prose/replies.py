@@ -74,7 +74,7 @@ def read_belief(choices: Sequence[str], reply: Reply) -> Reading:
 
 
 def _read(reply: Reply, answer_in: Callable[[str], str]) -> Reading:
-    if reply.refusal:
+    if reply.is_refusal:
         return Reading(None, "you declined to answer; this is a table game")
     text = final_answer(reply.text)
     # Reject truncated replies, as half a clue would parse. Complete JSON padded with blanks is fine.

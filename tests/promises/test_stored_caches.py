@@ -34,9 +34,9 @@ def test_a_cache_with_probes_reasoning_and_notepads_opens():
     view = hatsim.Game("not_a_hat").view()
     lines = [json.loads(line) for line in (cache / "requests.jsonl").read_text().splitlines()]
     moves = [store.entry(line["key"], view) for line in lines if line["outcome"] == "played"]
-    assert {(own_reasoning(reply), reply.reasoning, reading.notepad) for reply, reading in moves} == {
-        ("A thought.", "Hm.", "a note that is too long")
-    }
+    kept = {(own_reasoning(reply), reply.reasoning, reading.notepad) for reply, reading in moves}
+    plain_clue = (None, None, None)
+    assert kept == {("A thought.", "Hm.", "a note that is too long"), plain_clue}
     totals = usage(cache)[store.player]
     assert totals.requests == len(lines)
     assert totals.probes >= 3
