@@ -20,7 +20,7 @@ from hatsim.engine.view import View
 from hatsim.engine.view_text import ViewText
 from hatsim.prose import replies
 from hatsim.prose.conditions import Conditions
-from hatsim.prose.prompts import default_context
+from hatsim.prose.history import History
 from hatsim.prose.replies import DONT_KNOW, Reading, Reply
 from hatsim.prose.requests import Message, Phrasing, Schema, correction
 
@@ -48,22 +48,22 @@ class Dialogue:
         self.substitutes = 0
         self.refusals = 0
         """The requests for a move that the model or its provider declined."""
-        self._events: list[str] = []
+        self.history = History(conditions)
         self._substitutes_seen = 0
 
     def turn(self, view: View, rng: np.random.Generator) -> "Turn":
         """Begins a decision. Call it for each of the seat's decisions, the forced ones too."""
         if view.raw.record["first_event"] == 0:  # a new game
-            self._events = []
+            self.history = History(self.conditions)
             self.notepad = ""
-        self._events += self.phrasing.events(view)
+        self.history.add(self.phrasing.events(view))
         turn = Turn(self, view, rng)
         forced_move = self._forced_move(view)
         if forced_move:
             turn.decision = Decision(forced_move, intent="unknown")
         else:
             self.decisions += 1
-            turn.ask(self._take_events(view))
+            turn.ask(self.history.take(view))
         return turn
 
     def _forced_move(self, view: View) -> str | None:
@@ -76,19 +76,6 @@ class Dialogue:
         if follows_substitute and text.end_of_speech in legal:
             return text.end_of_speech  # a substituted clue is one random word
         return None
-
-    def _take_events(self, view: View) -> list[str]:
-        """Returns the events to show now, and lets go of those that are never shown again."""
-        events = self._events
-        if self.conditions.shows_only_new_events:
-            self._events = []
-            return events
-        self._events = events[max(0, len(events) - self.context_at(view)) :]
-        return list(self._events)
-
-    def context_at(self, view: View) -> int:
-        context = self.conditions.context
-        return default_context(view) if context is None else context
 
 
 class Turn:

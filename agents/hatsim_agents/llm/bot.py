@@ -61,7 +61,7 @@ class Llm:
         """How many events its prompts show at this table, or None if it has a notepad or a memory model."""
         if self.settings.notepad or self.settings.memory is not None:
             return None
-        return self._dialogue.context_at(view)
+        return self._dialogue.history.context_at(view)
 
     def prepare(self, view: View) -> None:
         self._session.open()
