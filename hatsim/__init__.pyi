@@ -1,4 +1,5 @@
 from . import plots, prose, sdk
+from .api.dry_run import dry_run
 from .api.evaluate import evaluate
 from .api.policy_bot import policy_bot
 from .api.population import population
@@ -57,6 +58,7 @@ __all__ = [
     "batch_env",
     "check_bot",
     "check_game",
+    "dry_run",
     "env",
     "evaluate",
     "make_bot",

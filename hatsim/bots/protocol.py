@@ -28,7 +28,8 @@ class Bot(Protocol):
     a stored run may make the bot again to rebuild a record: it returns the arguments to use, or None.
 
     A bot that asks a model may have `reply_counts()`: its decisions, substitutes and refusals so far. What a
-    game adds to them goes into the rows, the summary and the warnings.
+    game adds to them goes into the rows, the summary and the warnings. With `account()`, which
+    returns a `hatsim.bots.accounts.Account`, runs forecast its requests and keep within its budget.
 
     A run repeats a few games, and stops if a move differs, since the bot then keeps state across games. A bot
     that cannot be asked twice sets `repeatable` to False, which is the default if it has `reply_counts`.

@@ -1,5 +1,6 @@
 """`hatsim evaluate` and `hatsim leaderboard`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -44,7 +45,7 @@ def evaluate(
 
     If a run is cut short, the same command resumes it. More tasks with the same --out add to its results.
     """
-    from hatsim.cli.running import carry_out, workers_for
+    from hatsim.cli.running import carry_out, forecast_printed, workers_for
     from hatsim.suite.agents import with_user_class
     from hatsim.suite.run import EvaluationRun
     from hatsim.suite.tracks import declaration
@@ -52,14 +53,14 @@ def evaluate(
 
     bots = with_user_class(bot, network, core)
     declared = declaration(track, decisions, parameters)
-    run = EvaluationRun.planned(bots, task or None, games, name, move_seconds, declared)
-    if dry_run:
-        for line in run.outline():
-            print(printable(line))
-        return
-    with workers_for(1 if workers is None else workers, scheduler) as pool:
-        folder = carry_out(run, out, pool)
-    print(f"summary.json, the profile and report.html are in {folder}")
+    with forecast_printed() if dry_run else nullcontext():
+        run = EvaluationRun.planned(bots, task or None, games, name, move_seconds, declared)
+        if dry_run:
+            for line in run.outline():
+                print(printable(line))
+        with workers_for(1 if workers is None else workers, None if dry_run else scheduler) as pool:
+            folder = carry_out(run, out, pool)
+        print(f"summary.json, the profile and report.html are in {folder}")
 
 
 def leaderboard(

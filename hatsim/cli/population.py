@@ -1,5 +1,6 @@
 """`hatsim population`."""
 
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
@@ -31,7 +32,7 @@ def population(
 
     If a run is cut short, the same command resumes it.
     """
-    from hatsim.cli.running import carry_out, workers_for
+    from hatsim.cli.running import carry_out, forecast_printed, workers_for
     from hatsim.populations.run import PopulationRun
     from hatsim.studies.cells import cells_of
     from hatsim.studies.study_file import Study
@@ -51,13 +52,13 @@ def population(
     study = study.overridden(given)
     if study.grid or study.against or study.teams:
         raise InputError("a population seats its bots itself, so its file has no grid, against or teams")
-    [cell] = cells_of(study)
-    run = PopulationRun(cell.schedule, payoff, line_ups, study.title)
-    if dry_run:
-        print(run.outline(study.precision))
-        return
-    with workers_for(study.workers, scheduler) as pool:
-        if study.precision is not None:
-            run = run.with_precision(study.precision, pool, progress=True)
-        folder = carry_out(run, out, pool)
-    print(f"The line-ups, summary.json, plots and report.html are in {folder}")
+    with forecast_printed() if dry_run else nullcontext():
+        [cell] = cells_of(study)
+        run = PopulationRun(cell.schedule, payoff, line_ups, study.title)
+        if dry_run:
+            print(run.outline(study.precision))
+        with workers_for(study.workers, None if dry_run else scheduler) as pool:
+            if study.precision is not None:
+                run = run.with_precision(study.precision, pool, progress=True)
+            folder = carry_out(run, out, pool)
+        print(f"The line-ups, summary.json, plots and report.html are in {folder}")

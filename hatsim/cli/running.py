@@ -5,10 +5,12 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
+from hatsim.bots.accounts import dry_running
 from hatsim.cli.arguments import RUNS, show
 from hatsim.cli.compiling import compiled_ahead
 from hatsim.runs.descriptions import unfinished_folder
 from hatsim.runs.folders import RUN, unused_folder
+from hatsim.runs.forecast import DryRunEnded
 from hatsim.runs.lifecycle import execute
 from hatsim.runs.run import Run
 from hatsim.runs.workers import Workers, dask_client
@@ -16,6 +18,7 @@ from hatsim.studies.cells import cells_of
 from hatsim.studies.run import run_of, sized_cells
 from hatsim.studies.study_file import Study
 from hatsim.util.files import check_folder
+from hatsim.util.text import printable
 
 
 def carry_out(run: Run[Any], out: Path | None, workers: Workers) -> Path:
@@ -26,6 +29,17 @@ def carry_out(run: Run[Any], out: Path | None, workers: Workers) -> Path:
     folder = out or unfinished_folder(run, RUNS) or unused_folder(RUNS, run.folder_name)
     execute(run, folder, workers, progress=True, show=show)
     return folder
+
+
+@contextmanager
+def forecast_printed() -> Iterator[None]:
+    """Makes the block a dry run: it ends where play would begin, with what that would ask of models."""
+    try:
+        with dry_running():
+            yield
+    except DryRunEnded as end:
+        for line in end.forecast.lines():
+            print(printable(line))
 
 
 @contextmanager

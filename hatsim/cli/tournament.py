@@ -33,9 +33,11 @@ def tournament(
 
     If a run is cut short, the same command resumes it.
     """
-    from hatsim.cli.running import play_study
+    from hatsim.cli.running import carry_out, forecast_printed, play_study
+    from hatsim.runs.workers import Workers
     from hatsim.studies.cells import cells_of
     from hatsim.studies.outline import outline
+    from hatsim.studies.run import run_of, sized_cells
     from hatsim.studies.study_file import Study
     from hatsim.util.text import printable
 
@@ -54,8 +56,11 @@ def tournament(
     study = Study.read(config) if config else Study()
     study = study.overridden(given | {"options": options_from(assignments, players)})
     if dry_run:
-        for line in outline(study, cells_of(study)):
-            print(printable(line))
+        with forecast_printed(), Workers() as pool:
+            cells = cells_of(study)
+            for line in outline(study, cells):
+                print(printable(line))
+            carry_out(run_of(study, sized_cells(study, cells, pool, progress=False)), out, pool)
         return
     folder = play_study(study, out, scheduler)
     print(f"Rows, summary.json, plots and report.html are in {folder}")

@@ -81,6 +81,10 @@ class GameDefinition:
     default_opponent: str = RANDOM_BOT
     """The opponent in `hatsim play`, and in `hatsim train`'s evaluations unless `training` names one."""
     demo: Demo | None = None
+    length_option: str | None = None
+    """An option that ends games sooner, which is proposed when a model's budget cannot finish them."""
+    stalling_bot: str | None = None
+    """A bot whose play makes games long, for the worst case of a model's cost."""
     adviser: str | None = None
     """A bot whose `advise(view)` gives hints in `hatsim play`."""
     default_memory: str = "none"

@@ -2,21 +2,26 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Self
 
 from hatsim.populations.analysis import analysis_of
 from hatsim.populations.line_ups import LineUps, folder_of, schedule_of
 from hatsim.populations.payoffs import PAYOFFS, PayoffTable
 from hatsim.populations.results import PopulationResults
+from hatsim.runs.folders import FAILURE, SUMMARY
+from hatsim.runs.forecast import Need
 from hatsim.runs.run import Finished, Job, Part, Run
 from hatsim.runs.workers import Workers
 from hatsim.tournaments.planning import check_precision, sized
+from hatsim.tournaments.rehearsal import accounts_in, needs_of
 from hatsim.tournaments.results import Results
 from hatsim.tournaments.run import TournamentRun
 from hatsim.tournaments.schedule import Schedule
 from hatsim.util.parameters import one_of
 
 MAX_BOT_WARNINGS = 32
+REHEARSED_LINE_UPS = 16
 
 
 class PopulationRun(Run[PopulationResults]):
@@ -70,6 +75,24 @@ class PopulationRun(Run[PopulationResults]):
         begun = stored["runs"]["all"] | {"seals_by_default": stored["seals_by_default"]}
         return self._with(TournamentRun(self._everyone).continuing(begun).schedule)
 
+    @property
+    def asks_a_model(self) -> bool:
+        return TournamentRun(self._everyone).asks_a_model
+
+    def needs(self, folder: Path | None) -> Iterator[Need]:
+        """Rehearses evenly spaced line-ups, each of which stands for its share of the unplayed ones."""
+        mixes = self._line_ups.mixes
+        unplayed = [mix for mix in mixes if not (folder and _is_finished(folder / folder_of(mix)))]
+        to_play = self._line_ups.count - (len(mixes) - len(unplayed))
+        if to_play <= 0:
+            return
+        seating_a_model = [mix for mix in unplayed if accounts_in(schedule_of(mix, self._everyone))]
+        sample = seating_a_model[:: 1 + len(seating_a_model) // REHEARSED_LINE_UPS]
+        for mix in sample:
+            times = to_play / len(unplayed) * len(seating_a_model) / len(sample)
+            for need in needs_of(schedule_of(mix, self._everyone), folder and folder / folder_of(mix)):
+                yield replace(need, times=times)
+
     def jobs(self, finished: Finished) -> Iterator[Job]:
         self._table = PayoffTable(self._everyone, self._payoff)
         for mix in self._line_ups.chosen(self._table, self._everyone.seed):
@@ -106,6 +129,10 @@ class PopulationRun(Run[PopulationResults]):
                 }
             )
         return line_ups
+
+
+def _is_finished(folder: Path) -> bool:
+    return (folder / SUMMARY).exists() and not (folder / FAILURE).exists()
 
 
 def _warnings_about_bots(finished: Mapping[str, Results]) -> list[str]:

@@ -1,14 +1,18 @@
 """Carrying out a run of any kind: claim the folder, check a resume, do the jobs, write the results."""
 
+import shlex
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
+from hatsim.bots.accounts import is_dry_run
 from hatsim.migrations.training import marker_of
-from hatsim.runs.descriptions import resumed
+from hatsim.runs.descriptions import continued, resumed, stored_description
 from hatsim.runs.folders import FAILURE, RUN, SUMMARY, OutputFolder, is_cut_off
+from hatsim.runs.forecast import DryRunEnded, Forecast
 from hatsim.runs.progress import progress_bar
 from hatsim.runs.run import Job, Part, ResultsT, Run, SideBySide, Work, Workplace
 from hatsim.runs.side_by_side import done_on_workers
@@ -28,6 +32,10 @@ def execute(
 
     `show` gets the results before the report is written, which can take longer than the run itself.
     """
+    folder = None if out is None else Path(out)
+    if is_dry_run():
+        raise DryRunEnded(forecast_of(run, folder))
+    forecast_of(run, folder).check()
     output = OutputFolder(out)
     with owning(output.path, marker_of(output.path, run.results_class.FORMAT)):
         run = resumed(run, output.path)
@@ -43,6 +51,15 @@ def execute(
         if not output.is_temporary:
             results.save_report(output.path)
     return results
+
+
+def forecast_of(run: Run[Any], folder: Path | None) -> Forecast:
+    """Finds what a run has yet to ask of its language models. It writes nothing."""
+    if not run.asks_a_model:
+        return Forecast(())
+    if folder and (folder / RUN).exists() and not is_cut_off(folder / RUN, run.results_class.FORMAT):
+        run = continued(run, stored_description(run, folder), folder)
+    return Forecast(run.needs(folder))
 
 
 def execute_part(run: Run[ResultsT], place: Workplace) -> ResultsT:
@@ -115,4 +132,6 @@ def _say_what_is_kept(failure: BotError, output: OutputFolder) -> None:
         record = failure.results.folder / FAILURE
         kept = f"the finished games are kept in {output.path}, to be resumed"
         where = f"The record {record} reproduces it; {kept}."
+        if failure.results.summary["games"]:
+            where += f" To see their figures: hatsim report {shlex.quote(str(failure.results.folder))}"
     failure.args = (f"{failure}\n{where}",)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from hatsim.runs.folders import OutputFolder
+from hatsim.runs.forecast import Need
 from hatsim.runs.progress import Advance
 from hatsim.runs.results import RunResults
 from hatsim.runs.workers import Workers
@@ -94,6 +95,15 @@ class Run(ABC, Generic[ResultsT]):
         It takes over the defaults that the stored run was begun with, and whatever it grows from.
         """
         return self
+
+    @property
+    def asks_a_model(self) -> bool:
+        """Whether it seats a bot with an account, and so has `needs`."""
+        return False
+
+    def needs(self, folder: Path | None) -> Iterable[Need]:
+        """Gives what it will draw from the accounts of its bots, going on from what `folder` holds."""
+        return ()
 
     @abstractmethod
     def jobs(self, finished: Finished) -> Iterable[Job]:

@@ -1,5 +1,6 @@
 """What a learner, a stored policy or a bot with files of its own needs. `docs/sdk.md` describes each name."""
 
+from hatsim.bots.accounts import Bill, Cost, is_dry_run
 from hatsim.bots.tensor import Sampling, TensorBot
 from hatsim.compiled.jit import array_of, entry_point
 from hatsim.core.settings import make_setup
@@ -23,6 +24,8 @@ from hatsim.util.text import printable
 
 __all__ = [
     "AgainstBots",
+    "Bill",
+    "Cost",
     "Naming",
     "Sampling",
     "SelfPlay",
@@ -35,6 +38,7 @@ __all__ = [
     "atomically",
     "entry_point",
     "fingerprint",
+    "is_dry_run",
     "lock_of",
     "make_own",
     "make_setup",

@@ -1,10 +1,11 @@
 """A study with a grid as a kind of run. Each of its cells is a tournament in a folder of its own."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from hatsim.runs.forecast import Need
 from hatsim.runs.run import Finished, Part, Run
 from hatsim.runs.workers import Workers
 from hatsim.studies.cells import Cell
@@ -49,6 +50,14 @@ class StudyRun(Run[StudyResults]):
                 cell = Cell(cell.settings, as_begun(cell.schedule, defaults))
             cells.append(cell)
         return replace(self, cells=cells)
+
+    @property
+    def asks_a_model(self) -> bool:
+        return any(tournament.asks_a_model for tournament in self._tournaments().values())
+
+    def needs(self, folder: Path | None) -> Iterator[Need]:
+        for name, tournament in self._tournaments().items():
+            yield from tournament.needs(folder and folder / name)
 
     def jobs(self, finished: Finished) -> list[Part]:
         return [Part(folder, tournament) for folder, tournament in self._tournaments().items()]

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Self
 
 from hatsim.core.tasks import SUITE, find_task
 from hatsim.runs.descriptions import first_difference
 from hatsim.runs.folders import FAILURE, SUMMARY
+from hatsim.runs.forecast import Need
 from hatsim.runs.identity import versions
 from hatsim.runs.run import Finished, Job, Part, Run, Work, Workplace
 from hatsim.suite.agents import bots_in
@@ -20,6 +22,7 @@ from hatsim.suite.seating import AGENT
 from hatsim.suite.seeds import training_warnings
 from hatsim.suite.tracks import background, check_declaration
 from hatsim.tournaments.kept_state import KeptStateError
+from hatsim.tournaments.rehearsal import accounts_in, needs_of
 from hatsim.tournaments.results import Results
 from hatsim.tournaments.run import TournamentRun
 from hatsim.util.errors import BotError, HatsimError, InputError
@@ -109,7 +112,7 @@ class EvaluationRun(Run[SuiteResults]):
             yield f"{plan.task.name}: {plan.games:,} games, about {decisions:,} decisions"
         for name, reason in self.skipped.items():
             yield f"Skipped {name}: {reason}"
-        yield f"In all: about {total:,} decisions. Each, and each retry, is a request to a language model."
+        yield f"In all: about {total:,} decisions."
         yield "Nothing was played."
 
     def description(self) -> dict[str, Any]:
@@ -154,6 +157,16 @@ class EvaluationRun(Run[SuiteResults]):
                     "the folder holds another run, which is never overwritten: "
                     f"in the task {plan.task.name}, {difference}; choose another folder"
                 )
+
+    @property
+    def asks_a_model(self) -> bool:
+        return any(accounts_in(schedule) for plan in self.asked for schedule in plan.schedules.values())
+
+    def needs(self, folder: Path | None) -> Iterator[Need]:
+        for plan in self.asked:
+            for seed, schedule in plan.schedules.items():
+                for need in needs_of(schedule, folder and folder / plan.folder_of(seed)):
+                    yield replace(need, length_option=None)  # a task's options are fixed
 
     def jobs(self, finished: Finished) -> Iterator[Job]:
         yield Work(UNFINISHED, self._find_unfinished)

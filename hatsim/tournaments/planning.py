@@ -5,15 +5,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from hatsim.bots.accounts import is_dry_run
 from hatsim.bots.seats import prepare
 from hatsim.bots.time_limit import check_seconds
 from hatsim.core.registry import find_game
 from hatsim.core.settings import make_setup
+from hatsim.runs.forecast import DryRunEnded, Forecast
 from hatsim.runs.progress import Advance, progress_bar
 from hatsim.runs.workers import Workers
 from hatsim.statistics.intervals import TAIL
 from hatsim.tournaments.entrants import against, gather, in_teams
 from hatsim.tournaments.play import new_accumulator
+from hatsim.tournaments.rehearsal import needs_of
 from hatsim.tournaments.schedule import Schedule
 from hatsim.tournaments.spreading import play_chunks
 from hatsim.util.errors import InputError, quoted
@@ -76,6 +79,11 @@ def sized(
     The pilot has other deals than the run, so that the run's length does not depend on its own results.
     """
     pilots = [_pilot_of(schedule) for schedule in schedules]
+    forecast = Forecast(need for pilot in pilots for need in needs_of(pilot))
+    forecast.note = "This is for the pilot of --precision alone. To choose the size, give --games in its place."
+    if is_dry_run():
+        raise DryRunEnded(forecast)
+    forecast.check()
     deals = 2
     with progress_bar(sum(pilot.games for pilot in pilots), progress, "Pilot") as bar:
         for pilot in pilots:

@@ -142,7 +142,9 @@ def play_in_python(
 
     try:
         while waiting or begun < count:
-            if free and begun < count:
+            in_play = min(count, tables) - len(free)
+            covered = schedule.games_covered()
+            if free and begun < count and in_play < covered:
                 runner = free.pop()
                 game = first_game + begun
                 if game in transcripts:
@@ -151,14 +153,28 @@ def play_in_python(
                 begun += 1
                 play_on(runner)
             else:
-                bot = max(waiting, key=lambda number: len(waiting[number]))
-                runners = waiting.pop(bot)
+                bot, runners = _take_next(waiting, int(min(covered, in_play)))
                 moves = _ask(schedule.roster.bots[bot], runners)
                 for runner, move in zip(runners, moves, strict=True):
                     play_on(runner, move)
     except BotError as error:
         return is_finished.index(False), error
     return count, None
+
+
+def _take_next(waiting: dict[int, list[GameRunner]], games: int) -> tuple[int, list[GameRunner]]:
+    """Takes out the longest queue for one bot, counting only the earliest `games` games.
+
+    A budget that runs short thus finishes games in their order, and does not select the short ones.
+    """
+    numbers = sorted(runner.number for runners in waiting.values() for runner in runners)
+    last = numbers[games - 1]
+    ready = {bot: [runner for runner in runners if runner.number <= last] for bot, runners in waiting.items()}
+    bot = max(ready, key=lambda number: len(ready[number]))
+    held_back = [runner for runner in waiting.pop(bot) if runner.number > last]
+    if held_back:
+        waiting[bot] = held_back
+    return bot, ready[bot]
 
 
 def _ask(bot: Any, runners: Sequence[GameRunner]) -> list[Any]:

@@ -1,7 +1,7 @@
 """A tournament as a kind of run. It plays the chunks of its schedule that its folder lacks."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
@@ -9,6 +9,7 @@ from typing import Any, Self
 from hatsim.bots.notes import notes_warning
 from hatsim.runs.descriptions import stored_description
 from hatsim.runs.folders import FAILURE, RUN, SUMMARY, is_cut_off
+from hatsim.runs.forecast import Need
 from hatsim.runs.identity import versions
 from hatsim.runs.run import Finished, Run, Work, Workplace
 from hatsim.tournaments import folder as store
@@ -16,6 +17,7 @@ from hatsim.tournaments.accumulator import Accumulator
 from hatsim.tournaments.kept_moves import ACTIONS
 from hatsim.tournaments.kept_state import KeptStateError, unchecked_warnings
 from hatsim.tournaments.play import is_compiled, new_accumulator
+from hatsim.tournaments.rehearsal import accounts_in, needs_of, with_game_costs
 from hatsim.tournaments.replies import columns_for
 from hatsim.tournaments.results import Results
 from hatsim.tournaments.resuming import as_begun, confirm_rows
@@ -100,6 +102,13 @@ class TournamentRun(Run[Results]):
     def continuing(self, stored: Mapping[str, Any]) -> Self:
         return replace(self, schedule=as_begun(self.schedule, stored))
 
+    @property
+    def asks_a_model(self) -> bool:
+        return bool(accounts_in(self.schedule))
+
+    def needs(self, folder: Path | None) -> Iterable[Need]:
+        return needs_of(self.schedule, folder)
+
     def jobs(self, finished: Finished) -> list[Work]:
         return [Work(GAMES, self._play)]
 
@@ -162,7 +171,9 @@ class TournamentRun(Run[Results]):
 
     def _play_missing_chunks(self, place: Workplace, tally: Tally, kept: set[int]) -> None:
         missing = [deals for deals in self.schedule.chunks() if deals.start not in kept]
-        for chunk in play_chunks(self.schedule, missing, place.workers):
+        if not missing:
+            return
+        for chunk in play_chunks(with_game_costs(self.schedule), missing, place.workers):
             if chunk.games or chunk.deals.start == 0:  # even with no game, the columns can be read
                 store.write_chunk(place.folder, chunk.deals.start, chunk.parquet)
             tally.accumulator.merge(chunk.accumulator)
@@ -192,6 +203,9 @@ class TournamentRun(Run[Results]):
         """Stores the first failure's game and a summary of the finished games, and returns that failure."""
         failure = tally.failures[min(tally.failures)]
         summary = self.summary({GAMES: tally})
+        if self.asks_a_model:
+            done = f"{summary['games']:,} of this tournament's {self.size:,} games"
+            failure.args = (f"{failure}\n{done} were finished in whole deals.",)
         write_json(folder / SUMMARY, summary)
         write_json(folder / FAILURE, failure.record)
         failure.results = self.results(summary, folder, {GAMES: tally})

@@ -11,6 +11,7 @@ from functools import cache
 import numba
 import numpy as np
 
+from hatsim.bots.accounts import account_of, left_in
 from hatsim.bots.protocol import tables_wanted
 from hatsim.bots.seats import view_memory_of
 from hatsim.compiled.jit import Array, array_of, entry_point
@@ -64,6 +65,17 @@ class Schedule:
     """The memory model of the first bot, whatever that bot asks for."""
     kept_games: int = 0
     """The rows keep the moves of so many games, from the first."""
+    game_costs: tuple[tuple[int, float], ...] = ()
+    """The number of each bot with a budget, and the requests to hold back for each game in play."""
+
+    def games_covered(self) -> float:
+        """Returns how many games may be in play at once, so that the budgets can finish them all."""
+        covered = math.inf
+        for number, requests in self.game_costs:
+            account = account_of(self.roster.bots[number])
+            if account is not None and requests:
+                covered = min(covered, left_in(account) // requests)
+        return max(1, covered)
 
     def view_memories(self) -> list[MemoryChoice]:
         """Returns, for each bot, the memory model that the game holds for it."""

@@ -35,16 +35,20 @@ def play_chunks(schedule: Schedule, chunks: list[range], workers: Workers) -> It
     submit = _submitter(schedule, workers)
     waiting = deque(chunks)
     bundle = 1
-    running: set[Future[Any]] = set()
+    running: dict[Future[Any], int] = {}  # with the number of their games
     try:
         while waiting or running:
             max_pending = workers.max_pending()
             while waiting and len(running) < max_pending:
                 # Tasks shrink towards the end, so that all workers finish together.
                 count = max(1, min(bundle, len(waiting) // (2 * max_pending)))
-                running.add(submit([waiting.popleft() for _ in range(count)]))
-            finished, running = wait(running, return_when=FIRST_COMPLETED)
+                games = sum(len(waiting[index]) for index in range(count)) * schedule.games_per_deal
+                if running and sum(running.values()) + games > schedule.games_covered():
+                    break  # what is left of a budget goes to the games that are begun
+                running[submit([waiting.popleft() for _ in range(count)])] = games
+            finished, _ = wait(running, return_when=FIRST_COMPLETED)
             for future in sorted(finished, key=_has_failed):  # what was finished is kept before an error
+                del running[future]
                 results, seconds = outcome_of(future)
                 bundle = int(TASK_SECONDS * len(results) / max(seconds, 0.01))
                 yield from results

@@ -8,6 +8,7 @@ from typing import Any
 from hatsim import HatsimError
 from hatsim.prose import Reply
 from hatsim.sdk import quoted
+from hatsim.sdk.agents import is_dry_run
 from hatsim_agents.llm.body import unbounded
 from hatsim_agents.llm.server import RequestError, Server
 from hatsim_agents.llm.settings import LlmSettings
@@ -53,7 +54,7 @@ class Session:
         return self
 
     def open(self) -> None:
-        if self._settings.budget:
+        if self._settings.budget and not is_dry_run():
             self._server.greet()
             self.store.open()
 

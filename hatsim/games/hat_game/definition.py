@@ -51,6 +51,7 @@ DEFINITION = GameDefinition(
     default_bots=("random", "perfect", "forgetful"),
     default_games=100,
     default_opponent="forgetful",
+    length_option="max_turns",
     default_reward="score",
     score_name="Team points",
 )
