@@ -68,7 +68,8 @@ class StudyRun(Run[StudyResults]):
             {"folder": cell_folder(number), "settings": cell.settings}
             for number, cell in enumerate(self.cells)
         ]
-        return self._header() | {"cells": cells, "steps": win_rate_steps(steps), "figure_steps": steps}
+        found = {"cells": cells, "steps": win_rate_steps(steps), "figure_steps": steps}
+        return self._header() | found | {"figures": self.study.figures}
 
     def results(self, summary: dict[str, Any], folder: Path, finished: Finished) -> StudyResults:
         return StudyResults(summary, folder, list(finished.values()))
