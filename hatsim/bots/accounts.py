@@ -60,8 +60,8 @@ class Account(Protocol):
     """With 0 the bot only reads its cache, and no run is refused."""
     attempts: int
     """How often a question is put at most, if the replies are bad."""
-    requests_per_decision: int
-    """At most, if the replies are good."""
+    requests_per_decision: float
+    """On average, if the replies are good."""
     longest_reply: int
     """In tokens."""
 

@@ -83,7 +83,8 @@ def with_game_costs(schedule: Schedule) -> Schedule:
     slowest = _slowest_decisions(schedule, accounts)
     by_name = dict.fromkeys((account.name for account in accounts.values()), 0.0)
     for number, account in accounts.items():
-        by_name[account.name] += slowest[number] * account.requests_per_decision / schedule.games_per_deal
+        per_game = slowest[number] * account.requests_per_decision / schedule.games_per_deal
+        by_name[account.name] += per_game * account.attempts
     costs = tuple((number, by_name[account.name]) for number, account in accounts.items())
     return replace(schedule, game_costs=costs)
 

@@ -28,14 +28,14 @@ def play(server, games=12, out=None, workers=1, **parameters):
 
 
 def test_a_dry_run_needs_no_server_writes_nothing_and_counts_what_the_run_then_asks(server, tmp_path):
-    [model] = hatsim.dry_run(play, server, out=tmp_path / "out", repeat=0).models
+    [model] = hatsim.dry_run(play, server, out=tmp_path / "out", repeat_probe=0).models
     assert (server.keys, list(tmp_path.iterdir())) == ([], [])
-    play(server, repeat=0)
+    play(server, repeat_probe=0)
     assert model.expected.requests == pytest.approx(len(server.requests))
     assert len(server.requests) >= 12 * 3 * 2  # a claim and an answer for each pass
     assert model.worst.requests == pytest.approx(3 * len(server.requests))  # with both retries
 
-    [longer] = hatsim.dry_run(play, server, games=18, repeat=0).models
+    [longer] = hatsim.dry_run(play, server, games=18, repeat_probe=0).models
     assert longer.expected.requests == pytest.approx(len(server.requests) / 2)
     assert longer.expected.prompt_tokens == pytest.approx(100 * longer.expected.requests)
     assert longer.left == longer.budget - len(server.requests)
@@ -74,7 +74,7 @@ def test_too_many_games_are_refused_with_a_number_that_fits(server):
 
 
 def test_a_studys_cells_share_the_budget(server):
-    study = {"bots": {"m": server.spec(repeat=0)}, "options": FIXED, "games": 6}
+    study = {"bots": {"m": server.spec(repeat_probe=0)}, "options": FIXED, "games": 6}
     [one] = hatsim.dry_run(hatsim.study, study).models
     [three] = hatsim.dry_run(hatsim.study, study | {"grid": {"m.context": [1, 2, 3]}}).models
     assert three.expected.requests == pytest.approx(3 * one.expected.requests)
@@ -84,7 +84,7 @@ def test_a_studys_cells_share_the_budget(server):
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_budget_that_runs_short_goes_to_the_first_games(server, tmp_path, workers):
     """Each request fails once, so the run takes twice what was forecast."""
-    whole = play(server, games=24, repeat=0, cache=str(tmp_path / "other")).rows
+    whole = play(server, games=24, repeat_probe=0, cache=str(tmp_path / "other")).rows
     per_game = len(server.requests) // 24
     seen = set()
 
@@ -95,7 +95,7 @@ def test_a_budget_that_runs_short_goes_to_the_first_games(server, tmp_path, work
         return fails(500) if is_new else by_schema(request)
 
     server.answer = fails_once
-    settings = {"games": 24, "out": tmp_path / "out", "workers": workers, "repeat": 0, "concurrency": 8}
+    settings = {"games": 24, "out": tmp_path / "out", "workers": workers, "repeat_probe": 0, "concurrency": 8}
     with pytest.raises(BotError, match=r"(?s)the budget is spent.*12 of this tournament's 24 games") as stop:
         play(server, **settings, budget=25 * per_game)
     assert stop.value.results.rows.equals(whole.filter(whole["game"] < 12))
