@@ -36,7 +36,9 @@ MoveSeconds = Annotated[
 Workers = Annotated[int | None, typer.Option(metavar="W", help="Cores to use.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="By default a new folder under runs/.")]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the plan, its size and any model's cost, and stop.")]
+DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="Print the plan, its size and any model's cost, and stop.")
+]
 GameName = Annotated[str, typer.Option("--game", metavar="GAME", help="The game to play.")]
 Players = Annotated[int | None, typer.Option(metavar="N", help="Seats at the table.")]
 Assignments = Annotated[

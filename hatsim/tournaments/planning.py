@@ -80,7 +80,9 @@ def sized(
     """
     pilots = [_pilot_of(schedule) for schedule in schedules]
     forecast = Forecast(need for pilot in pilots for need in needs_of(pilot))
-    forecast.note = "This is for the pilot of --precision alone. To choose the size, give --games in its place."
+    forecast.note = (
+        "This is for the pilot of --precision alone. To choose the size, give --games in its place."
+    )
     if is_dry_run():
         raise DryRunEnded(forecast)
     forecast.check()

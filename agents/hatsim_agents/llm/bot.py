@@ -11,6 +11,7 @@ from hatsim import Decision, View
 from hatsim.migrations.caches import OLD_CONTEXT, old_dialogue, warn_of_old_player
 from hatsim.prose.dialogue import Dialogue, Request
 from hatsim.prose.replies import Reading
+from hatsim_agents.llm.account import Account
 from hatsim_agents.llm.body import body_of
 from hatsim_agents.llm.session import AbandonedError, Session
 from hatsim_agents.llm.settings import INCIDENTAL, OPTIONAL, LlmSettings
@@ -67,6 +68,9 @@ class Llm:
         self._session.open()
         if self._session.store.old_player and self.settings.budget:
             warn_of_old_player(self.settings.cache)
+
+    def account(self) -> Account:
+        return Account(self.settings, self._session.store, self._dialogue)
 
     def usage(self) -> Usage:
         """Usage totals in the cache, from this run and earlier ones, for bots with the same settings."""

@@ -99,14 +99,18 @@ class Store:
             return None
         return entry if isinstance(entry.reply.text, str) else None
 
+    def spent(self) -> int:
+        """The requests that this cache has sent to the model."""
+        try:
+            return int(json.loads(self._spent.read_bytes())["requests"]) if self._spent.exists() else 0
+        except (ValueError, LookupError, TypeError):
+            raise HatsimError(f"{self._spent} is damaged; delete it to count the budget from 0") from None
+
     def spend(self) -> None:
         """Counts a request that is about to be sent."""
         settings = self._settings
         with self._locked():
-            try:
-                spent = int(json.loads(self._spent.read_bytes())["requests"]) if self._spent.exists() else 0
-            except (ValueError, LookupError, TypeError):
-                raise HatsimError(f"{self._spent} is damaged; delete it to count the budget from 0") from None
+            spent = self.spent()
             if spent >= settings.budget:
                 raise BudgetError(
                     f"the budget is spent: {self.folder} counts {spent:,} requests to "
