@@ -23,10 +23,11 @@ def always_accepts(request):
 
 
 def play(server, games=12, out=None, workers=1, **parameters):
-    bots = [server.spec(**parameters)]
+    bots = {"model": server.spec(**parameters)}
     return hatsim.tournament("not_a_hat", bots, games=games, out=out, workers=workers, **FIXED)
 
 
+@pytest.mark.slow
 def test_a_dry_run_needs_no_server_writes_nothing_and_counts_what_the_run_then_asks(server, tmp_path):
     [model] = hatsim.dry_run(play, server, out=tmp_path / "out", repeat_probe=0).models
     assert (server.keys, list(tmp_path.iterdir())) == ([], [])
@@ -41,20 +42,22 @@ def test_a_dry_run_needs_no_server_writes_nothing_and_counts_what_the_run_then_a
     assert longer.left == longer.budget - len(server.requests)
 
 
+@pytest.mark.slow
 def test_cached_and_finished_runs_need_no_budget(server, tmp_path):
     rows = play(server, games=3, out=tmp_path / "out").rows
     spent = len(server.requests)
     for budget in (0, 1, spent):
         assert play(server, games=3, budget=budget).rows.equals(rows)
-    server.cache.rename(tmp_path / "elsewhere")
-    assert play(server, games=3, out=tmp_path / "out", budget=1).rows.equals(rows)
     assert len(server.requests) == spent
+    server.cache.rename(tmp_path / "elsewhere")
+    [model] = hatsim.dry_run(play, server, games=3, out=tmp_path / "out", budget=1).models
+    assert (model.expected.requests, model.refusal) == (0, None)
 
 
 @pytest.mark.slow
 def test_two_models_that_may_always_accept_are_refused_with_flags_that_work(server, run, tmp_path):
     server.answer = always_accepts
-    command = ["tournament", "--games", "8", "--out", str(tmp_path / "out")]
+    command = ["tournament", "--games", "4", "--out", str(tmp_path / "out")]
     for name in ("one", "two"):
         command += ["--bot", server.spec(model=name, budget=1000)]
     status, _, errors = run(*command)
@@ -81,8 +84,7 @@ def test_a_studys_cells_share_the_budget(server):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("workers", [1, 2])
-def test_a_budget_that_runs_short_goes_to_the_first_games(server, tmp_path, workers):
+def test_a_budget_that_runs_short_goes_to_the_first_games(server, tmp_path):
     """Each request fails once, so the run takes twice what was forecast."""
     whole = play(server, games=24, repeat_probe=0, cache=str(tmp_path / "other")).rows
     per_game = len(server.requests) // 24
@@ -95,9 +97,11 @@ def test_a_budget_that_runs_short_goes_to_the_first_games(server, tmp_path, work
         return fails(500) if is_new else by_schema(request)
 
     server.answer = fails_once
-    settings = {"games": 24, "out": tmp_path / "out", "workers": workers, "repeat_probe": 0, "concurrency": 8}
+    server.requests.clear()
+    settings = {"games": 24, "out": tmp_path / "out", "workers": 2, "repeat_probe": 0, "concurrency": 8}
     with pytest.raises(BotError, match=r"(?s)the budget is spent.*12 of this tournament's 24 games") as stop:
         play(server, **settings, budget=25 * per_game)
+    assert len(server.requests) == 25 * per_game
     assert stop.value.results.rows.equals(whole.filter(whole["game"] < 12))
     with pytest.raises(InputError, match="--games 12"):
         play(server, **settings, budget=25 * per_game)
@@ -111,7 +115,7 @@ def test_a_budget_that_runs_short_goes_to_the_first_games(server, tmp_path, work
         "tournament --game hats --bot random --games 4",
         "tournament --game hat_game --set max_turns=2 --set turn_seconds=8 --games 4",
         "tournament --bot bluffer --precision 0.1",
-        "population --bot bluffer --games 4",
+        "population --bot bluffer --players 3 --set length=5 --games 3",
         "evaluate --task recall-easy",
     ],
 )

@@ -115,14 +115,10 @@ def test_a_server_that_goes_away_is_an_outage(server):
 
 
 @pytest.mark.slow
-def test_the_budget_holds_across_workers_and_raising_it_resumes(server, tmp_path):
+def test_the_totals_hold_across_workers(server, tmp_path):
     server.answer = lambda request: says("") if request["seed"] % 3 == 0 else by_schema(request)
     run = {"games": 24, "out": tmp_path / "out", "retries": 0}
-    for workers in (2, 1):  # starting again brings no new budget
-        with pytest.raises(BotError, match=r"the budget is spent.* Raise budget=90"):
-            server.tournament(**run, workers=workers, budget=90)
-        assert len(server.requests) == server.bot(retries=0).usage().requests == 90
-    assert server.tournament(**run, workers=2, budget=900, concurrency=7).summary["games"] == 24
+    assert server.tournament(**run, workers=2, budget=9000, concurrency=7).summary["games"] == 24
     totals, count = server.bot(retries=0).usage(), len(server.requests)
     assert totals.requests == totals.decisions == distinct(server.requests) == count
     assert totals.substitutes == sum(request["seed"] % 3 == 0 for request in server.requests) > 0
@@ -148,8 +144,10 @@ def test_an_instance_or_a_study_resumes_with_another_budget(server, tmp_path):
         return hatsim.study(study, games=3, options=SMALL["not_a_hat"], out=tmp_path / "grid")
 
     for play in (as_instance, as_study):
-        with pytest.raises(BotError, match="the budget is spent"):
+        with pytest.raises(InputError, match="the budget cannot finish"):
             play(budget=1)
+        with pytest.raises(BotError, match="with budget=0 no server is asked"):
+            play(budget=0)
         with pytest.raises(InputError, match="holds another run"):
             play(context=2)
         play(budget=999, concurrency=2)

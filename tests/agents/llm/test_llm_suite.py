@@ -8,13 +8,14 @@ from hatsim.core.tasks import SCORED
 
 
 @pytest.mark.slow
-def test_a_dry_run_counts_a_few_hundred_requests_a_task_and_sends_none(server, run):
+def test_a_dry_run_counts_a_few_hundred_decisions_a_task_and_sends_none(server, run):
     status, output, errors = run("evaluate", "--bot", server.spec(), "--dry-run")
     assert (status, errors) == (0, "")
-    counts = [int(line.split("about ")[1].split()[0]) for line in output.splitlines() if "games" in line]
+    counts = [int(line.split("about ")[1].split()[0]) for line in output.splitlines() if " games, " in line]
     assert len(counts) == len(SCORED)
     assert all(200 < count < 700 for count in counts)
-    assert server.requests == []
+    assert "--games" in output  # the default budget does not cover the suite
+    assert server.keys == []
 
 
 @pytest.mark.slow
