@@ -11,7 +11,8 @@ from hatsim.util.errors import InputError, quoted
 def dry_run(run: Callable[..., object], /, *arguments: Any, **keywords: Any) -> Forecast:
     """Forecasts the requests and tokens of `run(*arguments, **keywords)`, and plays nothing.
 
-    `run` is `tournament`, `study`, `population` or `evaluate`. No server is called and no file is written.
+    `run` is `tournament`, `study`, `population` or `evaluate`, or `train` or `exploit` of the agents. No
+    server is called and no file is written.
     """
     try:
         with dry_running():

@@ -39,6 +39,7 @@ Out = Annotated[Path | None, typer.Option(metavar="DIR", help="By default a new 
 DryRun = Annotated[
     bool, typer.Option("--dry-run", help="Print the plan, its size and any model's cost, and stop.")
 ]
+ModelsDryRun = Annotated[bool, typer.Option("--dry-run", help="Print any language model's cost, and stop.")]
 GameName = Annotated[str, typer.Option("--game", metavar="GAME", help="The game to play.")]
 Players = Annotated[int | None, typer.Option(metavar="N", help="Seats at the table.")]
 Assignments = Annotated[

@@ -1,10 +1,11 @@
 """Where a command plays, and where it writes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
+from hatsim.api.dry_run import dry_run
 from hatsim.bots.accounts import dry_running
 from hatsim.cli.arguments import RUNS, show
 from hatsim.cli.compiling import compiled_ahead
@@ -40,6 +41,12 @@ def forecast_printed() -> Iterator[None]:
     except DryRunEnded as end:
         for line in end.forecast.lines():
             print(printable(line))
+
+
+def print_forecast(start_run: Callable[[], object]) -> None:
+    """Makes a dry run of a command that has no plan to print."""
+    for line in str(dry_run(start_run)).split("\n"):
+        print(printable(line))
 
 
 @contextmanager

@@ -8,7 +8,15 @@ from typing import Annotated, Any
 
 import typer
 
-from hatsim.cli.arguments import Assignments, OptionalGame, Players, Scheduler, options_from, show
+from hatsim.cli.arguments import (
+    Assignments,
+    ModelsDryRun,
+    OptionalGame,
+    Players,
+    Scheduler,
+    options_from,
+    show,
+)
 from hatsim_agents.policies.registry import NETWORKS
 
 TUNE_USAGE = "--tune takes NAME=VALUE, such as epochs=2"
@@ -68,8 +76,10 @@ def train(
         Path | None,
         typer.Option(metavar="DIR", help="By default a new folder under runs/. Give it again to resume."),
     ] = None,
+    dry_run: ModelsDryRun = False,
 ) -> None:
     """Train policies with masked PPO, in self-play or against bots."""
+    from hatsim.cli.running import print_forecast
     from hatsim.runs.workers import dask_client
     from hatsim.util.text import printable
     from hatsim_agents.learner.flags import TrainFlags
@@ -98,6 +108,9 @@ def train(
     }
     flags = TrainFlags.from_keywords(keywords, options_from(assignments, players), config)
     command = shlex.join(["hatsim", *sys.argv[1:]])
+    if dry_run:
+        print_forecast(lambda: train_with(flags, command, out, None, progress=False))
+        return
     with dask_client(scheduler) if scheduler else nullcontext() as client:
         results = train_with(flags, command, out, client, progress=True)
     show(results)

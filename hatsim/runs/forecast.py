@@ -15,12 +15,14 @@ SHORT_LENGTHS = (20, 10, 5, 2, 1)
 
 @dataclass(frozen=True, kw_only=True)
 class Need:
-    """What one bot will draw from its account in one tournament."""
+    """What one bot will draw from its account in one tournament or training run."""
 
     account: Account
+    size_flag: str = "--games"
     deals: int
+    """In training, these are steps."""
     rotations: int
-    """What each deal adds to `--games`."""
+    """What each deal adds to the value of `size_flag`."""
     paid_deals: int
     """The deals that are finished, or whose replies are all cached."""
     expected: Cost
@@ -57,7 +59,7 @@ class ModelForecast:
             self.expected += need.expected * need.open_deals()
             self.worst += _worst_deal(need) * need.open_deals()
         deals = sum(need.deals * need.times for need in needs)
-        self._paid_share = 1 - sum(need.open_deals() for need in needs) / deals
+        self._paid_share = sum(need.paid_deals * need.times for need in needs) / max(1, deals)
 
     @property
     def refusal(self) -> str | None:
@@ -89,7 +91,7 @@ class ModelForecast:
             return sum(need.expected.requests * need.open_deals(games) for need in self._needs)
 
         games = self._most_games(requests)
-        return f"--games {games}, or" if games else None
+        return f"{self._needs[0].size_flag} {games}, or" if games else None
 
     def _shorter_games(self) -> str | None:
         option = self._needs[0].length_option

@@ -4,6 +4,7 @@ from hatsim.core.registry import DEFAULT_GAME
 from hatsim.core.tasks import find_task
 from hatsim.migrations.training import training_before
 from hatsim.runs.folders import unused_folder
+from hatsim.runs.forecast import Need
 from hatsim.runs.lifecycle import execute
 from hatsim.runs.results import Estimate, RunResults
 from hatsim.runs.run import Finished, Job, Part, Run, SideBySide, Work, Workplace
@@ -21,6 +22,7 @@ from hatsim.sweeps.behaviour import (
     mean_by_group,
     values_of,
 )
+from hatsim.sweeps.needs import needs_in_training
 from hatsim.sweeps.results import TrainResults
 from hatsim.sweeps.run import MAX_SEEDS, SeededRun, Sweep, SweepCell
 from hatsim.sweeps.summaries import single_run_summary
@@ -33,6 +35,7 @@ __all__ = [
     "Finished",
     "Job",
     "MoveCounts",
+    "Need",
     "Part",
     "Run",
     "RunResults",
@@ -54,6 +57,7 @@ __all__ = [
     "key_of",
     "located",
     "mean_by_group",
+    "needs_in_training",
     "share_by_group",
     "single_run_summary",
     "training_before",

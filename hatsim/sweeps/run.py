@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from hatsim.runs.descriptions import another_run, first_difference
+from hatsim.runs.forecast import Need
 from hatsim.runs.run import Finished, Job, Part, Run, SideBySide
 from hatsim.studies.grids import Grid, cell_folder, name_of
 from hatsim.sweeps.results import TrainResults
@@ -119,6 +120,15 @@ class Sweep(Run[TrainResults]):
             return SweepCell(cell.settings, run)
         where = f"in the cell {name_of(cell.settings)}, " if cell.settings else ""
         raise another_run(self.folder, where + difference)
+
+    @property
+    def asks_a_model(self) -> bool:
+        return any(cell.run.asks_a_model for cell in self.cells)
+
+    def needs(self, folder: Path | None) -> Iterable[Need]:
+        for seed in self.seeds:
+            for number, cell in enumerate(self.cells):
+                yield from cell.run.needs(folder and folder / self._run_folder(number, seed))
 
     def jobs(self, finished: Finished) -> Iterable[Job]:
         parts = []

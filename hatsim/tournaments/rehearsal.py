@@ -1,6 +1,6 @@
 """Finding what a tournament will ask of its language models, by playing some deals without them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -19,8 +19,8 @@ from hatsim.tournaments.schedule import Schedule
 from hatsim.tournaments.stand_ins import StandIn, slow_players, usual_player
 from hatsim.util.errors import BotError, InputError
 
-SAMPLE_DEALS = 24
-SAMPLE_DECISIONS = 600
+SAMPLE_DEALS = 12
+SAMPLE_DECISIONS = 400
 """A sample ends at this many deals or decisions, whichever comes first."""
 MEASURED_DEALS = 3
 """With this many cached deals, the model's own games replace the scripted ones in the forecast."""
@@ -53,9 +53,8 @@ def needs_of(schedule: Schedule, folder: Path | None = None) -> Iterator[Need]:
     slowest_at = cache(partial(_slowest_decisions_at, schedule, accounts))
     for number, account in accounts.items():
         bills = [by_bot[number] for by_bot in sample.values()]
-        total = sum((bill.new + bill.cached for bill in bills), Cost())
-        per_deal = total * (1 / max(1, len(bills)))
-        per_decision = total * (1 / max(1, sum(bill.decisions for bill in bills)))
+        per_deal = _total(bills) * (1 / max(1, len(bills)))
+        per_decision = _per_decision(bills)
         begun = [scripted[deal][number].cached for deal in scripted if deal < schedule.deals]
         slowest_deal = per_decision * slowest.get(number, 0)
 
@@ -73,6 +72,22 @@ def needs_of(schedule: Schedule, folder: Path | None = None) -> Iterator[Need]:
             length_option=schedule.setup.definition.length_option,
             slowest_at=requests_at,
         )
+
+
+def cost_of_a_decision(schedule: Schedule) -> Cost:
+    """Returns the mean cost of one decision of the schedule's first bot."""
+    cached, scripted = _rehearsed(schedule, accounts_in(schedule))
+    bills = [by_bot[0] for by_bot in (cached | scripted).values()]
+    return _per_decision(bills)
+
+
+def _total(bills: Iterable[Bill]) -> Cost:
+    return sum((bill.new + bill.cached for bill in bills), Cost())
+
+
+def _per_decision(bills: Sequence[Bill]) -> Cost:
+    decisions = sum(bill.decisions for bill in bills)
+    return _total(bills) * (1 / max(1, decisions))
 
 
 def with_game_costs(schedule: Schedule) -> Schedule:

@@ -5,10 +5,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from hatsim import InputError
+from hatsim import InputError, make_bot
 from hatsim.sdk import quoted
 from hatsim.sdk.agents import needs
-from hatsim.sdk.sweeps import Finished, Job, SeededRun, TrainResults, Work, Workplace, single_run_summary
+from hatsim.sdk.sweeps import (
+    Finished,
+    Job,
+    Need,
+    SeededRun,
+    TrainResults,
+    Work,
+    Workplace,
+    needs_in_training,
+    single_run_summary,
+)
 from hatsim_agents.learner.config import TrainConfig, memory_labels, network_code, new_config, resumed_config
 from hatsim_agents.learner.flags import TrainFlags
 from hatsim_agents.policies import checkpoint
@@ -126,6 +136,19 @@ class Training(SeededRun):
                     "folder began. Undo the edit, or give the run as --start and choose another folder"
                 )
         return replace(self, config=config)
+
+    @property
+    def asks_a_model(self) -> bool:
+        return any(hasattr(make_bot(self.config.flags.game, spec), "account") for spec in self._others())
+
+    def needs(self, folder: Path | None) -> Iterable[Need]:
+        steps_left = self.size - (self.steps_in(folder) if folder else 0)
+        return needs_in_training(self.config.setup, self._others(), max(0, steps_left))
+
+    def _others(self) -> list[str]:
+        """Returns the specs of the bots that sit with the learner."""
+        flags = self.config.flags
+        return [*flags.against, flags.partner] if flags.partner else list(flags.against)
 
     def jobs(self, finished: Finished) -> Iterable[Job]:
         return [Work("training", self._train)]

@@ -109,6 +109,17 @@ def test_a_budget_that_runs_short_goes_to_the_first_games(server, tmp_path):
 
 
 @pytest.mark.slow
+def test_training_among_models_is_forecast_and_refused(server, run):
+    spec = server.spec(probe=0)
+    status, output, errors = run("exploit", "--bot", spec, "--steps", "5000", "--dry-run")
+    assert (status, server.keys) == (0, []), errors
+    assert "expected: 15,000 requests" in output  # three other seats
+    status, _, errors = run("train", "--against", spec, "--steps", "5000")
+    assert (status, server.requests) == (1, [])
+    assert "--steps 266" in errors  # a budget of 1000, less the margin
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
