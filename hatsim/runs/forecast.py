@@ -70,18 +70,18 @@ class ModelForecast:
         unmeasured = [need.slowest.requests for need in self._needs if not need.is_measured]
         slowest_deal = max(unmeasured, default=0)
         if slowest_deal > self.left:
-            problem = f"one deal, in all its rotations, can take {slowest_deal:,.0f} requests"
+            problem = f"One deal, in all its rotations, can take {slowest_deal:,.0f} requests"
             fewer_games = None
         elif self.expected.requests > self.left:
-            problem = f"this run takes about {self.expected.requests:,.0f} requests"
+            problem = f"This run takes about {self.expected.requests:,.0f} requests"
             fewer_games = self._fewer_games()
         else:
             return None
         enough = self._account.spent() + MARGIN * max(slowest_deal, self.expected.requests)
         remedies = [fewer_games, self._shorter_games(), f"budget={_rounded_up(enough)} in the bot's spec"]
         lines = [
-            f"the budget cannot finish the games of {self.name}: {problem}, and budget={self.budget} "
-            f"has {self.left:,} left. No move was asked for. The run fits with:",
+            f"the budget cannot finish the games of {self.name}.",
+            f"{problem}, and budget={self.budget} has {self.left:,} left. The run fits with:",
             *(f"  {remedy}" for remedy in remedies if remedy),
         ]
         return "\n".join(lines)

@@ -184,11 +184,14 @@ def _slowest_decisions(schedule: Schedule, accounts: Mapping[int, Account]) -> d
 def _slowest_decisions_at(
     schedule: Schedule, accounts: Mapping[int, Account], length: int
 ) -> dict[int, float]:
-    """Returns nothing if the game's other options rule out this length."""
+    """Returns nothing if the games are as short already, or if their other options rule out this length."""
     definition = schedule.setup.definition
-    options = schedule.setup.options.model_dump() | {str(definition.length_option): length}
+    option = str(definition.length_option)
+    options = schedule.setup.options.model_dump()
+    if options[option] is not None and options[option] <= length:
+        return {}
     try:
-        shorter = replace(schedule, setup=make_setup(definition, options))
+        shorter = replace(schedule, setup=make_setup(definition, options | {option: length}))
     except InputError:
         return {}
     return _slowest_decisions(shorter, accounts)

@@ -68,7 +68,7 @@ def test_two_models_that_may_always_accept_are_refused_with_flags_that_work(serv
 
 
 def test_too_many_games_are_refused_with_a_number_that_fits(server):
-    with pytest.raises(InputError, match="this run takes about") as refusal:
+    with pytest.raises(InputError, match="This run takes about") as refusal:
         play(server, games=300, budget=120)
     assert server.requests == []
     games = int(re.search(r"  --games (\d+)", str(refusal.value))[1])
