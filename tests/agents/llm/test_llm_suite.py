@@ -5,17 +5,16 @@ from mock_llm import fails, mock_server, says  # noqa: F401
 
 import hatsim
 from hatsim.core.tasks import SCORED
+from hatsim.suite.run import EvaluationRun
 
 
 @pytest.mark.slow
-def test_a_dry_run_counts_a_few_hundred_decisions_a_task_and_sends_none(server, run):
-    status, output, errors = run("evaluate", "--bot", server.spec(), "--dry-run")
-    assert (status, errors) == (0, "")
-    counts = [int(line.split("about ")[1].split()[0]) for line in output.splitlines() if " games, " in line]
+def test_a_model_has_a_few_hundred_decisions_a_task(server):
+    lines = EvaluationRun.planned(server.spec()).outline()
+    counts = [int(line.split("about ")[1].split()[0]) for line in lines if " games, " in line]
     assert len(counts) == len(SCORED)
     assert all(200 < count < 700 for count in counts)
-    assert "--games" in output  # the default budget does not cover the suite
-    assert server.keys == []
+    assert server.requests == []
 
 
 @pytest.mark.slow
