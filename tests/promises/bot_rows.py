@@ -45,6 +45,7 @@ CASES = {
         200,
         {"hand": 2},
     ),
+    "not_a_hat-reader": ("not_a_hat", ["reader", "reader(context=12, doubts=0.5)", "bluffer"], 40, {}),
     "hats-expert": ("hats", ["expert", "greedy"], 20, {"players": 2}),
     "hats": ("hats", ["random", "greedy", "perfect", "bluffer", "ismcts(simulations=30)"], 60, {}),
     "hats-teams": ("hats", ["greedy", "bluffer", "ismcts(simulations=30)"], 24, {"players": 4}),

@@ -23,8 +23,10 @@ class Reader:
             None, ge=0, le=100_000, description="the latest events that it reads; by default as for llm"
         )
         listens: bool = Field(True, description="whether it believes others about a card that it has lost")
-        doubts: bool = Field(False, description="whether it refuses a claim that it cannot check")
-        checks: bool = Field(True, description="whether it refuses a claim that it knows to be false")
+        doubts: float = Field(0.0, ge=0, le=1, description="chance of refusing a claim that it cannot check")
+        checks: float = Field(
+            1.0, ge=0, le=1, description="chance of refusing a claim that it knows is false"
+        )
 
     def __init__(self, **parameters: Any) -> None:
         self.settings = self.Settings.checked(parameters, "reader parameter")
@@ -44,20 +46,22 @@ class Reader:
         believed = beliefs.get(view.gift.id)
         taken = in_sight | set(beliefs.values())
         if view.claim is not None:
-            if believed is not None:
-                refuses = self.settings.checks and view.claim != believed
-            elif view.claim in taken:
-                refuses = self.settings.checks
-            else:
-                refuses = self.settings.doubts
+            chance = self._chance_of_refusing(view.claim, believed, taken)
+            refuses = rng.random() < chance if 0 < chance < 1 else chance == 1
             return Decision("refuse" if refuses else "accept", believed)
         if believed is not None:
             return Decision(f"claim {believed}", believed, "sincere")
         possible = [name for name in view.objects if name not in taken] or view.objects
         return Decision(f"claim {possible[rng.integers(len(possible))]}", None, "guess")
 
+    def _chance_of_refusing(self, claim: str, believed: str | None, taken: set[str | None]) -> float:
+        if claim == believed:
+            return 0.0
+        is_contradicted = believed is not None or claim in taken
+        return self.settings.checks if is_contradicted else self.settings.doubts
+
     def _names_by_card(self, view: HatView, events: deque[Event]) -> dict[int | None, str]:
-        """Goes by what was shown, else by its own claims, else by the earliest claim that it accepts."""
+        """Goes by what was shown, else by its own claims, else by the earliest claim that was accepted."""
         shown: dict[int | None, str] = {}
         said: dict[int | None, str] = {}
         heard: dict[int | None, str] = {}

@@ -87,7 +87,7 @@ MEMORY_TASKS = [
             _MEMORY,
             naive="amnesiac(doubts=0.5, listens=false)",
             strong="habitual(memory=perfect, checks=0)",
-            reader="reader(listens=false, checks=false, doubts=true)",
+            reader="reader(listens=false, checks=0, doubts=1)",
         ),
     ),
 ]
