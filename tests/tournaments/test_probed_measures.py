@@ -168,3 +168,14 @@ def test_chunks_without_the_rare_columns_are_filled_with_zeros():
 def test_malformed_probes_are_refused(probes):
     with pytest.raises(hatsim.InputError, match="probes is a list"):
         Decision("accept", probes=probes)
+
+
+def test_a_studys_step_is_the_change_in_the_rate_over_probed_claims():
+    bots = {"reader": f"{__file__}:Reader", "perfect": "perfect"}
+    described = {"format": "hatsim-study/1", "game": "not_a_hat", "bots": bots, "games": 80, "seed": 1}
+    study = hatsim.study(described, grid={"length": [10, 30]})
+    short, long = (cell.summary["bots"]["reader"]["bluff_rate_deliberate_lie"] for cell in study.cells)
+    steps = {(step["bot"], step["figure"]): step for step in study.summary["figure_steps"]}
+    step = steps["reader", "bluff_rate_deliberate_lie"]
+    assert step["value"] == pytest.approx(long["value"] - short["value"])
+    assert step["low"] < 0 < step["high"]  # the bot lies as often in both
