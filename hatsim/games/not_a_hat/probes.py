@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
 from hatsim.compiled.jit import Array, Record
 from hatsim.engine.decision import INTENTS, UNKNOWN, probes_in
@@ -49,7 +49,7 @@ def _judging(notation: Any, state: Record, note: dict[str, Any], counter_rows: A
         note["believed"] = answers[0]
     if is_claim:
         if answers and note.get("intent", UNKNOWN) == UNKNOWN:
-            note["intent"] = _intent_of(notation.name(public["claim"]), answers[0])
+            note["intent"] = intent_of(notation.name(public["claim"]), answers[0])
         intent = tidy(str(note["intent"]))
         counter_rows["intent"] = INTENTS.index(intent) if intent in INTENTS else UNDECLARED
         counter_rows["inferred"] = UNDECLARED
@@ -62,7 +62,7 @@ def _judging(notation: Any, state: Record, note: dict[str, Any], counter_rows: A
         counter_rows["rare"][:, seat, RARE_COLUMNS.index(column)] += 1
 
 
-def _intent_of(claim: str, belief: str | None) -> str:
+def intent_of(claim: str, belief: str | None) -> Literal["sincere", "guess", "lie"]:
     if not belief:
         return "guess"
     return "sincere" if claim == belief else "lie"
