@@ -100,10 +100,10 @@ def test_a_reply_that_is_cut_off_is_replaced(llm):
 
 def test_a_prompt_beyond_the_servers_context_stops_with_advice(llm):
     game = hatsim.Game("hat_game", seed=1, turn_seconds=10_000)
-    for move in ["clue " + "zq7xj9kv3wq8zx5 " * 10, "no idea"] * 16:
+    for move in ["clue " + "zq7xj9kv3wq8zx5 " * 40, "no idea"] * 6:
         game.play(move)
     with pytest.raises(hatsim.HatsimError, match="Lower context="):
-        llm(context=100).act(game.view(), np.random.default_rng(0))
+        llm().act(game.view(), np.random.default_rng(0))
 
 
 def test_a_wrong_key_stops_at_the_first_request(llm, monkeypatch):
