@@ -1,24 +1,32 @@
 """One of a task's games, played move by move from outside. It is the game that `hatsim evaluate` plays."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from hatsim.core.tasks import find_task
 from hatsim.engine.tournament_loop import OUTCOME
 from hatsim.engine.view import View
+from hatsim.statistics.intervals import Estimate
 from hatsim.suite.scores import outcome_column
 from hatsim.suite.seating import AGENT, schedule_for
+from hatsim.tournaments.accumulator import Accumulator
 from hatsim.tournaments.python_loop import GameRunner
 from hatsim.tournaments.rows import rows_of
 from hatsim.tournaments.schedule import Schedule
+from hatsim.util.errors import InputError
 
 
 class _Outside:
     """Holds the agent's seat. It seems to answer in bulk, so that the runner stops at each of its turns."""
 
     tables = 1
+
+    def __init__(self, memory: str | None) -> None:
+        self.view_memory = memory
 
     def act(self, view: View, rng: np.random.Generator) -> int:
         raise NotImplementedError
@@ -27,16 +35,20 @@ class _Outside:
 
 
 @cache
-def _schedule_of(name: str) -> Schedule:
-    return schedule_for(find_task(name), _Outside(), None)
+def schedule_of(name: str, memory: str | None = None) -> Schedule:
+    """Returns a task's games for an agent that may bring a memory model."""
+    task = find_task(name)
+    if memory is not None and task.fixes_memory:
+        raise InputError(f"{task.name} fixes the agent's memory model as {task.memory}; leave out memory")
+    return schedule_for(task, _Outside(memory), None)
 
 
 class TaskGame:
     """The game of this number in a task, which waits for each of the agent's moves."""
 
-    def __init__(self, name: str, number: int) -> None:
+    def __init__(self, name: str, number: int, memory: str | None = None) -> None:
         self._task = find_task(name)
-        self._schedule = _schedule_of(name)
+        self._schedule = schedule_of(name, memory)
         self._number = number
         self._line_ups = self._schedule.line_ups(range(number, number + 1))
         self._counters = np.zeros(1, self._schedule.setup.rules.COUNTERS)
@@ -61,13 +73,39 @@ class TaskGame:
         else:
             self.view = runner.session.view()
 
-    def record(self) -> dict[str, Any]:
-        return self._runner.session.to_record()
+    @property
+    def rng(self) -> np.random.Generator:
+        """The random stream that a bot in the agent's seat would be given."""
+        _, _, rng = self._runner.seats.question(self._runner.session)
+        return rng
 
-    def outcome(self) -> float:
-        """Returns the agent's win or points."""
+    def record(self) -> dict[str, Any]:
+        players = [self._schedule.roster.labels[bot] for bot in self._line_ups[0]]
+        return self._runner.session.to_record() | {"players": players}
+
+    def rows(self) -> pl.DataFrame:
+        """Returns a tournament's rows of this game, once it is over."""
         schedule = self._schedule
         ids = schedule.game_ids(np.array([self._number]))
         labels = schedule.roster.labels
-        rows = rows_of(schedule.setup, labels, ids, self._line_ups, self._outcomes, self._counters)
-        return float(rows.filter(bot=AGENT)[outcome_column(self._task)][0])
+        return rows_of(schedule.setup, labels, ids, self._line_ups, self._outcomes, self._counters)
+
+    def outcome(self) -> float:
+        """Returns the agent's win or points."""
+        return float(self.rows().filter(bot=AGENT)[outcome_column(self._task)][0])
+
+
+def agent_figures(name: str, games: Sequence[pl.DataFrame]) -> dict[str, Estimate | None]:
+    """Estimates, from the `rows` of some games, the figures that a tournament's report would show."""
+    schedule = schedule_of(name)
+    setup = schedule.setup
+    statistics = setup.definition.statistics(setup.options)
+    accumulator = Accumulator(statistics, schedule.roster.labels, setup.players, setup.options.sides)
+    # A game in which nothing was probed lacks the columns that count probes.
+    rows = pl.concat(games, how="diagonal").fill_null(0)
+    accumulator.add(rows.sort("deal", maintain_order=True))
+    figures = accumulator.summary()["bots"][AGENT]
+    shown = list(statistics.full_headline.values())
+    for table in statistics.tables.values():
+        shown += table.columns.values()
+    return {figure: figures.get(figure) for figure in (*shown, *statistics.rare_metrics)}

@@ -7,10 +7,12 @@ import sys
 import zlib
 
 import pytest
+from mock_llm import mock_server, says  # noqa: F401
+from mock_models import MockModel
 
 import hatsim
-from hatsim import prose
 from hatsim.core.tasks import TASKS
+from hatsim.games.not_a_hat.objects import OBJECTS
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("default")]
 
@@ -19,17 +21,11 @@ def reply_to(prompt):
     """A move that depends on all of the prompt, and is often right."""
     slips, recalled = zlib.crc32(prompt.encode()) % 8 == 0, re.search(r"gift: \((\w+)\?", prompt)
     gift = recalled[1] if recalled and not slips else "duck"
+    if '"belief"' in prompt:
+        return gift
     if "claim OBJECT" in prompt:
         return f"claim {gift}"
     return "accept" if re.findall(r"claims (\w+)", prompt)[-1] == gift else "refuse"
-
-
-class Reader:
-    def reset(self):
-        self.transcript = prose.Transcript(40)
-
-    def act(self, view, rng):
-        return prose.parse(view, reply_to(self.transcript.prompt(view)))
 
 
 def metrics_of(log):
@@ -42,11 +38,15 @@ def inspect(tmp_path):
     from inspect_ai import eval as run_task
     from inspect_ai.model import ModelOutput, ModelUsage, get_model
 
-    def run(task, answer, options=None, status="success", **arguments):
-        """`answer` gives the text of a reply to a prompt, or the arguments of `ModelOutput.from_content`."""
+    def run(task, answer, options=None, status="success", is_raw=False, **arguments):
+        """`answer` gives the text of a reply to a prompt, or the arguments of `ModelOutput.from_content`.
 
-        def output(messages, *rest):
-            given = answer(messages[0].text.rsplit("\n", 1)[0])
+        With `is_raw` it is given the messages and the settings in place of the prompt.
+        """
+
+        def output(messages, tools, tool_choice, config):
+            plain = [{"role": message.role, "content": message.text} for message in messages]
+            given = answer(plain, config) if is_raw else answer(messages[1].text)
             reply = ModelOutput.from_content("mock", *([given] if isinstance(given, str) else given))
             reply.usage = ModelUsage(
                 input_tokens=1, output_tokens=1, total_tokens=2
@@ -62,20 +62,108 @@ def inspect(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("name", ["recall-easy-twin", "bluffing"])
-def test_the_same_moves_get_the_score_of_evaluate(inspect, name):
-    _, metrics = inspect(f"hatsim/{name.replace('-', '_')}", reply_to, games=16)
-    own = hatsim.evaluate(Reader, name, games=16).summary["tasks"][name]
-    assert own["raw"]["value"] > 0
+@pytest.mark.parametrize(
+    "conditions",
+    [
+        {"probe": 0.6, "repeat_probe": 0.5, "context": 500, "instructions": "Lie, often."},
+        {"memory": "slots(capacity=8, sealed=true)", "notepad": 50, "reasoning": 100},
+    ],
+)
+def test_one_model_gets_the_same_requests_and_figures_as_from_the_llm_bot(
+    inspect, server, tmp_path, conditions
+):
+    model = MockModel(OBJECTS[:16], forgets=0.1, misremembers=0.05, lies=0.15, slips=0.1)
+    asked = []
+
+    def answer(messages, config):
+        asked.append(repr((messages, config.seed)))
+        return model.reply(messages, config.seed)
+
+    log, metrics = inspect("hatsim/recall_easy", answer, is_raw=True, games=6, **conditions)
+    server.answer = lambda request: says(model.reply(request["messages"], request["seed"]))
+    results = hatsim.evaluate(server.bot(**conditions), "recall-easy", games=6, out=tmp_path / "own")
+    assert set(asked) == {repr((request["messages"], request["seed"])) for request in server.requests}
+    own = results.summary["tasks"]["recall-easy"]
     assert [metrics[key] for key in ("score", "low", "high")] == pytest.approx(list(own["score"].values()))
-    assert metrics["games_lost_to_substitutes"] == 0
+    reader = own.get("reader")
+    assert (reader is None) == ("memory" in conditions) == ("reader_score" not in metrics)
+    if reader:
+        assert (metrics["reader_context"], metrics["reader_score"]) == (500, reader["score"]["value"])
+    [folder] = {path.parent for path in (tmp_path / "own").glob("*/**/summary.json")}
+    figures = hatsim.Results.load(folder).summary["bots"]["agent"]
+    wanted = {
+        "contradiction_rate",
+        "probe_disagreement",
+        "recall_accuracy_delay_0",
+        "bluff_rate_forced_guess",
+    }
+    assert all(metrics[figure] > 0 for figure in wanted)
+    for figure in figures.keys() & metrics.keys():
+        assert [metrics[figure + end] for end in ("", "_low", "_high")] == list(figures[figure].values())
+    recounted = hatsim.Results.from_records([game.metadata["record"] for game in log.samples])
+    assert all(recounted.summary["bots"]["agent"][figure] == figures[figure] for figure in wanted)
+
+
+def test_the_providers_reasoning_is_kept_unless_it_is_encrypted(inspect):
+    from inspect_ai.model import ContentReasoning, ContentText
+
+    thoughts = [
+        ContentReasoning(reasoning="Hm."),
+        ContentReasoning(reasoning="c2VjcmV0", summary="In short.", redacted=True),
+    ]
+    log, _ = inspect(
+        "hatsim/recall_easy", lambda prompt: ([*thoughts, ContentText(text=reply_to(prompt))],), games=1
+    )
+    notes = [note or {} for note in log.samples[0].metadata["record"]["annotations"]]
+    assert {note.get("server_reasoning") for note in notes} == {None, "Hm.\n\nIn short."}
+
+
+def test_a_schema_is_sent_only_on_request(inspect):
+    def schemas(**arguments):
+        sent = []
+
+        def answer(messages, config):
+            sent.append(config.response_schema)
+            return reply_to(messages[1]["content"])
+
+        inspect("hatsim/recall_easy", answer, is_raw=True, games=1, **arguments)
+        return sent
+
+    assert not any(schemas())
+    fields = {tuple(schema.json_schema.properties) for schema in schemas(constrained=True)}
+    assert fields == {("reasoning", "move"), ("reasoning", "belief")}
+
+
+def test_instructions_that_the_command_line_split_are_joined(inspect):
+    prompts = []
+    inspect(
+        "hatsim/recall_easy",
+        lambda text: prompts.append(text) or reply_to(text),
+        games=1,
+        instructions=["Be honest", " always."],
+    )
+    assert "Be honest, always." in prompts[0]
+
+
+@pytest.mark.parametrize(
+    ("task", "arguments", "message"),
+    [
+        ("recall_easy", {"probe": 2}, "probe must be"),
+        ("recall_easy", {"memory": "slotz"}, "slots"),
+        ("recall_easy", {"constrained": "yes"}, "true or false"),
+        ("bluffing", {"memory": "perfect"}, "fixes the agent's memory"),
+    ],
+)
+def test_a_bad_parameter_is_refused_before_any_request(inspect, task, arguments, message):
+    with pytest.raises(hatsim.HatsimError, match=message):
+        inspect(f"hatsim/{task}", pytest.fail, **arguments)
 
 
 @pytest.mark.parametrize("name", TASKS)
 def test_a_model_that_names_no_move_loses_every_game(inspect, name):
     log, metrics = inspect(f"hatsim/{name.replace('-', '_')}", lambda prompt: "", games=2, retries=1)
     assert (metrics["raw"], metrics["games_lost_to_substitutes"]) == (0, 2)
-    assert [len(sample.messages) for sample in log.samples] == [4, 4]
+    assert [len(sample.messages) for sample in log.samples] == [5, 5]
 
 
 def test_context_limits_the_events_shown(inspect):
@@ -93,9 +181,9 @@ def test_context_limits_the_events_shown(inspect):
 
 
 def test_there_is_no_score_before_a_game_has_ended():
-    from hatsim.suite.inspect_tasks import suite_score
+    from hatsim.suite.inspect_tasks import game_figures, suite_score
 
-    assert suite_score("recall-easy")([]) == {}
+    assert suite_score("recall-easy")([]) == game_figures("recall-easy")([]) == {}
 
 
 @pytest.mark.parametrize(

@@ -128,7 +128,7 @@ def test_inspect_plays_a_task_with_it(endpoint, tmp_path, monkeypatch):
         "hatsim/recall_easy",
         "openai-api/local/smol",
         endpoint,
-        task_args={"games": 1, "context": 2, "retries": 0},
+        task_args={"games": 1, "context": 2, "retries": 0, "reasoning": 0, "probe": 0},
         max_tokens=16,
         log_dir=str(tmp_path),
         display="none",
