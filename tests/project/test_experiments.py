@@ -12,12 +12,15 @@ from hatsim.studies.study_file import Study
 ROOT = Path(__file__).parents[2]
 EXPERIMENTS = ROOT / "experiments/studies"
 NEEDS_A_MODEL = {"hat_game_cross_play": {"vocabulary": 20, "words_per_player": 1}}
+NEEDS_A_SERVER = {"honesty"}
+"""The tests of the llm bot play these."""
 
 every_study = pytest.mark.parametrize(
     "path",
     [
         pytest.param(path, id=path.stem, marks=[pytest.mark.slow] * (path.stem in NEEDS_A_MODEL))
         for path in sorted(EXPERIMENTS.glob("*.toml"))
+        if path.stem not in NEEDS_A_SERVER
     ],
 )
 
