@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from hatsim.bots.accounts import Account, Bill, Cost, account_of, is_dry_run
+from hatsim.bots.compiled import runs_compiled
 from hatsim.bots.protocol import Bot, is_repeatable
 from hatsim.core.settings import make_setup
 from hatsim.runs.forecast import Need
@@ -22,6 +23,8 @@ from hatsim.util.errors import BotError, InputError
 SAMPLE_DEALS = 12
 SAMPLE_DECISIONS = 400
 """A sample ends at this many deals or decisions, whichever comes first."""
+SAMPLE_DEALS_WITH_PYTHON_BOTS = 2
+"""These can take seconds over a game."""
 MEASURED_DEALS = 3
 """With this many cached deals, the model's own games replace the scripted ones in the forecast."""
 
@@ -126,22 +129,26 @@ def _finished_deals(schedule: Schedule, folder: Path | None) -> set[int]:
     return finished
 
 
+def _sample_deals(schedule: Schedule, accounts: Mapping[int, Account]) -> int:
+    """The size does not depend on the number of games, so that advice to play fewer holds when taken."""
+    others = [bot for number, bot in enumerate(schedule.roster.bots) if number not in accounts]
+    return SAMPLE_DEALS if all(map(runs_compiled, others)) else SAMPLE_DEALS_WITH_PYTHON_BOTS
+
+
 def _rehearsed(
     schedule: Schedule, accounts: Mapping[int, Account]
 ) -> tuple[dict[int, Bills], dict[int, Bills]]:
-    """Returns by deal the bills of those that are wholly cached, and of a sample of the others.
-
-    The sample does not depend on the number of games, so that advice to play fewer holds when it is taken.
-    """
+    """Returns by deal the bills of those that are wholly cached, and of a sample of the others."""
     script = usual_player(schedule.setup)
     # The entrants sit equally often only within each block of deals.
     block = len(schedule.roster.entrants) if schedule.roster.opponent is None else 1
+    sample_deals = _sample_deals(schedule, accounts)
     cached = {}
     scripted = {}
     unasked = {}
     decisions = 0
     for deal in count():
-        is_enough = len(scripted) + len(unasked) >= SAMPLE_DEALS or decisions >= SAMPLE_DECISIONS
+        is_enough = len(scripted) + len(unasked) >= sample_deals or decisions >= SAMPLE_DECISIONS
         if deal % block == 0 and is_enough and (scripted or deal >= schedule.deals):
             break
         bills = {number: Bill() for number in accounts}
@@ -166,7 +173,7 @@ def _rehearsed(
 
 def _slowest_decisions(schedule: Schedule, accounts: Mapping[int, Account]) -> dict[int, float]:
     """Returns each bot's mean decisions in a deal, for the way of playing that makes them most."""
-    deals = range(max(SAMPLE_DEALS // 4, len(schedule.roster.entrants)))
+    deals = range(max(_sample_deals(schedule, accounts) // 4, len(schedule.roster.entrants)))
     slowest = dict.fromkeys(accounts, 0.0)
     for script in slow_players(schedule.setup):
         bills = {number: Bill() for number in accounts}
