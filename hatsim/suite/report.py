@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from hatsim.core.tasks import GROUPS, SUITE, TASKS
 from hatsim.reports.contents import Contents, Picture, Standings
-from hatsim.reports.table import MEAN, MISSING, SHARE, Cell, DataTable, EstimateCell, shown
+from hatsim.reports.table import MEAN, SHARE, Cell, DataTable, EstimateCell, shown
 from hatsim.suite.memory_report import MEMORY_TERMS, memory_in_words, memory_tables, recall_pictures
 from hatsim.suite.tables import by_track, range_of, score_cell
 from hatsim.suite.tracks import TRACKS
@@ -97,8 +97,9 @@ def _has_reader(summaries: Sequence[Summary]) -> bool:
 
 
 def _reader_cells(result: Mapping[str, Any]) -> list[Cell]:
-    reader = result.get("reader", {})
-    return [EstimateCell.of(reader.get("score"), MEAN), reader.get("context", MISSING)]
+    if "reader" not in result:
+        return ["", ""]
+    return [EstimateCell.of(result["reader"]["score"], MEAN), result["reader"]["context"]]
 
 
 def _readers_table(summaries: Sequence[Summary]) -> DataTable:
