@@ -106,7 +106,8 @@ class TextEnv(gymnasium.Env[str, str]):
         move: int | str | Decision = "noop"
         if not self.game.is_over:
             try:
-                decision = move = self._decision_in(action)
+                decision = self._decision_in(action)
+                move = decision
             except IllegalMoveError as error:
                 if self._env.on_illegal == "raise":
                     raise

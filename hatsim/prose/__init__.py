@@ -4,7 +4,6 @@ from hatsim.prose.conditions import Conditions
 from hatsim.prose.dialogue import Dialogue
 from hatsim.prose.markup import final_answer
 from hatsim.prose.parser import parse
-from hatsim.prose.prompts import Transcript as Transcript
 from hatsim.prose.prompts import default_context, events, moves, prompt, rules, table
 from hatsim.prose.replies import Reply
 

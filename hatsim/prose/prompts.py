@@ -1,11 +1,9 @@
 """All that a seat may know, as plain text."""
 
-from collections import deque
 from collections.abc import Sequence
 
 from hatsim.engine.view import View, seat_names
 from hatsim.engine.view_text import ViewText
-from hatsim.util.parameters import whole_number
 from hatsim.util.text import printable
 
 
@@ -49,20 +47,3 @@ def situation(view: View, history: Sequence[str] | None = None) -> str:
 def default_context(view: View) -> int:
     """How many of the latest events a prompt shows at this table, unless the user says."""
     return ViewText.of(view).default_context()
-
-
-class Transcript:
-    """One seat's prompts in one game. Each shows the last `context` events."""
-
-    def __init__(self, context: int) -> None:
-        self._events: deque[str] = deque(maxlen=whole_number("context", context, 0, 100_000))
-        self._next_event = 0
-
-    def prompt(self, view: View) -> str:
-        """The rules, the past and the decision at hand."""
-        lines = events(view)
-        first = int(view.raw.record["first_event"])
-        if first >= self._next_event:  # not the same view again
-            self._events.extend(lines)
-            self._next_event = first + 1
-        return f"{rules(view)}\n\nYou are player_{view.seat}.\n\n{prompt(view, list(self._events))}"

@@ -61,7 +61,7 @@ class Reader:
         return self.settings.checks if is_contradicted else self.settings.doubts
 
     def _names_by_card(self, view: HatView, events: deque[Event]) -> dict[int | None, str]:
-        """Goes by what was shown, else by its own claims, else by the earliest claim that was accepted."""
+        """Goes by what was shown, else by its view's recall, its own claims, or the first accepted one."""
         shown: dict[int | None, str] = {}
         said: dict[int | None, str] = {}
         heard: dict[int | None, str] = {}
@@ -80,7 +80,7 @@ class Reader:
                 heard.setdefault(event.card, event.claim)
         cards = [*chain.from_iterable(view.columns), view.gift]
         recalled = {card.id: card.recalled for card in cards if card and card.recalled}
-        return {**heard, **said, **recalled, **shown}
+        return heard | said | recalled | shown
 
 
 def _in_sight(view: HatView) -> set[str | None]:

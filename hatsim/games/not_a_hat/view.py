@@ -12,6 +12,7 @@ from hatsim.engine.view_text import ViewText
 from hatsim.games.not_a_hat import state as codes
 from hatsim.games.not_a_hat.briefing import briefing
 from hatsim.games.not_a_hat.notation import HatNotation
+from hatsim.games.not_a_hat.probes import intent_of
 from hatsim.games.not_a_hat.state import DIRECTIONS, TONES
 from hatsim.util.text import tidy
 
@@ -172,21 +173,17 @@ class HatText(ViewText):
 
     def intent(self, move: str, believed: str | None) -> Literal["sincere", "guess", "lie"] | None:
         claimed = self._claimed(move)
-        if claimed is None:
-            return None
-        if believed is None:
-            return "guess"
-        return "sincere" if claimed == tidy(believed) else "lie"
+        return None if claimed is None else intent_of(claimed, believed and tidy(believed))
 
     def _claimed(self, move: str) -> str | None:
         """Returns the object that a move names, or points at."""
         view: HatView = self.view
-        action = view.raw.notation.action_number(tidy(move))
+        action: int = view.raw.notation.action_number(tidy(move))
         if action < codes.FIRST_CLAIM:
             return None
         from_own_column = view.columns[view.seat :] + view.columns[: view.seat]
         positions = [*chain.from_iterable(from_own_column), view.gift]
-        pointed_at = [card and (card.face or card.recalled) for card in positions]
+        pointed_at = [card.face or card.recalled for card in positions if card]
         targets: list[str | None] = [*view.objects, *pointed_at]
         return targets[(action - codes.FIRST_CLAIM) // len(TONES)]
 
