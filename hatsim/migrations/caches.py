@@ -78,7 +78,8 @@ class _OldPhrasing(Phrasing):
 
 def old_dialogue(settings: Conditions) -> Dialogue:
     context = OLD_CONTEXT if settings.context is None else settings.context
-    conditions = Conditions(context=context, retries=settings.retries, reasoning=0, probe=0)
+    values = {"context": context, "retries": settings.retries, "reasoning": 0, "probe": 0}
+    conditions = Conditions.model_validate(values)
     return Dialogue(conditions, _OldPhrasing(conditions))
 
 

@@ -103,7 +103,7 @@ class _Ratios:
             for name in ratio.needs:
                 self.is_known[present, index] |= sums[name].any(axis=0)
         added = moments_of(numerators.transpose(1, 2, 0), denominators.transpose(1, 2, 0))
-        cells = np.ix_(present, counted)
+        cells = np.ix_(present, np.array(counted, np.intp))
         self.moments[cells] = merged(self.moments[cells], added)
 
     def estimates(self, group: int) -> list[Estimate | None]:

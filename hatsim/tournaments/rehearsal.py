@@ -144,8 +144,8 @@ def _rehearsed(
     block = len(schedule.roster.entrants) if schedule.roster.opponent is None else 1
     sample_deals = _sample_deals(schedule, accounts)
     cached = {}
-    scripted = {}
-    unasked = {}
+    scripted: dict[int, Bills] = {}
+    unasked: dict[int, Bills] = {}
     decisions = 0
     for deal in count():
         is_enough = len(scripted) + len(unasked) >= sample_deals or decisions >= SAMPLE_DECISIONS
