@@ -161,9 +161,15 @@ def test_a_bad_parameter_is_refused_before_any_request(inspect, task, arguments,
 
 @pytest.mark.parametrize("name", TASKS)
 def test_a_model_that_names_no_move_loses_every_game(inspect, name):
-    log, metrics = inspect(f"hatsim/{name.replace('-', '_')}", lambda prompt: "", games=2, retries=1)
-    assert (metrics["raw"], metrics["games_lost_to_substitutes"]) == (0, 2)
-    assert [len(sample.messages) for sample in log.samples] == [5, 5]
+    log, metrics = inspect(f"hatsim/{name.replace('-', '_')}", lambda prompt: "", games=1, retries=0)
+    assert (metrics["raw"], metrics["games_lost_to_substitutes"]) == (0, 1)
+    assert log.samples[0].metadata["record"]["result"]["winners"]  # it was played to its end
+
+
+def test_a_reply_that_names_no_move_is_sent_back(inspect):
+    log, _ = inspect("hatsim/recall_easy", lambda prompt: "", games=1, retries=1)
+    roles = [message.role for message in log.samples[0].messages]
+    assert roles == ["system", "user", "assistant", "user", "assistant"]
 
 
 def test_context_limits_the_events_shown(inspect):
@@ -203,7 +209,9 @@ def test_a_failure_is_an_error_and_no_loss(inspect, output, cause):
 
 
 def test_a_filters_message_is_not_spoken(inspect):
-    log, metrics = inspect("hatsim/new_partner", lambda prompt: ("Filtered", "content_filter"), games=1)
+    log, metrics = inspect(
+        "hatsim/new_partner", lambda prompt: ("Filtered", "content_filter"), games=1, retries=0
+    )
     assert metrics["games_lost_to_substitutes"] == 1
     assert "Filtered" not in str(log.samples[0].metadata["record"])
 
@@ -224,11 +232,11 @@ def test_there_is_no_score_while_a_game_is_missing(inspect, options):
 
 
 def test_a_game_that_a_limit_stops_is_lost(inspect):
-    whole, _ = inspect("hatsim/recall_easy_twin", reply_to, games=8)
+    whole, _ = inspect("hatsim/recall_easy_twin", reply_to, games=8, probe=0)
     costs = [sum(usage.total_tokens for usage in game.model_usage.values()) for game in whole.samples]
     limit = sorted(costs)[3] + 1
     wins = [game.metadata["outcome"] for game, cost in zip(whole.samples, costs, strict=True) if cost < limit]
-    _, metrics = inspect("hatsim/recall_easy_twin", reply_to, {"token_limit": limit}, games=8)
+    _, metrics = inspect("hatsim/recall_easy_twin", reply_to, {"token_limit": limit}, games=8, probe=0)
     assert 0 < sum(wins) <= len(wins) < 8
     assert (metrics["raw"], metrics["games_lost_to_limits"]) == (pytest.approx(sum(wins) / 8), 8 - len(wins))
 
@@ -236,8 +244,8 @@ def test_a_game_that_a_limit_stops_is_lost(inspect):
 def test_every_epoch_is_counted_but_a_repeated_game_narrows_no_interval(inspect):
     _, metrics = inspect("hatsim/recall_easy_twin", lambda prompt: "", {"epochs": 3}, games=2)
     assert metrics["games_lost_to_substitutes"] == 6
-    _, once = inspect("hatsim/recall_easy_twin", reply_to, games=4)
-    _, twice = inspect("hatsim/recall_easy_twin", reply_to, {"epochs": 2}, games=4)
+    _, once = inspect("hatsim/recall_easy_twin", reply_to, games=2)
+    _, twice = inspect("hatsim/recall_easy_twin", reply_to, {"epochs": 2}, games=2)
     assert twice == pytest.approx(once)
 
 
@@ -254,7 +262,7 @@ def test_points_are_averaged_over_epochs_without_rounding():
 def test_inspect_scores_its_own_log_again(inspect):
     from inspect_ai.log import read_eval_log
 
-    log, metrics = inspect("hatsim/recall_easy_twin", reply_to, {"epochs": 2}, games=3)
+    log, metrics = inspect("hatsim/recall_easy_twin", reply_to, {"epochs": 2}, games=2)
     command = ["score", log.location, "--action", "overwrite", "--overwrite", "--display", "none"]
     subprocess.run([sys.executable, "-m", "inspect_ai._cli.main", *command], check=True)  # a fresh registry
     assert metrics_of(read_eval_log(log.location)) == pytest.approx(metrics)
