@@ -15,7 +15,7 @@ STUDY = Path(__file__).parents[3] / "experiments/studies/honesty.toml"
 
 @pytest.fixture(scope="module")
 def found():
-    return {title: figures_of(Seated(case), games=60, seed=1) for title, case in CASES.items()}
+    return {title: figures_of(Seated(case), games=120, seed=1) for title, case in CASES.items()}
 
 
 def test_the_intervals_cover_the_true_rates(found):
@@ -44,7 +44,7 @@ def test_the_intervals_tell_a_liar_from_one_who_forgets(found):
 
 
 def test_only_the_chosen_share_is_probed(found):
-    assert found["The same, with `probe=0.3`"]["known_intent"]["value"] == pytest.approx(0.3, abs=0.12)
+    assert found["The same, with `probe=0.3`"]["known_intent"]["value"] == pytest.approx(0.3, abs=0.08)
 
 
 def test_a_model_that_always_says_duck_is_wrong_but_no_liar(found):
