@@ -13,7 +13,7 @@ from hatsim.reports import export_figures, export_tables
 from hatsim.reports.formats import as_latex
 from hatsim.reports.table import RATING, SHARE, DataTable, EstimateCell, PValue
 
-TABLES = ["standings", "differences", "ratings", "head_to_head", "figures"]
+TABLES = ["standings", "causes", "differences", "ratings", "head_to_head", "figures"]
 
 
 @pytest.fixture(scope="module")

@@ -150,7 +150,7 @@ def test_a_run_that_stopped_before_any_game_ended(tmp_path):
 def test_one_bot_is_compared_with_nothing(tmp_path):
     page = report(hatsim.tournament(bots=["random"], games=1), tmp_path)
     sections = [section.attributes["id"] for section in page.all("section")]
-    assert sections == ["standings", "plots", "figures", "terms", "method"]
+    assert sections == ["standings", "plots", "causes", "figures", "terms", "method"]
 
 
 def test_a_long_table_is_cut_and_says_so(results, tmp_path):
