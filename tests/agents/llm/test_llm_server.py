@@ -94,7 +94,7 @@ def test_the_server_holds_the_model_to_the_schemas_of_the_other_games(llm, name)
 
 def test_a_reply_that_is_cut_off_is_replaced(llm):
     game, bot = hatsim.Game("hat_game", seed=1), llm(retries=0, max_tokens=2)
-    assert bot.act(game.view(), np.random.default_rng(0)) in game.view().legal_moves
+    assert bot.act(game.view(), np.random.default_rng(0)).move in game.view().legal_moves
     assert (bot.usage().substitutes, bot.usage().completion_tokens) == (1, 2)
 
 
