@@ -3,9 +3,11 @@
 
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 from typing import Any
 
 from hatsim.bots.compiled import CompiledBot
+from hatsim.bots.files import bot_class_in
 from hatsim.bots.protocol import Bot
 from hatsim.core.registry import find_game, game_names
 from hatsim.util.errors import InputError, quoted, unknown
@@ -57,7 +59,7 @@ def spec_for_rerun(game: str, text: str) -> str | None:
     A results folder is data, and may be a stranger's: it must not choose what code runs or what is called.
     """
     spec = parse_spec(text)
-    if ":" in spec.name:
+    if ":" in spec.name or spec.name.lower().endswith(".py"):
         return None
     bot_class = _class_of(game, spec.name)
     if hasattr(bot_class, "for_rerun"):
@@ -75,10 +77,10 @@ def file_parameters(game: str, spec: Spec) -> tuple[str, ...]:
 
 
 def _class_of(game: str, name: str) -> Any:
+    if name.lower().endswith(".py"):
+        return bot_class_in(Path(name))
     if ":" in name:
         return load_class(name)
-    if name.endswith(".py"):
-        raise InputError(f"name the class as well as its file: {name}:MyBot")
     bots = registered_bots(game)
     tidied = tidy(name)
     if tidied in bots:

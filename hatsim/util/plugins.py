@@ -3,9 +3,11 @@
 import importlib
 import inspect
 import sys
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from importlib.machinery import PathFinder
+from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -14,16 +16,24 @@ import cloudpickle
 
 from hatsim.util.errors import HatsimError, InputError, unknown
 from hatsim.util.specs import Spec, parse_spec
+from hatsim.util.text import read_text
+
+MAX_SOURCE_BYTES = 64 * 2**20
 
 
-def load_class(target: str) -> Any:
-    location, _, name = (part.strip() for part in target.rpartition(":"))
+def load_module(location: str) -> ModuleType:
+    """Imports a module, or runs a file whose name ends in .py."""
     try:
-        module = _load(location)
+        return _load(location)
     except HatsimError:
         raise
     except (Exception, SystemExit) as error:
         raise InputError(f"cannot load {location!r}: {type(error).__name__}: {error}") from error
+
+
+def load_class(target: str) -> Any:
+    location, _, name = (part.strip() for part in target.rpartition(":"))
+    module = load_module(location)
     if not callable(getattr(module, name, None)):
         classes = [key for key, value in vars(module).items() if inspect.isclass(value)]
         raise InputError(f"{location}: {unknown('class', name, classes)}")
@@ -58,7 +68,7 @@ def construct(factory: Any, spec: Spec) -> Any:
 def _load(location: str) -> ModuleType:
     """Loads a module or a file. The working folder may be a stranger's, so it is searched only if needed."""
     try:
-        return _load_file(Path(location)) if location.endswith(".py") else importlib.import_module(location)
+        return _load_file(Path(location)) if _is_file(location) else importlib.import_module(location)
     except ModuleNotFoundError as error:
         here = str(Path.cwd())
         package = str(error.name).partition(".")[0]
@@ -66,6 +76,19 @@ def _load(location: str) -> ModuleType:
             raise
     sys.path.append(here)
     return _load(location)
+
+
+def _is_file(location: str) -> bool:
+    return location.lower().endswith(".py")
+
+
+def source_of(path: Path) -> str:
+    """Reads Python code, also where an editor saved it in an encoding that Python itself refuses."""
+    with suppress(SyntaxError, UnicodeDecodeError):
+        source = decode_source(path.read_bytes())
+        if "\0" not in source:  # UTF-16 can pass for UTF-8
+            return source
+    return read_text(path, MAX_SOURCE_BYTES)
 
 
 def _load_file(path: Path) -> ModuleType:
@@ -86,7 +109,7 @@ def _load_file(path: Path) -> ModuleType:
     sys.path += [str(home) for home in homes if str(home) not in sys.path]
     try:
         # Compiled from the source just read: cached bytecode can miss an edit made within a second.
-        exec(compile(source, path, "exec"), vars(module))
+        exec(compile(source_of(path), path, "exec"), vars(module))
     except BaseException:
         del sys.modules[name]
         raise
