@@ -14,6 +14,7 @@ from hatsim.runs.identity import versions
 from hatsim.runs.run import Finished, Run, Work, Workplace
 from hatsim.tournaments import folder as store
 from hatsim.tournaments.accumulator import Accumulator
+from hatsim.tournaments.docstrings import own_docstrings
 from hatsim.tournaments.kept_moves import ACTIONS
 from hatsim.tournaments.kept_state import KeptStateError, unchecked_warnings
 from hatsim.tournaments.play import is_compiled, new_accumulator
@@ -115,6 +116,9 @@ class TournamentRun(Run[Results]):
     def summary(self, finished: Finished) -> dict[str, Any]:
         tally: Tally = finished[GAMES]
         summary = self.description()
+        docstrings = own_docstrings(self.schedule.roster)
+        if docstrings:
+            summary["docstrings"] = docstrings
         summary["complete"] = not tally.failures
         summary |= tally.accumulator.summary()
         summary["warnings"] += tally.notes_warnings + tally.unchecked_warnings
