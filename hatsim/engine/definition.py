@@ -70,6 +70,8 @@ class GameDefinition:
     """Randomizes everything in a state that a seat cannot see, so that `check_game` can look for leaks."""
     statistics: Callable[[Any], Statistics] = defaults.statistics
     """Returns the game's metrics and plots, given its options."""
+    terms: Mapping[str, str] = field(default_factory=dict)
+    """The game's own words, each with the definition that reports give where they use it."""
     decision_facts: DecisionFacts | None = None
     probing: Probing | None = None
     highlights: Highlights = field(default_factory=Highlights)

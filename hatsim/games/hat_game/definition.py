@@ -13,6 +13,7 @@ from hatsim.games.hat_game import (
     notation,
     options,
     state,
+    terms,
     view,
 )
 
@@ -46,6 +47,7 @@ DEFINITION = GameDefinition(
     scene=view.draw_scene,
     randomize_hidden=knowledge.randomize_hidden,
     statistics=counters.statistics,
+    terms=terms.TERMS,
     highlights=highlights.HIGHLIGHTS,
     training=TRAINING,
     default_bots=("random", "perfect", "forgetful"),

@@ -13,6 +13,7 @@ from hatsim.games.hats import (
     notation,
     options,
     state,
+    terms,
     view,
     wiring,
 )
@@ -49,6 +50,7 @@ DEFINITION = GameDefinition(
     scene=view.draw_scene,
     randomize_hidden=knowledge.randomize_hidden,
     statistics=counters.statistics,
+    terms=terms.TERMS,
     highlights=highlights.HIGHLIGHTS,
     training=TRAINING,
     default_bots=("random", "greedy", "perfect", "bluffer"),

@@ -16,6 +16,7 @@ from hatsim.games.not_a_hat import (
     probes,
     relative,
     state,
+    terms,
     view,
 )
 from hatsim.memory.choice import ATTENTION, SEALING
@@ -55,6 +56,7 @@ DEFINITION = GameDefinition(
     statistics=metrics.statistics,
     decision_facts=decisions.DECISION_FACTS,
     probing=probes.PROBING,
+    terms=terms.TERMS,
     highlights=highlights.HIGHLIGHTS,
     training=learning.TRAINING,
     default_bots=("random", "perfect", "bluffer", "counter"),
