@@ -18,6 +18,7 @@ def population(
     game: str = DEFAULT_GAME,
     bots: Iterable[Any] | Mapping[str, Any] | None = None,
     *,
+    memory: Any = None,
     games: int | None = None,
     precision: float | None = None,
     payoff: str = "win",
@@ -40,7 +41,7 @@ def population(
     for name in ("against", "partners"):
         if name in options:
             raise InputError(f"a population seats its bots itself, so it takes no {name}")
-    everyone = plan(game, bots, games, seed, options, move_seconds=move_seconds)
+    everyone = plan(game, bots, games, seed, options, move_seconds=move_seconds, memory=memory)
     run = PopulationRun(everyone, payoff, line_ups)
     with Workers(workers, executor) as pool:
         if precision is not None:

@@ -20,6 +20,7 @@ def tournament(
     *,
     partners: str | Sequence[Sequence[str]] | None = None,
     against: Any = None,
+    memory: Any = None,
     games: int | None = None,
     precision: float | None = None,
     seed: int = 0,
@@ -36,12 +37,13 @@ def tournament(
     teams, by label or "all". With `against`, each plays `games` games alone among copies of that bot, on
     the same deals. `games` is rounded up to whole deals; `precision` lets a pilot choose it. `out`
     is a folder for the results: a new one, or that of a run to resume. A Python bot that takes longer than
-    `move_seconds` over a move stops the run. `options` are the game's.
+    `move_seconds` over a move stops the run. `memory` is a model for every entrant, in place of its own;
+    `against` keeps its own. `options` are the game's.
     """
     _check_option_names(game, options)
     if games is not None and precision is not None:
         raise InputError("give games or precision, not both")
-    schedule = plan(game, bots, games, seed, options, partners, against, move_seconds)
+    schedule = plan(game, bots, games, seed, options, partners, against, move_seconds, memory)
     with Workers(workers, executor) as pool:
         if precision is not None:
             [schedule] = sized([schedule], check_precision(precision), pool, progress)
@@ -55,5 +57,5 @@ def _check_option_names(game: str, options: Iterable[str]) -> None:
     ]
     known = (*find_game(game).options.model_fields, *parameters)
     for name in options:
-        if name not in known and name != "memory":  # `plan` says where memory belongs
+        if name not in known:
             raise InputError(unknown("tournament option", name, known))

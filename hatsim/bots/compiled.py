@@ -40,7 +40,16 @@ class CompiledBot:
     def __init__(self, **parameters: Any) -> None:
         self.settings: Any = self.Settings.checked(parameters, f"{type(self).__name__.lower()} parameter")
         model = self.memory_model()
-        self.own_memory = None if model is None else choose_memory(model)
+        self._start_with(None if model is None else choose_memory(model))
+
+    def take_memory(self, memory: MemoryChoice) -> None:
+        """Replaces its own model, if it has one. It keeps no notes, so with `none` it recalls nothing."""
+        if self.own_memory:
+            vars(self).pop("view_memory", None)
+            self._start_with(memory if memory.is_on else choose_memory("slots(capacity=0)"))
+
+    def _start_with(self, memory: MemoryChoice | None) -> None:
+        self.own_memory = memory
         self.python_memory = self.own_memory.new_python_memory() if self.own_memory else None
         blank = np.zeros(1, self.BOT_STATE)
         if self.own_memory:
@@ -108,6 +117,15 @@ def memory_to_seal(bot: object) -> MemoryChoice | None:
         if members.keys() & {"keeps_no_notes", "decide", "act"}:  # a base's promise does not cover these
             break
     return bot.own_memory
+
+
+def reads_missing_recall(bot: object) -> bool:
+    """Whether a compiled bot's `decide` reads recall, with no model and without asking if there is one."""
+    if not isinstance(bot, CompiledBot) or bot.own_memory or getattr(bot, "view_memory", None):
+        return False
+    function = getattr(bot.decide, "py_func", bot.decide)
+    names = set(function.__code__.co_names)
+    return "recall" in names and names.isdisjoint({"remembers", "limited", "memory"})
 
 
 def recall_offset(bot: object) -> int:

@@ -43,6 +43,11 @@ class PolicyBot(TensorBot):
     def hidden_size(self) -> int:
         return self.state_size
 
+    def take_memory(self, memory: MemoryChoice) -> None:
+        """Any model may replace another. Between a model and none the observations differ in shape."""
+        if self.trained_memory and self.trained_memory.is_on == memory.is_on:
+            self.trained_memory = None
+
     def prepare(self, view: View) -> None:
         setup = view.raw.setup
         if self.game not in (None, view.game):

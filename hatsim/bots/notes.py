@@ -11,21 +11,20 @@ from typing import Any
 import numpy as np
 
 from hatsim.bots.protocol import Bot
-from hatsim.bots.seats import SAMPLE_SEED, view_memory_of
+from hatsim.bots.seats import SAMPLE_SEED
 from hatsim.core.session import Session
 from hatsim.engine.decision import Decision
 from hatsim.engine.setup import Setup
 from hatsim.engine.view import View
-from hatsim.memory.choice import SEALING
+from hatsim.memory.choice import SEALING, MemoryChoice
 
 DECISIONS = 120
 """How many of the bot's decisions are examined in all."""
 MAX_GAME_LENGTH = 60
 
 
-def notes_warning(bot: Bot, label: str, setup: Setup, seals_by_default: bool = True) -> str | None:
+def notes_warning(bot: Bot, label: str, setup: Setup, memory: MemoryChoice) -> str | None:
     """Returns a warning if the bot has a limited, unsealed memory and plays on more than that holds."""
-    memory = view_memory_of(bot, setup.definition, seals_by_default)
     if not memory.is_limited or memory.is_sealed_in(setup.definition.memory_features):
         return None
     can_seal = SEALING in setup.definition.memory_features

@@ -19,6 +19,8 @@ class Bot(Protocol):
     that hold that model's recall, sealed where the game can. `prepare(view)`, if it has one, is called once
     before any play with the view of a sample table, which it may refuse by raising `InputError`.
 
+    `take_memory(model)` is called if a run gives all entrants one model. It may refuse with `InputError`.
+
     A bot that answers faster in bulk sets `tables`, and has `act_together(questions)`. A tournament then
     plays that many games at once, and asks for a list of moves, one for each `Question`.
 

@@ -17,10 +17,11 @@ from hatsim.engine.decision import Decision
 from hatsim.engine.definition import GameDefinition
 from hatsim.engine.setup import Setup
 from hatsim.engine.state import MAX_SEATS, start_seat_streams
-from hatsim.engine.view import View
+from hatsim.engine.view import NoMemoryError, View
 from hatsim.memory.choice import MemoryBySeat, MemoryChoice, choose_memory
 from hatsim.util.errors import BotError, HatsimError, IllegalMoveError, quoted
 from hatsim.util.parameters import as_integer
+from hatsim.util.source_lines import line_of_act, line_of_error, with_line
 
 SAMPLE_SEED = 0xA5A5_5A5A_C3C3_3C3C
 _IMMUTABLE = {bool, int, float, str, bytes, type(None)}
@@ -66,9 +67,12 @@ def view_memory_of(bot: Bot, game: GameDefinition, seals_by_default: bool = True
     return memory_brought_by(bot, game, seals_by_default) or choose_memory(game.default_memory)
 
 
-def prepare(bot: Bot, label: str, setup: Setup) -> None:
-    """Before any play, lets a bot load what it needs and refuse a table that it cannot play at."""
-    memory = view_memory_of(bot, setup.definition)
+def prepare(bot: Bot, label: str, setup: Setup, memory: MemoryChoice | None = None) -> None:
+    """Before any play, lets a bot load what it needs and refuse a table that it cannot play at.
+
+    `memory` is the model that the game will hold for it, by default the one that it asks for.
+    """
+    memory = memory or view_memory_of(bot, setup.definition)
     memory.check_supported(setup.definition.name, setup.definition.memory_features)
     if hasattr(bot, "prepare"):
         # Not one of the deals to come: a bot would see a hand there that it must not know.
@@ -79,7 +83,8 @@ def prepare(bot: Bot, label: str, setup: Setup) -> None:
             error.args = (f"the bot {quoted(label, 200)}: {error}",)
             raise
         except (Exception, SystemExit) as error:
-            raise BotError(f"the bot {quoted(label, 200)} raised {error!r} in prepare()") from error
+            message = f"the bot {quoted(label, 200)} raised {error!r} in prepare()"
+            raise BotError(with_line(message, line_of_error(error, bot))) from error
 
 
 class SetupsByLineUp:
@@ -143,6 +148,13 @@ def plain_move(move: Any) -> int | str | None:
     return move if isinstance(move, str) else as_integer(move)
 
 
+def what_went_wrong(error: BaseException) -> str:
+    """Words a bot's error so that it can follow the bot's name."""
+    if isinstance(error, NoMemoryError):
+        return str(error)
+    return f"raised {type(error).__name__}: {error}"
+
+
 class Seats:
     """Plays bots in the seats of one table, game after game."""
 
@@ -155,6 +167,8 @@ class Seats:
         self._seated: dict[int, Bot] = {}
         self._counts_before: dict[int, Array] = {}
         self._line_up: Sequence[int] = ()
+        self.insists_on_memory = [not getattr(bot, "view_memory", None) for bot in bots]
+        """By bot, whether reading recall without a model is an error."""
         self.watcher: Callable[[Session, Any, View, Any], None] | None = None
         """Told of each move before it is played, with the seat's own copy of its bot."""
         self.moves: list[Any] | None = None
@@ -189,10 +203,15 @@ class Seats:
         self._seated[seat] = bot
         return bot
 
+    def _view_of_mover(self, session: Session) -> View:
+        view = session.mover_view()
+        view.insists_on_memory = self.insists_on_memory[self._line_up[session.mover]]
+        return view
+
     def play(self, session: Session) -> None:
         """Asks the bot that is to move, and plays its move."""
         seat = session.mover
-        view = session.mover_view()
+        view = self._view_of_mover(session)
         try:
             bot = self._seated[seat] if seat in self._seated else self._seat(seat)
             move = bot.act(view, self._rngs[seat])
@@ -216,7 +235,7 @@ class Seats:
             bot = self._seated[seat] if seat in self._seated else self._seat(seat)
         except (Exception, SystemExit) as error:
             self.blame(session, error)
-        return bot, session.mover_view(), self._rngs[seat]
+        return bot, self._view_of_mover(session), self._rngs[seat]
 
     def count_replies(self, session: Session, counts: Array) -> None:
         """Fills `counts`, by seat, from the bots that moved in this game and have `reply_counts()`."""
@@ -225,11 +244,11 @@ class Seats:
                 try:
                     counts[seat] = _reply_counts(bot) - self._counts_before[seat]
                 except (Exception, SystemExit) as error:
-                    raise self._fault(session, seat, f"raised {type(error).__name__}: {error}") from error
+                    raise self._fault(session, seat, what_went_wrong(error), error) from error
 
     def blame(self, session: Session, error: BaseException) -> NoReturn:
         """Raises an error of the mover's bot as that bot's fault."""
-        raise self._fault(session, session.mover, f"raised {type(error).__name__}: {error}") from error
+        raise self._fault(session, session.mover, what_went_wrong(error), error) from error
 
     def answer(self, session: Session, move: int | str | Decision) -> None:
         """Plays a bot's move. An illegal one is that bot's fault."""
@@ -246,14 +265,17 @@ class Seats:
         """Makes the failure of a bot's `view_memory`, which runs inside the game, that bot's fault."""
         for (_, seat), python_memory in session.python_memories.items():
             if python_memory.has_failed:
-                raise self._fault(session, seat, f"could not go on: {error}") from error
+                raise self._fault(session, seat, f"could not go on: {error}", error) from error
         raise error
 
-    def _fault(self, session: Session, seat: int, what: str) -> BotError:
+    def _fault(self, session: Session, seat: int, what: str, cause: BaseException | None = None) -> BotError:
+        """Shows the line of the bot that raised `cause`, or else the line at which its `act` begins."""
         record = session.to_record()
         del record["result"]  # a memory can fail halfway through a move
         record["players"] = [self._labels[number] for number in self._line_up]
         label = quoted(record["players"][seat], 200)
         move = len(record["moves"]) + 1
         message = f"the bot {label} in seat {seat}, at move {move}, {what}"
-        return BotError(message, record | {"note": message})
+        bot = self.prototypes[self._line_up[seat]]
+        line = None if cause is None else line_of_error(cause, bot)
+        return BotError(with_line(message, line or line_of_act(bot)), record | {"note": message})

@@ -13,7 +13,7 @@ import numpy as np
 from hatsim.bots.notes import notes_warning
 from hatsim.bots.protocol import Bot
 from hatsim.bots.registry import make_bot
-from hatsim.bots.seats import Seats, prepare
+from hatsim.bots.seats import Seats, prepare, view_memory_of
 from hatsim.checks.bot_harness import TESTED, WatchedSession, line_up_of, new_seats, sit_down, take_turn
 from hatsim.checks.faults import Fault, blaming, fault
 from hatsim.checks.game import MAX_GAMES, MAX_SEED
@@ -23,6 +23,7 @@ from hatsim.core.session import Session
 from hatsim.engine.definition import RANDOM_BOT, GameDefinition
 from hatsim.engine.setup import Setup
 from hatsim.tournaments.fingerprints import shared_state
+from hatsim.tournaments.memories import give_memory
 from hatsim.tournaments.planning import plan
 from hatsim.util.errors import warn
 from hatsim.util.parameters import whole_number
@@ -65,20 +66,26 @@ def check_bot(
     games: int = 4,
     seed: int = 0,
     processes: bool = False,
+    memory: Any = None,
     **options: Any,
 ) -> None:
     """Plays a bot against itself and against random play, and raises `CheckError` at the first fault.
 
     `bot` is a spec, a class or an instance, which is left as it is. `options` are the game's. With
     `processes` a bot written in Python also plays on two worker processes, which take seconds to start.
+    `memory` replaces the bot's own model, as in a tournament.
     """
     games = whole_number("games", games, 1, MAX_GAMES)
     seed = whole_number("seed", seed, 0, MAX_SEED)
-    setup = plan(game, [RANDOM_BOT], games, seed, options).setup
+    setup = plan(game, [RANDOM_BOT], games, seed, options, memory=memory).setup
     prototype = make_bot(game, bot)
     rng = np.random.default_rng(seed)
-    prepare(prototype, type(prototype).__name__, setup)
     start = Session.dealt(setup, seed)
+    if memory is not None:
+        with blaming(Fault.COPYING, "copying the bot", start):
+            prototype = copy.deepcopy(prototype)
+        give_memory(prototype, memory)
+    prepare(prototype, type(prototype).__name__, setup)
     with blaming(Fault.COPYING, "copying the bot", start):
         prototype = copy.deepcopy(prototype)
     before = shared_state(prototype)
@@ -94,7 +101,8 @@ def check_bot(
         _check_copies(first, prototype, rng)
         _check_hidden(first, prototype, rng)
     check_runs(game, prototype, seed, options, processes)
-    warning = notes_warning(prototype, type(prototype).__name__, setup)
+    held = view_memory_of(prototype, setup.definition)
+    warning = notes_warning(prototype, type(prototype).__name__, setup, held)
     if warning:
         warn(warning)
 

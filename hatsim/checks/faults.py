@@ -9,6 +9,7 @@ import numpy as np
 
 from hatsim.core.session import Session
 from hatsim.util.errors import CheckError
+from hatsim.util.source_lines import line_of_error, with_line
 
 
 class Fault(StrEnum):
@@ -39,7 +40,9 @@ def fault(kind: Fault, what: str, session: Session, seat: int | None = None) -> 
     number = f", game {session.number}" if session.number else ""
     location = f"seed {session.seed}{number}, after move {len(session.actions)}"
     seat = session.mover if seat is None else seat
-    return CheckError(f"{kind}: {what} ({session.setup.definition.name}, {location}, seat {seat})")
+    place = f"({session.setup.definition.name}, {location}, seat {seat})"
+    first_line, *source_lines = what.split("\n")
+    return CheckError("\n".join([f"{kind}: {first_line} {place}", *source_lines]))
 
 
 @contextmanager
@@ -50,7 +53,8 @@ def blaming(kind: Fault, doing: str, session: Session, seat: int | None = None) 
     except CheckError:
         raise
     except Exception as error:
-        raise fault(kind, f"{doing} raised {type(error).__name__}: {error}", session, seat) from error
+        what = with_line(f"{doing} raised {type(error).__name__}: {error}", line_of_error(error))
+        raise fault(kind, what, session, seat) from error
 
 
 def difference(one: Mapping[str, Any], other: Mapping[str, Any]) -> str | None:

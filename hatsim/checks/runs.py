@@ -14,10 +14,11 @@ from hatsim.engine.definition import RANDOM_BOT, GameDefinition
 from hatsim.engine.view import View
 from hatsim.runs.workers import Workers
 from hatsim.tournaments.folder import stacked
-from hatsim.tournaments.planning import plan
+from hatsim.tournaments.planning import plan, refuse_missing_recall
 from hatsim.tournaments.play import is_compiled
 from hatsim.tournaments.schedule import Schedule
 from hatsim.tournaments.spreading import play_chunks
+from hatsim.util.english import counted
 from hatsim.util.errors import CheckError, HatsimError
 
 DEALS = 2
@@ -41,6 +42,7 @@ class _FromPython:
 def check_runs(game: object, bot: Bot | str, seed: int, options: dict[str, Any], processes: bool) -> None:
     """Compiled bots share threads, which cost nothing. Python bots are checked only with `processes`."""
     schedule = replace(plan(game, [bot, RANDOM_BOT], 1, seed, options), deals=DEALS)
+    refuse_missing_recall(schedule)
     if not (processes or is_compiled(schedule)):
         return
     rows = _rows(Fault.WORKERS, schedule, workers=1)
@@ -60,7 +62,9 @@ def _rows(kind: Fault, schedule: Schedule, workers: int) -> pl.DataFrame:
             if chunk.failure:
                 raise chunk.failure
     except HatsimError as error:
-        raise CheckError(f"{kind}: on {workers} worker(s), {error} ({_location(schedule)})") from error
+        raise CheckError(
+            f"{kind}: on {counted(workers, 'worker')}, {error} ({_location(schedule)})"
+        ) from error
     return stacked([pl.read_parquet(chunk.parquet) for chunk in chunks])
 
 

@@ -33,6 +33,10 @@ Seed = Annotated[int | None, typer.Option(metavar="S", help="The same seed gives
 MoveSeconds = Annotated[
     float | None, typer.Option(metavar="T", help="Stop if a Python bot takes longer than this over a move.")
 ]
+Memory = Annotated[
+    str | None,
+    typer.Option(metavar="SPEC", help="Give every entrant this memory model, such as 'slots(capacity=3)'."),
+]
 Workers = Annotated[int | None, typer.Option(metavar="W", help="Cores to use.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="By default a new folder under runs/.")]

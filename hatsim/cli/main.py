@@ -10,7 +10,19 @@ from typing import Annotated
 import typer
 
 import hatsim
-from hatsim.cli import bots, demo, evaluate, exploit, play, population, replay, report, tournament, train
+from hatsim.cli import (
+    bots,
+    check,
+    demo,
+    evaluate,
+    exploit,
+    play,
+    population,
+    replay,
+    report,
+    tournament,
+    train,
+)
 from hatsim.util.errors import HatsimError, HatsimWarning, quoted
 from hatsim.util.text import printable
 
@@ -24,6 +36,7 @@ app = typer.Typer(
 for command in (
     demo.demo,
     tournament.tournament,
+    check.check,
     population.population,
     evaluate.evaluate,
     evaluate.leaderboard,

@@ -15,6 +15,7 @@ def population(
     players: flag.Players = None,
     bot: flag.Bots = None,
     assignments: flag.Assignments = None,
+    memory: flag.Memory = None,
     games: flag.Games = None,
     precision: flag.Precision = None,
     payoff: Annotated[
@@ -40,6 +41,7 @@ def population(
     flags = {
         "game": game,
         "bots": bot or None,
+        "memory": memory,
         "games": games,
         "precision": precision,
         "seed": seed,

@@ -90,10 +90,12 @@ def _as_tournament(results: "RunResults", folder: Path) -> "Results":
 
 def _by_label(specs: list[str], results: "Results") -> dict[str, str]:
     """Finds the labels under which these specs played."""
+    from hatsim.tournaments.rerun import GIVEN_MEMORY
     from hatsim.util.specs import parse_spec
 
     named = {str(parse_spec(spec)) for spec in specs}
-    return {label: spec for label, spec in results.summary["specs"].items() if spec in named}
+    played = results.summary["specs"] | {GIVEN_MEMORY: results.summary.get("memory")}
+    return {label: spec for label, spec in played.items() if spec in named}
 
 
 def _export_games(

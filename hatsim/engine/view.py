@@ -10,7 +10,20 @@ from hatsim.compiled.jit import Array, Record
 from hatsim.engine.scene import Scene
 from hatsim.engine.setup import Setup
 from hatsim.engine.state import PLAYING
-from hatsim.util.errors import InputError
+from hatsim.util.errors import HatsimError, InputError
+
+
+class NoMemoryError(HatsimError):
+    """A bot read what its memory model recalls, and has none."""
+
+    def __init__(self, name: str = "recalled") -> None:
+        super().__init__(name)
+
+    def __str__(self) -> str:
+        return (
+            f"reads `{self.args[0]}` but has no memory model, so it would never recall anything. "
+            'Add this line to its class: view_memory = "slots(capacity=3)"'
+        )
 
 
 def seat_names(players: int) -> list[str]:
@@ -72,6 +85,9 @@ class View:
     Seats are absolute here; tensors count them from the observer.
     """
 
+    insists_on_memory = False
+    """Set for a bot that declares no memory. Reading recall without a model then raises `NoMemoryError`."""
+
     def __init__(self, raw: RawView, seat: int) -> None:
         self.raw = raw
         self.seat = seat
@@ -87,6 +103,11 @@ class View:
     @property
     def players(self) -> int:
         return self.raw.setup.players
+
+    @property
+    def has_memory(self) -> bool:
+        """Whether the seat has a memory model, without which it recalls nothing."""
+        return bool(self.raw.record["remembers"])
 
     @property
     def to_move(self) -> int | None:

@@ -23,6 +23,7 @@ from hatsim.reports.table import (
     Style,
 )
 from hatsim.statistics.capped import capped_share
+from hatsim.tournaments.memories import NOT_RECORDED
 from hatsim.tournaments.report.tables import capped_rows, capped_table
 
 if TYPE_CHECKING:
@@ -108,9 +109,10 @@ def _equilibrium_table(summary: Summary) -> DataTable:
         share = EstimateCell.of(bot["share"], SHARE)
         gain = EstimateCell.of(bot["gain"], _PAYOFFS[summary["payoff"]].change_style)
         alpha_rank = EstimateCell.of(bot["rank_mass"], SHARE)
-        rows.append([label, share, gain, alpha_rank])
+        memory = summary.get("memories", {}).get(label, NOT_RECORDED)
+        rows.append([label, memory, share, gain, alpha_rank])
     return DataTable(
-        "equilibrium", "Equilibrium", note, ["Bot", "Equilibrium share", "Gain", "Alpha-rank"], rows
+        "equilibrium", "Equilibrium", note, ["Bot", "Memory", "Equilibrium share", "Gain", "Alpha-rank"], rows
     )
 
 

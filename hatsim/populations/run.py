@@ -108,6 +108,7 @@ class PopulationRun(Run[PopulationResults]):
         return {
             "format": PopulationResults.FORMAT,
             **{key: tournament[key] for key in ("title", "game", "options", "seed", "specs", "versions")},
+            "memories": tournament["memories"],
             "payoff": self._payoff,
             "mixes": len(self._line_ups.mixes),
             "line_ups": line_ups,

@@ -39,6 +39,7 @@ class PopulationSummary(BaseModel, strict=True):
     options: _Options
     seed: int
     specs: dict[str, str]
+    memories: dict[str, str] = {}
     versions: dict[str, str]
     payoff: Literal["win", "margin"]
     mixes: int

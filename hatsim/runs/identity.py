@@ -7,7 +7,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-OUR_PACKAGES = ("hatsim", "hatsim_agents")
+from hatsim.util.sources import OUR_PACKAGES
 
 
 @cache

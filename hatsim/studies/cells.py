@@ -17,6 +17,8 @@ from hatsim.util.errors import InputError, unknown
 
 AGAINST = "against"
 """The label by which a grid varies the opponent."""
+MEMORY = "memory"
+"""The label by which a grid varies the memory model of all entrants."""
 _RESULT_COLUMNS = ("axis", "bot", "figure", "value", "low", "high", "p")
 
 
@@ -65,6 +67,13 @@ def _with_settings(study: Study, settings: Mapping[str, Any]) -> Study:
         if AGAINST in specs:
             raise InputError(f"a bot cannot be called {AGAINST} in a study that has an opponent")
         specs[AGAINST] = study.against or ""
+    memory = options.pop(MEMORY, None)
+    memory = study.memory or memory
+    has_memory = memory is not None or (MEMORY in settings and MEMORY not in specs)
+    if has_memory:
+        if MEMORY in specs:
+            raise InputError(f"a bot cannot be called {MEMORY} in a study that gives all bots a memory")
+        specs[MEMORY] = str(memory)
 
     seed = study.seed
     for axis, value in settings.items():
@@ -88,6 +97,8 @@ def _with_settings(study: Study, settings: Mapping[str, Any]) -> Study:
     values: dict[str, Any] = {"seed": seed, "options": options}
     if has_opponent:
         values["against"] = specs.pop(AGAINST)
+    if has_memory:
+        values["memory"] = specs.pop(MEMORY)
     values["bots"] = _bots_with_specs(study, specs, has_opponent)
     return study.changed(values, without=["grid", "conditions"])
 
@@ -128,7 +139,15 @@ def _bots_with_specs(study: Study, specs: Mapping[str, str], has_opponent: bool)
 def _schedule_of(cell: Study) -> Schedule:
     bots = _specs_by_label(cell) if isinstance(cell.bots, dict) else cell.bots
     schedule = plan(
-        cell.game, bots, cell.games, cell.seed, cell.options, cell.teams, cell.against, cell.move_seconds
+        cell.game,
+        bots,
+        cell.games,
+        cell.seed,
+        cell.options,
+        cell.teams,
+        cell.against,
+        cell.move_seconds,
+        cell.memory,
     )
     if not isinstance(cell.bots, dict):
         return schedule

@@ -40,6 +40,8 @@ class Study(FileModel):
     workers: Whole = 1
     bots: dict[str, Entry] | list[str] | None = None
     against: Text | None = None
+    memory: Text | None = None
+    """A memory model for every entrant."""
     teams: Any = None
     conditions: Conditions = Field(default_factory=dict)
     figures: list[Text] = Field(default_factory=list)
@@ -68,7 +70,7 @@ class Study(FileModel):
         if not study.conditions:
             return study
         fields = self._fields_of(overrides)
-        fixed = {*fields.get("options", {}), *(fields.keys() & {"seed", "against"})}
+        fixed = {*fields.get("options", {}), *(fields.keys() & {"seed", "against", "memory"})}
         return study.changed({"conditions": without_settings(study.conditions, fixed)})
 
     @classmethod

@@ -7,11 +7,11 @@ from hatsim.bots.compiled import CompiledBot
 from hatsim.bots.tensor import TensorBot
 from hatsim.core.tasks import Task
 from hatsim.migrations.training import training_before
-from hatsim.runs.identity import OUR_PACKAGES
 from hatsim.suite.seating import agent_of, asks_a_model, other_memory
 from hatsim.tournaments.schedule import Schedule
 from hatsim.util.errors import InputError
 from hatsim.util.parameters import one_of, whole_number
+from hatsim.util.sources import OUR_PACKAGES
 
 UNDECLARED = "undeclared"
 TRACKS = {

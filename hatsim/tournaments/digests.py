@@ -17,8 +17,7 @@ from pydantic import BaseModel
 
 from hatsim.bots.compiled import CompiledBot
 from hatsim.memory.choice import MemoryChoice
-from hatsim.runs.identity import OUR_PACKAGES
-from hatsim.util.sources import blocks_of, files_run_by, imported_names, is_library
+from hatsim.util.sources import OUR_PACKAGES, blocks_of, files_run_by, imported_names, is_library
 
 MAX_DEPTH = 48
 _GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)

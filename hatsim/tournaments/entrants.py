@@ -12,6 +12,7 @@ import cloudpickle
 from hatsim.bots.protocol import Bot
 from hatsim.bots.registry import make_bot
 from hatsim.tournaments.fingerprints import fingerprint
+from hatsim.tournaments.memories import give_memory
 from hatsim.util.errors import InputError, quoted, unknown
 from hatsim.util.specs import Spec, parse_spec
 from hatsim.util.text import tidy
@@ -65,8 +66,11 @@ class _Entry(NamedTuple):
         return fingerprint(self.bot, None if self.spec is None else parse_spec(self.spec).arguments)
 
 
-def gather(game: Any, bots: Iterable[Any] | Mapping[str, Any]) -> Roster:
-    """Makes the bots. Equal specs, and instances that are alike, pool under one label."""
+def gather(game: Any, bots: Iterable[Any] | Mapping[str, Any], memory: object = None) -> Roster:
+    """Makes the bots. Equal specs, and instances that are alike, pool under one label.
+
+    With a `memory`, the roster's copy of each bot is given that model.
+    """
     if isinstance(bots, str) or not isinstance(bots, Iterable):
         bots = [bots]
     named = list(bots.items()) if isinstance(bots, Mapping) else [(None, bot) for bot in bots]
@@ -85,6 +89,9 @@ def gather(game: Any, bots: Iterable[Any] | Mapping[str, Any]) -> Roster:
             label = _unique_label(entry.label, by_label)
             by_label[label] = entry
             copies.append(_copied(entry.bot, label))
+            if memory is not None:
+                _give(copies[-1], label, memory)
+                entry = entry._replace(bot=copies[-1])
             fingerprints.append(entry.fingerprint())
         entrants.append((numbers[identity],))
     return Roster(
@@ -95,6 +102,13 @@ def gather(game: Any, bots: Iterable[Any] | Mapping[str, Any]) -> Roster:
         instances=tuple(label for label, entry in by_label.items() if entry.spec is None),
         entrants=tuple(entrants),
     )
+
+
+def _give(bot: Bot, label: str, memory: object) -> None:
+    try:
+        give_memory(bot, memory)
+    except InputError as error:
+        raise InputError(f"the bot {quoted(label, 200)} cannot take that memory: {error}") from None
 
 
 def _entry_for(game: Any, name: str | None, given: Any) -> _Entry:

@@ -108,14 +108,24 @@ def rows_of_deals(folder: Path, deals: Iterable[int]) -> list[pl.DataFrame]:
 def stacked(chunks: Sequence[pl.DataFrame]) -> pl.DataFrame:
     """Joins chunks of rows. The rare columns that some of them lack are zero there."""
     widest = max(chunks, key=lambda chunk: chunk.width).schema
-    filled = []
-    for chunk in chunks:
-        missing = [name for name in widest if name not in chunk.columns]
-        if missing:
-            zeros = [pl.lit(0, widest[name]).alias(name) for name in missing]
-            chunk = chunk.with_columns(zeros).select(list(widest))
-        filled.append(chunk)
-    return pl.concat(filled)
+    return pl.concat([_widened(chunk, widest) for chunk in chunks])
+
+
+def _widened(chunk: pl.DataFrame, schema: Mapping[str, pl.DataType]) -> pl.DataFrame:
+    zeros = [pl.lit(0, kind).alias(name) for name, kind in schema.items() if name not in chunk.columns]
+    return chunk.with_columns(zeros).select(list(schema)) if zeros else chunk
+
+
+def give_all_chunks_the_same_columns(folder: Path) -> None:
+    """Rewrites the chunks that lack another's rare columns, so that one scan can read all the files."""
+    schemas = {path: pl.read_parquet_schema(path.read_bytes()) for path in chunk_files(folder)}
+    if not schemas:
+        return
+    widest = max(schemas.values(), key=len)
+    for path, schema in schemas.items():
+        if len(schema) < len(widest):
+            write_chunk(folder, first_deal_of(path), as_parquet(_widened(sound_chunk(path), widest)))
+            path.unlink()
 
 
 def read_rows(folder: Path, at_least: int) -> pl.DataFrame:

@@ -20,12 +20,12 @@ from hatsim.bots.protocol import Question, is_repeatable, tables_wanted
 from hatsim.bots.seats import plain_move
 from hatsim.compiled.jit import Array
 from hatsim.memory.choice import choose_memory
-from hatsim.runs.identity import OUR_PACKAGES
 from hatsim.tournaments.function_check import DRAWS, KEEPS_STATE, FunctionCheck
 from hatsim.tournaments.numbering_check import MAY_BE_RELATIVE, NumberingCheck
 from hatsim.tournaments.python_loop import Transcript
 from hatsim.tournaments.schedule import Schedule
 from hatsim.util.errors import BotError, quoted
+from hatsim.util.sources import OUR_PACKAGES
 
 FIRST_GAMES = 8
 """How many of each bot's first games are repeated."""

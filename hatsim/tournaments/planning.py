@@ -6,10 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from hatsim.bots.accounts import is_dry_run
+from hatsim.bots.compiled import reads_missing_recall
 from hatsim.bots.seats import prepare
 from hatsim.bots.time_limit import check_seconds
 from hatsim.core.registry import find_game
 from hatsim.core.settings import make_setup
+from hatsim.engine.view import NoMemoryError
+from hatsim.memory.choice import choose_memory
 from hatsim.runs.forecast import DryRunEnded, Forecast
 from hatsim.runs.progress import Advance, progress_bar
 from hatsim.runs.workers import Workers
@@ -19,8 +22,9 @@ from hatsim.tournaments.play import new_accumulator
 from hatsim.tournaments.rehearsal import needs_of
 from hatsim.tournaments.schedule import Schedule
 from hatsim.tournaments.spreading import play_chunks
-from hatsim.util.errors import InputError, quoted
+from hatsim.util.errors import BotError, InputError, quoted
 from hatsim.util.parameters import seed_key, whole_number
+from hatsim.util.source_lines import line_of_act, with_line
 
 MAX_GAMES = 10**9
 PILOT_DEALS = 500
@@ -38,25 +42,37 @@ def plan(
     partners: object = None,
     opponent: Any = None,
     move_seconds: object = None,
+    memory: object = None,
 ) -> Schedule:
-    """Checks everything that can be checked before play."""
+    """Checks everything that can be checked before play. `memory` is a model for every entrant."""
     definition = find_game(game)
-    if "memory" in options:
-        raise InputError("in a tournament memory belongs to each bot, as in bluffer(memory=decay)")
+    choice = None if memory is None else choose_memory(memory)
+    if choice:
+        choice.check_supported(definition.name, definition.memory_features)
     definition.options.checked(options, f"{definition.name} option")
     setup = make_setup(definition, options)
     games = definition.default_games if games is None else games
     games = whole_number("games", games, 1, MAX_GAMES)
     deals = math.ceil(games / Schedule.rotations_of(setup))
-    roster = gather(definition, definition.default_bots if bots is None else bots)
+    roster = gather(definition, definition.default_bots if bots is None else bots, memory)
     if partners is not None:
         team_size = math.ceil(setup.players / setup.options.sides)
         roster = in_teams(roster, partners, team_size)
     if opponent is not None:
         roster = against(definition, roster, opponent)
-    for bot, label in zip(roster.bots, roster.labels, strict=True):
-        prepare(bot, label, setup)
-    return Schedule(setup, roster, seed_key(seed), deals, check_seconds(move_seconds))
+    schedule = Schedule(setup, roster, seed_key(seed), deals, check_seconds(move_seconds), memory=choice)
+    for bot, label, held in zip(roster.bots, roster.labels, schedule.view_memories(), strict=True):
+        prepare(bot, label, setup, held)
+    return schedule
+
+
+def refuse_missing_recall(schedule: Schedule) -> None:
+    """Stops a compiled bot that reads recall and has no model. A Python bot is stopped when it reads."""
+    roster = schedule.roster
+    for bot, label, held in zip(roster.bots, roster.labels, schedule.view_memories(), strict=True):
+        if not held.is_on and reads_missing_recall(bot):
+            message = f"the bot {quoted(label, 200)} {NoMemoryError('recall')}"
+            raise BotError(with_line(message, line_of_act(bot)))
 
 
 def check_precision(precision: object) -> float:

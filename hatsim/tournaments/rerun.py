@@ -1,6 +1,7 @@
 """Single games of a finished run. A run stores no moves: a game is played again from its seed."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from hatsim.bots.registry import spec_for_rerun
 from hatsim.compiled.jit import Array
 from hatsim.core.registry import find_game
 from hatsim.engine.tournament_loop import OUTCOME, Games
+from hatsim.memory.choice import choose_memory
 from hatsim.migrations.rows import comparable_columns
 from hatsim.runs.identity import has_changed
 from hatsim.tournaments import folder as store
@@ -25,6 +27,8 @@ from hatsim.tournaments.rows import rows_of
 from hatsim.tournaments.schedule import Schedule
 from hatsim.util.errors import InputError, quoted, warn
 
+GIVEN_MEMORY = "--memory"
+"""The key among `bots` for the model that a stored run gave to all its entrants."""
 GAMES_PER_CHECK = 32
 GAMES_PER_READ = 32 * GAMES_PER_CHECK
 
@@ -52,22 +56,48 @@ def schedule_of(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Schedule
             f"the run is of version {summary['game_version']} of its game, and this is {version}"
         )
     given = {label: _bot_for(label, summary, bots) for label in summary["specs"]}
-    schedule = plan(summary["game"], given, summary["planned_games"], summary["seed"], summary["options"])
-    roster = schedule.roster
+    opponent = summary["against"]
+    entered = {label: bot for label, bot in given.items() if label != opponent}
+    schedule = plan(
+        summary["game"],
+        entered,
+        summary["planned_games"],
+        summary["seed"],
+        summary["options"],
+        opponent=None if opponent is None else given[opponent],
+        memory=_memory_for(summary, bots),
+    )
+    labels = tuple(entered) if opponent is None else (*entered, opponent)
+    roster = replace(schedule.roster, labels=labels)
     for label, fingerprint in zip(roster.labels, roster.fingerprints, strict=True):
         if has_changed(summary["fingerprints"][label], fingerprint):
             raise InputError(
                 f"the code, files or values of the bot {quoted(label)} have changed since the run"
             )
     entrants = tuple(roster.numbers_of(team) for team in summary["entrants"])
-    opponent = None if summary["against"] is None else roster.labels.index(summary["against"])
     schedule = replace(
         schedule,
-        roster=replace(roster, entrants=entrants, opponent=opponent),
+        roster=replace(roster, entrants=entrants),
         seals_by_default=summary["seals_by_default"],
         once_per_deal=summary.get("once_per_deal", False),
     )
     return replace(schedule, deals=summary["planned_games"] // schedule.games_per_deal)
+
+
+def _memory_for(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Any:
+    """Returns the model that all entrants had. One of the user's own must be named again, as a bot must."""
+    spec = summary.get("memory")
+    if spec is None:
+        return None
+    if GIVEN_MEMORY in bots:
+        return bots[GIVEN_MEMORY]
+    with suppress(InputError):
+        if ":" not in spec:
+            return choose_memory(spec)
+    raise InputError(
+        f"the memory {quoted(spec, 200)} is not built in, so name it yourself: "
+        f"bots={{{GIVEN_MEMORY!r}: MODEL}} in Python, or --bot {quoted(spec, 200)}"
+    )
 
 
 def _bot_for(label: str, summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Any:
@@ -89,6 +119,8 @@ def replayed_games(
 ) -> Iterator[Replayed]:
     """Plays games again, and yields them a few at a time if they come out as in the folder's rows."""
     runner = GameRunner(replace(schedule, move_seconds=None), is_alone=True)
+    # The bots of an earlier release could read recall without a model.
+    runner.seats.insists_on_memory = [False] * len(schedule.roster.bots)
     has_rows = bool(store.chunk_files(folder))
     if not has_rows:
         warn(f"The rows in {folder} are gone, so games that are played again cannot be compared with them.")

@@ -21,6 +21,7 @@ from hatsim.tournaments.accumulator import COMMON_METRICS
 from hatsim.tournaments.decisions import frames_of
 from hatsim.tournaments.exports import export_frames
 from hatsim.tournaments.list_columns import joined
+from hatsim.tournaments.memories import NOT_RECORDED
 from hatsim.tournaments.notebook import Notebook
 from hatsim.tournaments.recorded import RecordedGames
 from hatsim.tournaments.rerun import replayed_games, schedule_of
@@ -117,6 +118,10 @@ class Results(RunResults):
             return -1 if estimate is None else float(estimate["value"])
 
         return sorted(bots, key=win_rate, reverse=True)
+
+    def memory_of(self, label: str) -> str:
+        """Says in a few words what a bot remembered with."""
+        return str(self.summary.get("memories", {}).get(label, NOT_RECORDED))
 
     @property
     def figures(self) -> pl.DataFrame:

@@ -17,6 +17,7 @@ from hatsim.tournaments.accumulator import Accumulator
 from hatsim.tournaments.docstrings import own_docstrings
 from hatsim.tournaments.kept_moves import ACTIONS
 from hatsim.tournaments.kept_state import KeptStateError, unchecked_warnings
+from hatsim.tournaments.planning import refuse_missing_recall
 from hatsim.tournaments.play import is_compiled, new_accumulator
 from hatsim.tournaments.rehearsal import accounts_in, needs_of, with_game_costs
 from hatsim.tournaments.replies import columns_for
@@ -56,7 +57,7 @@ class TournamentRun(Run[Results]):
     """The text of the study file that asked for it."""
 
     results_class = Results
-    incidental = (*Run.incidental, "compiled", "sealed", "seals_by_default")
+    incidental = (*Run.incidental, "compiled", "memories", "sealed", "seals_by_default")
     checks_stored_work = True
 
     @property
@@ -83,6 +84,7 @@ class TournamentRun(Run[Results]):
             "against": None if roster.opponent is None else roster.labels[roster.opponent],
             "fingerprints": dict(zip(roster.labels, roster.fingerprints, strict=True)),
             "instances": list(roster.instances),
+            "memories": schedule.memories_in_words(),
             "sealed": schedule.sealed_labels(),
             "seals_by_default": schedule.seals_by_default,
             "release": versions()["hatsim"],
@@ -91,6 +93,8 @@ class TournamentRun(Run[Results]):
             "title": self.title,
             "config": self.config,
         }
+        if schedule.memory:
+            description["memory"] = schedule.memory.label
         if schedule.once_per_deal:
             description["once_per_deal"] = True
         return description
@@ -132,6 +136,7 @@ class TournamentRun(Run[Results]):
         return results
 
     def _play(self, place: Workplace) -> Tally:
+        refuse_missing_recall(self.schedule)
         has_description = not is_cut_off(place.folder / RUN, Results.FORMAT)
         stored = stored_description(self, place.folder) if has_description else None
         confirm_rows(place.folder, self.schedule, stored)
@@ -147,6 +152,8 @@ class TournamentRun(Run[Results]):
         except HatsimError as error:
             error.args = (f"{error}\nThe finished games are kept, and the same command resumes the run.",)
             raise
+        if not is_compiled(self.schedule):
+            store.give_all_chunks_the_same_columns(place.folder)
         self._print_remarks()
         unchecked = unchecked_warnings(self.schedule, tally.drawing, tally.maybe_relative)
         tally.unchecked_warnings = list(unchecked)
@@ -197,8 +204,9 @@ class TournamentRun(Run[Results]):
     def _notes_warnings(self) -> list[str]:
         schedule = self.schedule
         warnings = []
-        for label, bot in zip(schedule.roster.labels, schedule.roster.bots, strict=True):
-            warning = notes_warning(bot, label, schedule.setup, schedule.seals_by_default)
+        roster = schedule.roster
+        for label, bot, held in zip(roster.labels, roster.bots, schedule.view_memories(), strict=True):
+            warning = notes_warning(bot, label, schedule.setup, held)
             if warning:
                 warnings.append(warning)
         return warnings

@@ -19,6 +19,7 @@ from hatsim.compiled.streams import FOR_SEATING, STREAM, Key, derive, shuffle
 from hatsim.engine.setup import Setup
 from hatsim.memory.choice import MemoryChoice
 from hatsim.tournaments.entrants import Roster
+from hatsim.tournaments.memories import holds_its_own, memory_in_words
 
 MAX_CHUNK_DEALS = 1024
 MIN_CHUNKS = 16
@@ -63,6 +64,8 @@ class Schedule:
     """False in a run that one of the first two releases began."""
     first_memory: MemoryChoice | None = None
     """The memory model of the first bot, whatever that bot asks for."""
+    memory: MemoryChoice | None = None
+    """The memory model of every entrant, whatever it asks for. A fixed opponent keeps its own."""
     kept_games: int = 0
     """The rows keep the moves of so many games, from the first."""
     game_costs: tuple[tuple[int, float], ...] = ()
@@ -79,10 +82,20 @@ class Schedule:
 
     def view_memories(self) -> list[MemoryChoice]:
         """Returns, for each bot, the memory model that the game holds for it."""
-        game = self.setup.definition
-        first, *others = self.roster.bots
-        first_memory = self.first_memory or view_memory_of(first, game, self.seals_by_default)
-        return [first_memory, *(view_memory_of(bot, game, self.seals_by_default) for bot in others)]
+        return [self._view_memory(number) for number in range(len(self.roster.bots))]
+
+    def _view_memory(self, number: int) -> MemoryChoice:
+        bot = self.roster.bots[number]
+        if number == 0 and self.first_memory:
+            return self.first_memory
+        if self.memory and number != self.roster.opponent and not holds_its_own(bot):
+            return self.memory
+        return view_memory_of(bot, self.setup.definition, self.seals_by_default)
+
+    def memories_in_words(self) -> dict[str, str]:
+        """Returns, by label, what each bot remembers with."""
+        seated = zip(self.roster.labels, self.roster.bots, self.view_memories(), strict=True)
+        return {label: memory_in_words(bot, held, self.setup.definition) for label, bot, held in seated}
 
     def sealed_labels(self) -> list[str]:
         """Returns the labels of the bots whose views are sealed."""

@@ -14,12 +14,12 @@ from typing import Any
 
 import cloudpickle
 
-from hatsim.runs.identity import OUR_PACKAGES
 from hatsim.runs.workers import Workers, outcome_of
 from hatsim.tournaments.kept_state import StateCheck
 from hatsim.tournaments.play import ChunkResult, is_compiled, play_chunk
 from hatsim.tournaments.schedule import Schedule
 from hatsim.util.errors import HatsimError, InputError
+from hatsim.util.sources import OUR_PACKAGES
 
 TASK_SECONDS = 1.0
 """Quick chunks are bundled into tasks this long, as a cluster spends milliseconds on each task."""

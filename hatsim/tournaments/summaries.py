@@ -52,6 +52,9 @@ class Summary(BaseModel, strict=True):
     specs: dict[str, str]
     entrants: list[list[str]]
     against: str | None
+    memory: str | None = None
+    docstrings: dict[str, str] = {}
+    memories: dict[str, str] = {}
     versions: _Versions
     title: str | None
     config: str | None

@@ -15,6 +15,7 @@ from typing import Any
 import cloudpickle
 
 from hatsim.util.errors import HatsimError, InputError, unknown
+from hatsim.util.source_lines import line_of_error, with_line
 from hatsim.util.specs import Spec, parse_spec
 from hatsim.util.text import read_text
 
@@ -28,7 +29,8 @@ def load_module(location: str) -> ModuleType:
     except HatsimError:
         raise
     except (Exception, SystemExit) as error:
-        raise InputError(f"cannot load {location!r}: {type(error).__name__}: {error}") from error
+        message = f"cannot load {location!r}: {type(error).__name__}: {error}"
+        raise InputError(with_line(message, line_of_error(error))) from error
 
 
 def load_class(target: str) -> Any:
@@ -62,7 +64,8 @@ def construct(factory: Any, spec: Spec) -> Any:
     except HatsimError:
         raise
     except (Exception, SystemExit) as error:
-        raise InputError(f"cannot make {spec}: {type(error).__name__}: {error}") from error
+        message = f"cannot make {spec}: {type(error).__name__}: {error}"
+        raise InputError(with_line(message, line_of_error(error))) from error
 
 
 def _load(location: str) -> ModuleType:

@@ -9,6 +9,8 @@ from modulefinder import ModuleFinder
 from pathlib import Path
 from types import CodeType
 
+OUR_PACKAGES = ("hatsim", "hatsim_agents")
+
 
 def imported_names(code: CodeType, package: str | None) -> set[str]:
     """Returns the absolute names that a block imports. It reads bytecode: `ast.parse` is not thread-safe."""

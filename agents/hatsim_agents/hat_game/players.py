@@ -42,6 +42,12 @@ class WordSettings(EmbeddingSettings):
     patience: int = Field(16, ge=1, le=MAX_WRONG, description="wrong guesses before it takes a free skip")
 
 
+def refuse_limit(memory: Any) -> None:
+    """These bots remember clues as well as slips, which no memory model holds."""
+    if memory.is_limited:
+        raise InputError("it plays from notes of its own, which no model limits; try forgetful(capacity=N)")
+
+
 class Perfect:
     """Describes from glosses and guesses by embedding. Remembers every slip shown in the round, the clues
     that led to it and whether it is gone."""
@@ -58,6 +64,14 @@ class Perfect:
 
     def reset(self) -> None:
         self.notes = Notes(getattr(self.settings, "capacity", None))
+
+    @property
+    def carries(self) -> str:
+        capacity = self.notes.capacity
+        return "notes of all slips" if capacity is None else f"notes of {capacity} of the slips"
+
+    def take_memory(self, memory: Any) -> None:
+        refuse_limit(memory)
 
     def prepare(self, view: HatGameView) -> None:
         """Loads the model, and raises `InputError` if the list has words that the bot cannot describe."""

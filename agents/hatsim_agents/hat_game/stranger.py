@@ -15,7 +15,7 @@ from hatsim_agents.hat_game import associations
 from hatsim_agents.hat_game.embeddings import Floats
 from hatsim_agents.hat_game.guessing import RULED_OUT, Listener, listener_for
 from hatsim_agents.hat_game.notes import Notes, parts_in
-from hatsim_agents.hat_game.players import EmbeddingSettings
+from hatsim_agents.hat_game.players import EmbeddingSettings, refuse_limit
 
 OPENING_PARTS = 3
 PATIENCE = 3
@@ -36,6 +36,7 @@ class Stranger:
         )
 
     game = "hat_game"
+    carries = "notes of all slips"
 
     def __init__(self, **parameters: Any) -> None:
         self.settings = self.Settings.checked(parameters, "stranger parameter")
@@ -43,6 +44,9 @@ class Stranger:
 
     def reset(self) -> None:
         self.notes = Notes(None)
+
+    def take_memory(self, memory: Any) -> None:
+        refuse_limit(memory)
 
     def prepare(self, view: HatGameView) -> None:
         """Loads the model."""

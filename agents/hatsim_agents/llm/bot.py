@@ -35,6 +35,19 @@ class Llm:
             if self.settings.context == OLD_CONTEXT:  # stored fingerprints leave out what was the default
                 self.settings = self.settings.model_copy(update={"context": None})
 
+    def take_memory(self, memory: Any) -> None:
+        """Starts anew with this model, as its prompts and its cache depend on it."""
+        parameters = {name: getattr(self.settings, name) for name in self.settings.model_fields_set}
+        parameters["memory"] = memory if memory.is_on else None
+        vars(self).update(vars(Llm(**parameters)))
+
+    @property
+    def carries(self) -> str:
+        conditions = self._dialogue.conditions
+        if conditions.notepad:
+            return "language model with a notepad"
+        return "language model with past events" if self.keeps_notes else "language model"
+
     @property
     def keeps_notes(self) -> bool:
         """Whether its prompts hold more of the past than the view does."""

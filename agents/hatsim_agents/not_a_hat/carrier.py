@@ -128,6 +128,10 @@ class Carrier(CompiledBot):
     BOT_STATE = record(**MEMORY_FIELDS, names="i8", doubts="f8", checks="f8", belief="i8")
     decide = staticmethod(decide)
 
+    @property
+    def carries(self) -> str:
+        return f"notes of {self.settings.names} of the names"
+
     def memory_model(self) -> str:
         return "perfect"
 

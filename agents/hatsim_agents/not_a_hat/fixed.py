@@ -152,6 +152,7 @@ class Amnesiac(CompiledBot):
     game = "not_a_hat"
     BOT_STATE = record(**MEMORY_FIELDS, doubts="f8", listens="?")
     decide = staticmethod(decide_afresh)
+    carries = ""
 
     def memory_model(self) -> str:
         return "perfect"

@@ -32,6 +32,11 @@ class Reader:
         self.settings = self.Settings.checked(parameters, "reader parameter")
         self._events: deque[Event] | None = None
 
+    @property
+    def carries(self) -> str:
+        context = self.settings.context
+        return "the latest events" if context is None else f"the latest {context:,} events"
+
     def act(self, view: HatView, rng: Generator) -> Decision:
         if self._events is None or view.raw.record["first_event"] == 0:
             context = self.settings.context
@@ -78,7 +83,7 @@ class Reader:
                 said.setdefault(event.card, event.claim)
             elif event.claim and event.kind == "accept" and self.settings.listens:
                 heard.setdefault(event.card, event.claim)
-        cards = [*chain.from_iterable(view.columns), view.gift]
+        cards = [*chain.from_iterable(view.columns), view.gift] if view.has_memory else []
         recalled = {card.id: card.recalled for card in cards if card and card.recalled}
         return heard | said | recalled | shown
 

@@ -63,9 +63,11 @@ class Stored:
     def __deepcopy__(self, memo: object) -> "Stored":
         return self
 
-    def check(self, bot: TensorBot, view: View) -> bytes:
+    def check(self, bot: TensorBot, view: View, takes_any_memory: bool = False) -> bytes:
         """Refuses a table that does not fit. Returns the key of the actor for one that does."""
-        observation_keys = ["layout", "actions"] if self._memory else ["memory", "layout", "actions"]
+        observation_keys = ["layout", "actions"]
+        if not (self._memory or takes_any_memory):
+            observation_keys.insert(0, "memory")
         try:
             checkpoint.check_fit(self.about, view.raw.setup, ["game", "game_version", "options"])
             encoder = bot.encoder(view.raw.setup, view.seat)
@@ -127,6 +129,7 @@ class Policy(TensorBot):
 
     Settings: ClassVar[type[Parameters]] = PolicySettings
     name = "policy"
+    _has_given_memory = False
 
     def __init__(self, **parameters: Any) -> None:
         super().__init__(**parameters)
@@ -161,7 +164,8 @@ class Policy(TensorBot):
     @property
     def seals_by_default(self) -> bool:
         """The model of its training is sealed as it was then. One given in its place is like any other."""
-        return bool(getattr(self.settings, "memory", None) or self._stored.about["seals_by_default"])
+        is_replaced = self._has_given_memory or getattr(self.settings, "memory", None)
+        return bool(is_replaced or self._stored.about["seals_by_default"])
 
     @property
     def checkpoint(self) -> Checkpoint:
@@ -171,8 +175,12 @@ class Policy(TensorBot):
     def hidden_size(self) -> int:
         return int(self._actor.hidden_size)
 
+    def take_memory(self, memory: Any) -> None:
+        """Plays with another model than that of its training, if the observations still fit."""
+        self._has_given_memory = True
+
     def prepare(self, view: View) -> None:
-        self._ranges = self._stored.check(self, view)
+        self._ranges = self._stored.check(self, view, self._has_given_memory)
 
     @property
     def _actor(self) -> Any:

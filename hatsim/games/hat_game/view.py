@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hatsim.compiled.jit import Record
 from hatsim.engine import scene
 from hatsim.engine.state import NONE, PLAYING
-from hatsim.engine.view import View
+from hatsim.engine.view import NoMemoryError, View
 from hatsim.engine.view_text import ViewText
 from hatsim.games.hat_game import lexicon, referee
 from hatsim.games.hat_game import state as codes
@@ -121,7 +121,9 @@ class HatGameView(View):
     @property
     def recalled(self) -> dict[str, bool]:
         """The slips shown in this round that the memory model recalls, and whether each is out of the hat."""
-        slips = self.raw.record["recalled"].tolist() if self.raw.record["remembers"] else []
+        if self.insists_on_memory and not self.has_memory:
+            raise NoMemoryError
+        slips = self.raw.record["recalled"].tolist() if self.has_memory else []
         return {self.words[word]: is_won for word, is_won in slips if word != NONE}
 
     @property
@@ -219,9 +221,8 @@ def draw_scene(view: HatGameView, seats: Sequence[str], state: Record | None) ->
     slip = view.slip
     if state is not None and state["slip"] != NONE:
         slip = view.words[state["slips"]["word"][state["slip"]]]
-    recalled = (
-        scene.Card(word, note="won" if is_won else "") for word, is_won in sorted(view.recalled.items())
-    )
+    slips = sorted(view.recalled.items()) if view.has_memory else []
+    recalled = (scene.Card(word, note="won" if is_won else "") for word, is_won in slips)
     left = "slip left" if view.hat_size == 1 else "slips left"
     middle = (
         scene.Row("slip", (scene.Card(slip or "", view.slip is not None),) if is_playing else ()),

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from hatsim.compiled.jit import Record
 from hatsim.engine import scene
 from hatsim.engine.state import NONE, PLAYING
-from hatsim.engine.view import View
+from hatsim.engine.view import NoMemoryError, View
 from hatsim.engine.view_text import ViewText
 from hatsim.games.not_a_hat import state as codes
 from hatsim.games.not_a_hat.briefing import briefing
@@ -34,6 +34,19 @@ class Card(NamedTuple):
     """The object that the seat's memory model recalls on it."""
     sureness: float = 0.0
     heard: bool = False
+
+
+class _CardWithoutMemory(Card):
+    """A card as a bot sees it that forgot to ask for a memory model."""
+
+    __slots__ = ()
+
+    @property
+    def recalled(self) -> str | None:  # type: ignore[override]
+        raise NoMemoryError
+
+    def __repr__(self) -> str:
+        return repr(Card(*self))
 
 
 class Event(NamedTuple):
@@ -79,7 +92,10 @@ class HatView(View):
 
     def _card(self, card: int) -> Card:
         record = self.raw.record
-        return _card(record["public"], record["recall"], self._notation, card)
+        seen = _card(record["public"], record["recall"], self._notation, card)
+        if self.insists_on_memory and not record["remembers"]:
+            return _CardWithoutMemory(*seen)
+        return seen
 
     @property
     def objects(self) -> tuple[str, ...]:
@@ -183,7 +199,7 @@ class HatText(ViewText):
             return None
         from_own_column = view.columns[view.seat :] + view.columns[: view.seat]
         positions = [*chain.from_iterable(from_own_column), view.gift]
-        pointed_at = [card.face or card.recalled for card in positions if card]
+        pointed_at = [card.face or (card.recalled if view.has_memory else None) for card in positions if card]
         targets: list[str | None] = [*view.objects, *pointed_at]
         return targets[(action - codes.FIRST_CLAIM) // len(TONES)]
 

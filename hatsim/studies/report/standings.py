@@ -20,7 +20,9 @@ def standings_of(results: StudyResults) -> Standings:
     warnings = first_few(cell_warnings(results))
     if chosen_measures(results):
         notes = first_few(chosen_steps_in_words(results))
-        return Standings(chosen_table(results, results.title), notes=notes, warnings=warnings)
+        return Standings(
+            chosen_table(results, results.title), notes=[*_memories(results), *notes], warnings=warnings
+        )
     labels = list(results.cells[0].summary["bots"])
     rows: list[list[Cell]] = []
     for settings, cell in zip(short_settings(results.summary), results.cells, strict=True):
@@ -28,7 +30,17 @@ def standings_of(results: StudyResults) -> Standings:
         rows.append([*settings.values(), *win_rates])
     headings = [*results.summary["grid"], *labels]
     table = DataTable("win_rates", results.title, "Win rates, with 95% intervals.", headings, rows)
-    return Standings(table, notes=_largest_steps(results), warnings=warnings)
+    return Standings(table, notes=[*_memories(results), *_largest_steps(results)], warnings=warnings)
+
+
+def _memories(results: StudyResults) -> list[str]:
+    """Gives a line for each bot, with every memory that it has in some cell."""
+    lines = ["Memory:"]
+    for label in results.cells[0].summary["specs"]:
+        cells = [cell for cell in results.cells if label in cell.summary["specs"]]
+        memories = dict.fromkeys(cell.memory_of(label) for cell in cells)
+        lines.append(f"  {label}: {' | '.join(memories)}")
+    return lines
 
 
 def _win_rate(summary: Mapping[str, Any], label: str) -> EstimateCell:

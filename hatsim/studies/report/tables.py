@@ -17,8 +17,8 @@ from hatsim.tournaments.report.tables import (
     capped_table,
     replies_rows,
     replies_table,
+    row_with_memory,
     standings_note,
-    standings_row,
 )
 
 if TYPE_CHECKING:
@@ -60,9 +60,9 @@ def _cells(results: StudyResults) -> DataTable:
     columns = headline(results.cells)
 
     def rows_of(cell: Results) -> list[list[Cell]]:
-        return [standings_row(cell, label, columns) for label in cell.summary["bots"]]
+        return [row_with_memory(cell, label, columns) for label in cell.summary["bots"]]
 
-    headings = [*results.summary["grid"], "Bot", *(measure.heading for measure in columns.values())]
+    headings = [*results.summary["grid"], "Bot", "Memory", *(measure.heading for measure in columns.values())]
     rows = _rows_of_all_cells(results, rows_of)
     return DataTable("cells", "Cells", standings_note(results.cells), headings, rows)
 

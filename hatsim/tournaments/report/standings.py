@@ -11,7 +11,7 @@ from hatsim.statistics.capped import capped_share
 from hatsim.tournaments.report.differences import is_clear, points, ranked_differences
 from hatsim.tournaments.report.measures import headline
 from hatsim.tournaments.report.method import counts_of
-from hatsim.tournaments.report.tables import standings_row
+from hatsim.tournaments.report.tables import row_with_memory
 
 if TYPE_CHECKING:
     from hatsim.tournaments.results import Results
@@ -20,16 +20,19 @@ if TYPE_CHECKING:
 def standings_of(results: Results) -> Standings:
     summary = results.summary
     subtitle = ""
+    notes = _leads(results)
     if summary["against"] is not None:
-        subtitle = f"Each bot alone among copies of {summary['specs'][summary['against']]}"
-    return Standings(_table(results), notes=_leads(results), warnings=summary["warnings"], subtitle=subtitle)
+        opponent = summary["against"]
+        subtitle = f"Each bot alone among copies of {summary['specs'][opponent]}"
+        notes.insert(0, f"The opponent's memory: {results.memory_of(opponent)}")
+    return Standings(_table(results), notes=notes, warnings=summary["warnings"], subtitle=subtitle)
 
 
 def _table(results: Results) -> DataTable:
     summary = results.summary
     columns = headline([results])
-    headings = ["Bot", *(measure.heading for measure in columns.values())]
-    rows = [standings_row(results, label, columns) for label in results.ranking]
+    headings = ["Bot", "Memory", *(measure.heading for measure in columns.values())]
+    rows = [row_with_memory(results, label, columns) for label in results.ranking]
     if summary["capped"] and summary["capped_by_bot"]:
         headings.append("Capped games")
         for label, row in zip(results.ranking, rows, strict=True):

@@ -54,10 +54,15 @@ def standings_row(results: Results, label: str, columns: Mapping[str, Measure]) 
     return [label, *(measure.cell(estimates.get(name)) for name, measure in columns.items())]
 
 
+def row_with_memory(results: Results, label: str, columns: Mapping[str, Measure]) -> list[Cell]:
+    _, *figures = standings_row(results, label, columns)
+    return [label, results.memory_of(label), *figures]
+
+
 def _standings(results: Results) -> DataTable:
     columns = headline([results])
-    headings = ["Bot", *(measure.heading for measure in columns.values())]
-    rows = [standings_row(results, label, columns) for label in results.ranking]
+    headings = ["Bot", "Memory", *(measure.heading for measure in columns.values())]
+    rows = [row_with_memory(results, label, columns) for label in results.ranking]
     return DataTable("standings", "Standings", standings_note([results]), headings, rows)
 
 
