@@ -2,12 +2,16 @@
 
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
+
+from rich.console import Group
 
 from hatsim.bots.protocol import Bot
 from hatsim.checks.bot_harness import TESTED, line_up_of, new_seats, sit_down, take_turn
 from hatsim.checks.faults import Fault
 from hatsim.engine.setup import Setup
+from hatsim.reports.terminal import for_terminal
 from hatsim.tournaments.results import Results
 
 TIMED_GAMES = 2
@@ -48,6 +52,15 @@ def move_times(setup: Setup, bot: Bot, seed: int) -> MoveTimes:
             if is_its_move:
                 times.append(time.perf_counter() - start)
     return MoveTimes(sum(times) / len(times), max(times))
+
+
+def match_table(results: Results) -> Group:
+    """Returns the standings up to the win rate, with the run's warnings."""
+    standings = results.standings()
+    table = standings.table
+    end = table.label_columns + 1
+    table = replace(table, headings=table.headings[:end], rows=[row[:end] for row in table.rows])
+    return for_terminal(replace(standings, table=table, notes=[]))
 
 
 def verdict(results: Results, label: str, baseline: str) -> str:

@@ -9,7 +9,7 @@ import typer
 
 from hatsim.cli import arguments as flag
 from hatsim.core.registry import DEFAULT_GAME
-from hatsim.util.errors import HatsimError
+from hatsim.util.errors import BotError, HatsimError
 from hatsim.util.specs import Spec
 from hatsim.util.text import printable
 
@@ -41,7 +41,7 @@ def check(
     The exit status is 1 if it fails.
     """
     from hatsim.checks.bot import check_bot
-    from hatsim.checks.entry import move_times, verdict
+    from hatsim.checks.entry import match_table, move_times, verdict
     from hatsim.core.registry import find_game
     from hatsim.engine.definition import RANDOM_BOT
     from hatsim.runs.lifecycle import execute
@@ -69,8 +69,7 @@ def check(
 
     times = move_times(schedule.setup, schedule.roster.bots[0], seed)
     print()
-    flag.show(results)
-    print()
+    flag.show(match_table(results))
     print(printable(f"Memory: {results.memory_of(label)}"))
     print(f"Time per move: {1000 * times.mean:.2f} ms on average, {1000 * times.slowest:.2f} ms at most")
     verdicts = " ".join(verdict(results, label, name) for name in baselines)
@@ -81,13 +80,16 @@ def check(
 def _step(claim: str) -> Iterator[None]:
     """Prints whether the claim about the bot held, and adds what to do to an error."""
     from hatsim.checks.entry import remedy_for
+    from hatsim.runs.lifecycle import IN_THE_ERROR
 
     try:
         yield
     except HatsimError as error:
         print(f"FAILED  {claim}", flush=True)
-        remedy = remedy_for(str(error))
-        if remedy:
-            error.args = (f"{error}\n{remedy}",)
+        message = str(error)
+        if isinstance(error, BotError):
+            message = message.removesuffix(f"\n{IN_THE_ERROR}")  # that advice is for callers in Python
+        remedy = remedy_for(message)
+        error.args = (f"{message}\n{remedy}" if remedy else message,)
         raise
     print(f"ok      {claim}", flush=True)

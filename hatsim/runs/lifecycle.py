@@ -20,6 +20,8 @@ from hatsim.runs.workers import Workers
 from hatsim.util.errors import BotError, HatsimError
 from hatsim.util.files import owning, write_json
 
+IN_THE_ERROR = "The error's `record` reproduces it, and its `results` hold the finished games."
+
 
 def execute(
     run: Run[ResultsT],
@@ -127,7 +129,7 @@ def _say_what_is_kept(failure: BotError, output: OutputFolder) -> None:
         return
     failure.results.keep(output)
     if output.is_temporary:
-        where = "The error's `record` reproduces it, and its `results` hold the finished games."
+        where = IN_THE_ERROR
     else:
         record = failure.results.folder / FAILURE
         kept = f"the finished games are kept in {output.path}, to be resumed"

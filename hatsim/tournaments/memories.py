@@ -9,8 +9,11 @@ from typing import Any
 from hatsim.bots.compiled import CompiledBot
 from hatsim.bots.tensor import TensorBot
 from hatsim.engine.definition import GameDefinition
+from hatsim.memory.catalogue import Slots
 from hatsim.memory.choice import MemoryChoice, choose_memory
+from hatsim.util.english import counted
 from hatsim.util.sources import OUR_PACKAGES
+from hatsim.util.specs import parse_spec
 
 MEMORY_TERM = (
     "The memory model that a bot played with. Under a sealed one, notes of its own cannot help it. With an "
@@ -78,5 +81,13 @@ def _with_seal(memory: MemoryChoice, game: GameDefinition) -> str:
 
 
 def _name_of(memory: MemoryChoice) -> str:
-    """Leaves out the default rule, which the built-in bots spell out."""
-    return memory.label.replace(", evict=random", "")
+    """Gives one short name to all the ways of spelling `slots`, as the standings have little room."""
+    if not isinstance(memory.model, Slots):
+        return memory.label
+    others = []
+    if memory.rule or memory.model.evict != "random":
+        others.append(f"evict={parse_spec(memory.label).arguments['evict']}")
+    if memory.model.trust != Slots.model_fields["trust"].default:
+        others.append(f"trust={memory.model.trust:g}")
+    name = counted(memory.model.capacity, "slot")
+    return f"{name} ({', '.join(others)})" if others else name

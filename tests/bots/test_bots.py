@@ -70,7 +70,7 @@ def test_each_seat_has_its_own_copy_of_a_bot(name):
     [
         (SOURCE, "bot.py:Nht", "Did you mean 'Nth'"),
         (SOURCE, "bot.py:Nth(indx=1)", "Did you mean 'index'"),
-        (SOURCE, "bot.py", "name the class"),
+        ("x = 1", "bot.py", "has no bot"),
         (SOURCE, "lost.py:Nth", "no file"),
         ("class Nth: pass", "bot.py:Nth", r"act\(view, rng\)"),
         ("class Nth(", "bot.py:Nth", "SyntaxError"),
