@@ -92,7 +92,7 @@ def test_the_memory_is_stored_shown_and_needed_to_resume(tmp_path):
         return hatsim.tournament("not_a_hat", bots, against="bluffer", memory=memory, games=8, out=tmp_path)
 
     play(TWO)
-    results = hatsim.load(tmp_path)
+    results = hatsim.Results.load(tmp_path)
     expected = {"bluffer": "2 slots", "random": "2 slots, sealed", "bluffer (opponent)": "3 slots"}
     assert results.summary["memories"] == expected
     assert "2 slots, sealed" in str(results)
@@ -102,7 +102,7 @@ def test_the_memory_is_stored_shown_and_needed_to_resume(tmp_path):
         play(None)
     del results.summary["memories"]
     (tmp_path / "summary.json").write_text(json.dumps(results.summary))
-    assert hatsim.load(tmp_path).memory_of("random") == "not recorded"
+    assert hatsim.Results.load(tmp_path).memory_of("random") == "not recorded"
 
 
 def test_a_study_can_vary_the_memory_of_all():
