@@ -44,12 +44,29 @@ class Bars:
     title: str
     axis: str
     series: Mapping[str, str]
+    note: str = ""
+    """What a reader must know to read it rightly. It is written under the plot."""
+    absent: str = ""
+    """If given, bots with nothing to show get no row. They are named under the plot, after these words."""
+
+
+Figures = Mapping[str, Mapping[str, Any] | None]
+"""One bot's estimates, by their metrics' names."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Breakdown(Bars):
+    """Bars of a share, which is the first of `series`, and of those of its parts that a bot has."""
+
+    frequencies: Callable[[Figures], Mapping[str, str]]
+    """For one bot, how common the cases behind each bar are, in words, by metric. No other bar is drawn."""
 
 
 @dataclass(frozen=True)
 class Matrix:
     title: str
     pairing: str
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -88,8 +105,10 @@ class Statistics:
     """Whether a low score is good. Used to rank the sides that did not win."""
     adds_team_scores: bool = False
     """Whether a team's points are the sum of its seats' scores. Otherwise each seat's score is its team's."""
-    why_capped: str = "nobody reached the end in time"
+    why_capped: str = "nobody reached the end in time. Raise the game's limit on its length"
     """For the warning that most games were capped."""
+    fewer_ties: str = "try longer games"
+    """For the warning that most games were ties."""
     claims: Callable[[dict[str, Any]], Iterable[dict[str, Any]]] | None = None
     """A row for each claim in a record, if the game has claims."""
     score_limits: tuple[float, float] = (-math.inf, math.inf)

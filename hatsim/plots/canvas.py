@@ -15,6 +15,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from hatsim.util.files import atomically
 
@@ -24,11 +25,14 @@ INK = "#222222"
 INTERVALS = "95% intervals over deals"
 DPI = 120
 MAX_INCHES = 40
+NOTE_ID = "hatsim-note"
+"""The `gid` of the paragraphs under a plot."""
 
 # These distances are in inches.
 _EDGE = 0.1  # from the figure's edge to its contents
 _TICKS = 0.1  # from an axis to its tick labels
 _PAD = 0.06  # before an axis's label or a title
+NOTE_PAD = 0.08  # before a paragraph under a plot
 
 _SAVING: dict[str, dict[str, Any]] = {
     "png": {"dpi": DPI, "pil_kwargs": {"compress_level": 3}},
@@ -61,12 +65,16 @@ def new_figure(width: float, height: float) -> Figure:
 
 def width_of(artist: Artist) -> float:
     """Returns the width in inches."""
-    return artist.get_window_extent().width / DPI
+    return artist.get_window_extent().width / artist.figure.dpi
 
 
 def height_of(artist: Artist) -> float:
     """Returns the height in inches."""
-    return artist.get_window_extent().height / DPI
+    return artist.get_window_extent().height / artist.figure.dpi
+
+
+def notes_of(ax: Axes) -> list[Text]:
+    return [text for text in ax.texts if text.get_gid() == NOTE_ID]
 
 
 def _widest(artists: Iterable[Artist]) -> float:
@@ -78,11 +86,18 @@ def _tallest(artists: Iterable[Artist]) -> float:
 
 
 def place(
-    figure: Figure, axes: Sequence[Axes], columns: int = 1, above: float = 0, right: float = 0, gap: float = 0
+    figure: Figure,
+    axes: Sequence[Axes],
+    columns: int = 1,
+    above: float = 0,
+    right: float = 0,
+    gap: float = 0,
+    foot: float = 0,
 ) -> None:
     """Gives a grid of similar Axes room for their labels.
 
     `above`, `right` and `gap` are further inches above the grid, to its right and between its columns.
+    The figure grows by `foot` inches at the bottom, and by the height of any notes.
     """
     first = axes[0]
     last = axes[-1]
@@ -96,20 +111,23 @@ def place(
     y_label_width = width_of(first.yaxis.label) + _PAD if first.get_ylabel() else 0
     title_height = _tallest(ax.title for ax in axes if ax.get_title()) + _PAD
 
+    foot += sum(height_of(note) + NOTE_PAD for note in notes_of(last))
+    figure.set_figheight(figure.get_figheight() + foot)
+
     # Work out the margins, and the gaps between the Axes.
     left = _EDGE + y_ticks_width + y_label_width
     if x_ticks and x_ticks[0].get_rotation():
         left = max(left, _widest(x_ticks) + _EDGE)
     right += 2 * _EDGE
     top = _EDGE + above + title_height
-    below = x_ticks_height + x_label_height
+    below = x_ticks_height + x_label_height + foot
     gap += 2 * _EDGE
     row_gap = x_ticks_height + title_height + 2 * _EDGE
 
     # The figure grows where long labels would squeeze the Axes, or a centred line would overhang.
     width = max((figure.get_figwidth() - left - right - gap * (columns - 1)) / columns, 2.0)
     height = max((figure.get_figheight() - top - below - _EDGE - row_gap * (rows - 1)) / rows, 1.0)
-    overhang = (_widest([first.title, last.xaxis.label]) - width) / 2 + _EDGE
+    overhang = (_widest([first.title, last.xaxis.label, *notes_of(last)]) - width) / 2 + _EDGE
     left = max(left, overhang)
     right = max(right, overhang)
     full_width = left + columns * width + gap * (columns - 1) + right

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from hatsim.plots.canvas import height_of, new_figure, numbers_of, place
 from hatsim.plots.labels import as_text, wrapped
-from hatsim.plots.panels import MAX_PANELS, Panel, labels_of, title_panel
+from hatsim.plots.notes import WARNING_COLOUR
+from hatsim.plots.panels import Panel, labels_of, on_page, title_panel, warn_of_doubts
 
 # A larger map shows only colours.
 MAX_NUMBERED_BOTS = 12
@@ -52,15 +54,17 @@ def heat_panels(
     same_scale: bool = True,
     is_narrow: bool = False,
     across: str = "",
+    page: int | None = None,
+    warning: str = "",
 ) -> Figure:
     """Draws a map for each panel, with a row for each value and a column for each series.
 
     `across` says what the series are. A narrow figure has one column of maps, for phones.
+    Every page has the colour scale of all the panels.
     """
     labels = labels_of(panels)
-    if len(panels) > MAX_PANELS:
-        title += f", first {MAX_PANELS} of {len(panels):,} panels"
-        panels = panels[:MAX_PANELS]
+    all_numbers = np.array([_numbers_of_panel(panel, labels, len(values)) for panel in panels])
+    panels = on_page(panels, page)
     is_numbered = len(values) <= _MAX_NUMBERED_ROWS and len(labels) <= _MAX_NUMBERED_COLUMNS
     if is_numbered:
         map_width = max(2.2, 0.95 * len(labels))
@@ -77,8 +81,8 @@ def heat_panels(
     )
     axes = [figure.add_subplot(rows, columns, number + 1) for number in range(len(panels))]
 
-    all_numbers = np.array([_numbers_of_panel(panel, labels, len(values)) for panel in panels])
-    for number, (ax, panel, numbers) in enumerate(zip(axes, panels, all_numbers, strict=True)):
+    for number, (ax, panel) in enumerate(zip(axes, panels, strict=True)):
+        numbers = _numbers_of_panel(panel, labels, len(values))
         least, most = _colour_range(all_numbers if same_scale else numbers)
         _draw_colours(ax, numbers[0], least, most)
         if is_numbered:
@@ -86,6 +90,7 @@ def heat_panels(
         else:
             ticks = PercentFormatter(1) if panel.is_share else None
             figure.colorbar(ax.images[0], cax=ax.inset_axes((1.02, 0, 0.04, 1)), format=ticks)
+        _outline_doubts(ax, panel, labels)
         _name_rows_and_columns(ax, values, labels, is_numbered)
         title_panel(ax, panel)
         is_leftmost = number % columns == 0
@@ -96,12 +101,21 @@ def heat_panels(
         if is_lowest:
             ax.set_xlabel(wrapped(across, 28))
 
-    heading = figure.suptitle(wrapped(title, int(figure.get_figwidth() * 11)), fontsize=10)
+    heading = figure.suptitle(
+        "\n".join(as_text(title.split("\n"), int(figure.get_figwidth() * 11))), fontsize=10
+    )
     above = height_of(heading) + 0.1
     figure.set_figheight(figure.get_figheight() + above)
-    place(figure, axes, columns, above, right=bar_width, gap=bar_width)
+    foot = warn_of_doubts(figure, panels, f"Warning, where outlined: {warning}")
+    place(figure, axes, columns, above, right=bar_width, gap=bar_width, foot=foot)
     heading.set_y(1 - 0.08 / figure.get_figheight())
     return figure
+
+
+def _outline_doubts(ax: Axes, panel: Panel, labels: Sequence[str]) -> None:
+    for label, row in panel.doubtful:
+        corner = (labels.index(label) - 0.47, row - 0.45)
+        ax.add_patch(Rectangle(corner, 0.94, 0.9, fill=False, edgecolor=WARNING_COLOUR, linewidth=2))
 
 
 def _columns(maps: int, map_width: float) -> int:

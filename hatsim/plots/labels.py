@@ -13,9 +13,9 @@ def as_text(labels: Sequence[str], width: int) -> list[str]:
     return [wrapped(label, width) for label in labels]
 
 
-def wrapped(label: str, width: int) -> str:
+def wrapped(label: str, width: int, max_lines: int = 4) -> str:
     """Wraps a label at `width` characters, and escapes the dollar signs that would start a formula."""
-    lines = textwrap.wrap(_drawable(label), width, max_lines=4, placeholder="...")
+    lines = textwrap.wrap(_drawable(label), width, max_lines=max_lines, placeholder="...")
     return "\n".join(lines).replace("$", r"\$")
 
 

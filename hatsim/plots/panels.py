@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,10 +12,21 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 
-from hatsim.plots.canvas import COLOURS, INK, Estimates, height_of, new_figure, numbers_of, percent, place
+from hatsim.plots.canvas import (
+    COLOURS,
+    INK,
+    NOTE_PAD,
+    Estimates,
+    height_of,
+    new_figure,
+    numbers_of,
+    percent,
+    place,
+)
 from hatsim.plots.labels import as_text, wrapped
+from hatsim.plots.notes import WARNING_COLOUR, write_figures_warning
 
-MAX_PANELS = 24
+PANELS_PER_PAGE = 24
 _MARKERS = "os^DvPX"
 """There is one more than there are colours, so that 42 bots all differ."""
 _WIDTH_BY_COLUMNS = {1: 6.0, 2: 6.4, 3: 9.0}
@@ -33,6 +44,8 @@ class Panel(NamedTuple):
     series: Mapping[str, Estimates]
     """By label, an estimate for each value of the axis."""
     is_share: bool
+    doubtful: Collection[tuple[str, int]] = ()
+    """The estimates that the figure's warning is about, each as its label and its place on the axis."""
 
 
 Curves = Mapping[str, tuple[Sequence[int], Estimates]]
@@ -53,6 +66,20 @@ def labels_of(panels: Sequence[Panel]) -> list[str]:
     return list(dict.fromkeys(labels))
 
 
+def on_page(panels: Sequence[Panel], page: int | None) -> Sequence[Panel]:
+    """Returns the panels of a page, counted from zero, or with no page all of them."""
+    if page is None:
+        return panels
+    return panels[page * PANELS_PER_PAGE : (page + 1) * PANELS_PER_PAGE]
+
+
+def warn_of_doubts(figure: Figure, panels: Sequence[Panel], warning: str) -> float:
+    """Writes the warning if one of these panels has a doubtful estimate, and returns the inches it takes."""
+    if not any(panel.doubtful for panel in panels):
+        return 0
+    return height_of(write_figures_warning(figure, warning)) + NOTE_PAD
+
+
 def title_panel(ax: Axes, panel: Panel) -> None:
     ax.set_title("\n".join(as_text(panel.title, 28)), fontsize=10, y=1)
 
@@ -64,12 +91,16 @@ def line_panels(
     panels: Sequence[Panel],
     same_scale: bool = True,
     is_narrow: bool = False,
+    page: int | None = None,
+    warning: str = "",
 ) -> Figure:
-    """Draws a line for each series. Only numbers are joined. A narrow figure has one column, for phones."""
+    """Draws a line for each series. Only numbers are joined. A narrow figure has one column, for phones.
+
+    Every page has the scale and the colours of all the panels.
+    """
     labels = labels_of(panels)
-    if len(panels) > MAX_PANELS:
-        title += f", first {MAX_PANELS} of {len(panels):,} panels"
-        panels = panels[:MAX_PANELS]
+    extremes = _extremes(panels)
+    panels = on_page(panels, page)
     count = max(1, len(panels))
     columns = 1 if is_narrow else _columns(count)
     rows = math.ceil(count / columns)
@@ -82,7 +113,11 @@ def line_panels(
     is_joined = not any(isinstance(value, str) for value in values)
     for ax, panel in zip(axes, panels, strict=False):
         _lines(ax, panel, labels, positions, is_joined)
+        _shade_doubts(ax, panel, positions)
         title_panel(ax, panel)
+    if same_scale:
+        axes[0].update_datalim([(positions[0], extreme) for extreme in extremes])
+        axes[0].autoscale_view()
 
     lowest = min(ax.get_ylim()[0] for ax in axes)
     highest = max(ax.get_ylim()[1] for ax in axes)
@@ -95,8 +130,28 @@ def line_panels(
         ax.tick_params(labelleft=is_leftmost or not same_scale, labelsize=9)
         if is_lowest:
             ax.set_xlabel(wrapped(axis, 28))
-    frame(figure, axes, columns, title, labels, gap=0 if same_scale else 0.45)
+    foot = warn_of_doubts(figure, panels, f"Warning, where shaded: {warning}")
+    frame(figure, axes, columns, title, labels, gap=0 if same_scale else 0.45, foot=foot)
     return figure
+
+
+def _extremes(panels: Sequence[Panel]) -> list[float]:
+    """Returns the least and the most that any interval reaches, or nothing if there is no estimate."""
+    estimates: list[Mapping[str, Any] | None] = []
+    for panel in panels:
+        for series in panel.series.values():
+            estimates += series
+    numbers = numbers_of(estimates)
+    known = numbers[np.isfinite(numbers)]
+    return [known.min(), known.max()] if len(known) else []
+
+
+def _shade_doubts(ax: Axes, panel: Panel, positions: Sequence[float]) -> None:
+    gaps = np.diff(sorted(positions))
+    half_width = 0.3 * (gaps.min() if len(gaps) else 1)
+    for place_on_axis in sorted({place_on_axis for _, place_on_axis in panel.doubtful}):
+        x = positions[place_on_axis]
+        ax.axvspan(x - half_width, x + half_width, color=WARNING_COLOUR, alpha=0.1, linewidth=0)
 
 
 def draw_share_lines(ax: Axes, ticks: Sequence[str], series: Mapping[str, Estimates]) -> None:
@@ -226,7 +281,13 @@ def _tick_label(name: str) -> str:
 
 
 def frame(
-    figure: Figure, axes: Sequence[Axes], columns: int, title: str, labels: Sequence[str], gap: float = 0
+    figure: Figure,
+    axes: Sequence[Axes],
+    columns: int,
+    title: str,
+    labels: Sequence[str],
+    gap: float = 0,
+    foot: float = 0,
 ) -> None:
     """Adds the title and the legend above the panels."""
     names = as_text(labels, 28)
@@ -244,9 +305,10 @@ def frame(
     )
     for text, name in zip(legend.get_texts(), names, strict=True):
         text.set_text(name)
-    above = 0.35 + height_of(legend)
+    further_lines = 0.19 * title.count("\n")
+    above = 0.35 + further_lines + height_of(legend)
     figure.set_figheight(figure.get_figheight() + above)
-    place(figure, axes, columns, above, gap=gap)
+    place(figure, axes, columns, above, gap=gap, foot=foot)
     fontsize = 11 if figure.get_figwidth() > 5 else 9
     figure.suptitle(title, fontsize=fontsize, y=1 - 0.08 / figure.get_figheight())
-    legend.set_bbox_to_anchor((0.5, 1 - 0.33 / figure.get_figheight()))
+    legend.set_bbox_to_anchor((0.5, 1 - (0.33 + further_lines) / figure.get_figheight()))

@@ -1,14 +1,30 @@
 """Estimates in labelled rows, as bars or as dots, each with its interval."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.container import BarContainer
+from matplotlib.text import Text
 
 from hatsim.plots.canvas import COLOURS, INK, Estimates, numbers_of, percent
 
-_WIDEST_SHARE = 0.9
-"""A share with a wider interval gets no bar: one or two trials would draw the longest and say the least."""
+_WIDEST_SHARE = 0.7
+"""A share with a wider interval gets a hollow bar: a few trials draw the longest and say the least."""
+_TOTAL_COLOUR = "#999999"
+_GAP = 0.5
+"""Between one bot's rows and the next one's, in rows."""
+
+
+class Part(NamedTuple):
+    """One row of a breakdown."""
+
+    label: str
+    series: int
+    """Its place among the plot's series, of which the first is the total."""
+    estimate: Mapping[str, Any]
+    frequency: str
 
 
 def draw_bars(ax: Axes, labels: Sequence[str], series: Mapping[str, Estimates], is_share: bool) -> None:
@@ -18,20 +34,67 @@ def draw_bars(ax: Axes, labels: Sequence[str], series: Mapping[str, Estimates], 
     for number, (title, estimates) in enumerate(series.items()):
         offset = (number - (len(series) - 1) / 2) * height
         rows = np.arange(len(labels)) + offset
-        values, lows, highs = numbers_of(estimates)
-        has_too_few = is_share & ~np.isnan(values) & ~(highs - lows < _WIDEST_SHARE)
-        values[has_too_few] = np.nan
-
-        colour = COLOURS[number % len(COLOURS)]
-        ax.barh(rows, np.nan_to_num(values), height * 0.9, color=colour, label=title)
-        # The interval lies low in the bar, to leave room for the number at the bar's end.
-        errors = np.abs([values - lows, highs - values])
-        ax.errorbar(values, rows + 0.28 * height, xerr=errors, fmt="none", ecolor=INK, capsize=2, linewidth=1)
-        for row, value, too_few in zip(rows, values, has_too_few, strict=True):
-            text = "too few" if too_few else _number(value, is_share)
-            _write_at_bars_end(ax, text, np.nan_to_num(value), row - 0.14 * height, fontsize)
+        bars = _draw_series(ax, rows, estimates, height, COLOURS[number % len(COLOURS)], is_share, fontsize)
+        bars.set_label(title)
     _name_rows(ax, labels)
     _scale_bars(ax, is_share)
+
+
+def draw_breakdown(ax: Axes, groups: Sequence[Sequence[Part]]) -> None:
+    """Draws each group's total and then its parts, each in a row with its frequency to the right."""
+    parts = []
+    rows = []
+    top = 0.0
+    for group in groups:
+        for part in group:
+            height = max(1, 0.75 * (part.label.count("\n") + 1))
+            parts.append(part)
+            rows.append(top + height / 2)
+            top += height
+        top += _GAP
+
+    for series in sorted({part.series for part in parts}):
+        chosen = [number for number, part in enumerate(parts) if part.series == series]
+        estimates = [parts[number].estimate for number in chosen]
+        colour = COLOURS[(series - 1) % len(COLOURS)] if series else _TOTAL_COLOUR
+        _draw_series(ax, np.array(rows)[chosen], estimates, 0.95, colour, is_share=True, fontsize=8)
+
+    ax.set_yticks(rows, [part.label for part in parts], fontsize=9)
+    for part, row, tick_label in zip(parts, rows, ax.get_yticklabels(), strict=True):
+        if part.series == 0:
+            tick_label.set_fontweight("bold")
+        _write_in_right_margin(ax, part.frequency, row)
+    if parts:
+        _write_in_right_margin(ax, "How common", -_GAP).set_fontweight("bold")
+    ax.tick_params(axis="y", length=0)
+    ax.set_ylim(max(top, 1), -1)
+    ax.spines[["top", "right"]].set_visible(False)
+    _scale_bars(ax, is_share=True)
+
+
+def _write_in_right_margin(ax: Axes, text: str, row: float) -> Text:
+    place = ax.get_yaxis_transform()
+    return ax.annotate(
+        text, (1, row), (4, 0), xycoords=place, textcoords="offset points", va="center", fontsize=8
+    )
+
+
+def _draw_series(
+    ax: Axes, rows: Any, estimates: Estimates, height: float, colour: str, is_share: bool, fontsize: int
+) -> BarContainer:
+    values, lows, highs = numbers_of(estimates)
+    has_too_few = is_share & ~np.isnan(values) & ~(highs - lows < _WIDEST_SHARE)
+    bars = ax.barh(rows, np.nan_to_num(values), height * 0.9, color=colour)
+    # The interval lies low in the bar, to leave room for the number at the bar's end.
+    errors = np.abs([values - lows, highs - values])
+    ax.errorbar(values, rows + 0.28 * height, xerr=errors, fmt="none", ecolor=INK, capsize=2, linewidth=1)
+    for bar, row, value, too_few in zip(bars, rows, values, has_too_few, strict=True):
+        text = _number(value, is_share)
+        if too_few:
+            bar.set(facecolor="white", edgecolor=colour, linestyle=":")
+            text = f"{value:.0%}?"
+        _write_at_bars_end(ax, text, np.nan_to_num(value), row - 0.14 * height, fontsize)
+    return bars
 
 
 def _number(value: float, is_share: bool) -> str:
@@ -98,5 +161,5 @@ def draw_dots(ax: Axes, labels: Sequence[str], estimates: Estimates) -> None:
 
 def _name_rows(ax: Axes, labels: Sequence[str]) -> None:
     ax.set_yticks(range(len(labels)), labels)
-    ax.set_ylim(len(labels) - 0.5, -0.6)
+    ax.set_ylim(max(1, len(labels)) - 0.5, -0.6)
     ax.spines[["top", "right"]].set_visible(False)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from hatsim.compiled.jit import Array
+from hatsim.util.shares import rough_share
 
 NOTABLE = 0.01
 """The share of a bot's games that must be capped for a warning. Fewer are only counted."""
@@ -45,11 +46,8 @@ def is_notable(counts: Counts) -> bool:
 
 
 def capped_share(counts: Counts) -> str:
-    """Words the share of capped games. It says 0% only of none, and 100% only of all."""
-    share = counts["capped"] / max(1, counts["games"])
-    if 0 < share < 0.01:
-        return "<1%"
-    return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+    """Words the share of capped games."""
+    return rough_share(counts["capped"] / max(1, counts["games"]))
 
 
 def capped_warnings(by_bot: Mapping[str, Counts], why: str = "") -> list[str]:

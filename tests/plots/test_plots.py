@@ -5,11 +5,12 @@ from matplotlib.figure import Figure
 from support import every_game
 
 import hatsim
+from hatsim.plots.canvas import notes_of
 
 
 @pytest.fixture(scope="module")
 def results():
-    return hatsim.tournament(games=200)
+    return hatsim.tournament(bots=["random", "perfect", "bluffer", "counter"], games=200)
 
 
 def drawn(plot, results):
@@ -33,18 +34,15 @@ def test_each_plot_draws_on_the_axes_given_with_labels(name):
     assert not pyplot.get_fignums()
 
 
-@pytest.mark.parametrize(("plot", "figure"), [("win_rates", "win_rate"), ("bluff_success", "bluff_success")])
 @pytest.mark.lowest
-def test_bars_show_the_figures_and_their_intervals(results, plot, figure):
-    ax = drawn(getattr(hatsim.plots, plot), results)
+def test_bars_show_the_figures_and_their_intervals(results):
+    ax = drawn(hatsim.plots.win_rates, results)
     bars, errors = containers(ax, BarContainer)[0], containers(ax, ErrorbarContainer)[0]
     labels = [label.get_text() for label in ax.get_yticklabels()]
     assert sorted(labels) == ["bluffer", "counter", "perfect", "random"]
     for label, bar, line in zip(labels, bars, errors.lines[2][0].get_segments(), strict=True):
-        if expected := results.summary["bots"][label][figure]:
-            assert [bar.get_width(), *line[:, 0]] == pytest.approx(list(expected.values()))
-        else:
-            assert (bar.get_width(), len(line)) == (0, 0)
+        expected = results.summary["bots"][label]["win_rate"]
+        assert [bar.get_width(), *line[:, 0]] == pytest.approx(list(expected.values()))
 
 
 def test_the_matrix_has_bluffers_in_rows_and_callers_in_columns(results):
@@ -75,7 +73,7 @@ def test_game_length_starts_at_zero_or_later(results, lengths, monkeypatch):
 def test_a_label_sits_at_its_value(results):
     ax = drawn(hatsim.plots.win_rates, results)
     rates = [results.rows.filter(bot=label)["win"].mean() for label in results.ranking]
-    assert [text.xy[0] for text in ax.texts] == pytest.approx(rates)
+    assert [text.xy[0] for text in ax.texts if text not in notes_of(ax)] == pytest.approx(rates)
 
 
 def test_any_label_can_be_printed_and_drawn(tmp_path):
@@ -116,7 +114,7 @@ def test_an_unbounded_rating_ends_in_an_arrow():
     assert (marks[">"], marks["<"]) == ([[390, 0]], [[-390, 2]])
     lines = [line[:, 0].tolist() for line in ax.collections[0].get_segments()]
     assert lines == [[100, 390], [-50, 50], [-390, -100]]
-    assert ax.texts[-1].get_text() == "no data"
+    assert ax.texts[3].get_text() == "no data"
 
 
 @pytest.mark.parametrize(

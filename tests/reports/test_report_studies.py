@@ -7,8 +7,9 @@ from report_support import LABELS, page_in
 
 import hatsim
 from hatsim import StudyResults
-from hatsim.plots.panels import MAX_PANELS
+from hatsim.plots.panels import PANELS_PER_PAGE
 from hatsim.reports import export_figures, export_tables, study_figure, write_report
+from hatsim.studies.report.pictures import pictures_of
 
 
 @pytest.fixture(scope="module")
@@ -81,10 +82,41 @@ def test_two_axes_of_categories_give_a_map_for_each_bot(results):
     assert [label.get_text() for label in figure.axes[0].get_yticklabels()] == ["step-1", "step-2", "step-3"]
 
 
-def test_too_many_panels_are_cut_and_the_title_says_so(results):
-    figure = study_figure(regridded(results, x=[1], y=list(range(MAX_PANELS + 1))), "win_rate")
-    assert len(figure.axes) == MAX_PANELS
-    assert f"first {MAX_PANELS} of {MAX_PANELS + 1} panels" in figure.get_suptitle()
+def test_no_panel_is_dropped_and_those_with_clear_steps_come_first(results):
+    count = PANELS_PER_PAGE + 2
+    study = regridded(results, x=[1, 2], y=list(range(count)))
+    clear = {"bot": "me", "value": 0.2, "low": 0.1, "high": 0.3, "p": 0.001}
+    study.summary["steps"] = [
+        clear | {"axis": "y", "from": 5, "to": 6},
+        clear | {"axis": "x", "from": count - 1, "to": 2 * count - 1},
+        clear | {"axis": "x", "from": 9, "to": count + 9, "low": -0.1},
+    ]
+    order = [count - 1, 5, 6, *(y for y in range(count - 1) if y not in (5, 6))]
+    titles = [f"y = {y}" for y in order]
+    assert [ax.get_title() for ax in study_figure(study, "win_rate").axes] == titles
+    pictures = pictures_of(study)[:2]
+    assert [picture.name for picture in pictures] == ["win_rate", "win_rate-2"]
+    first, second = (picture.draw() for picture in pictures)
+    assert [ax.get_title() for ax in first.axes + second.axes] == titles
+    assert "Page 2 of 2" in second.get_suptitle()
+    assert first.axes[0].get_ylim() == second.axes[0].get_ylim()
+
+
+@pytest.mark.parametrize(("values", "mark"), [([1, 2, 3], "shaded"), (["a", "b", "c"], "outlined")])
+def test_cells_of_mostly_tied_or_capped_games_are_marked(results, values, mark):
+    study = regridded(results, x=values)
+    for number, counts in enumerate([{"tied": 24}, {"tied": 25}, {"tied": 0, "capped": 25}]):
+        study.cells[number] = copy.copy(study.cells[number])
+        study.cells[number].summary = study.cells[number].summary | counts
+    figure = study_figure(study, "win_rate")
+    (ax,) = figure.axes
+    marks = [patch.get_window_extent().transformed(ax.transData.inverted()) for patch in ax.patches]
+    if mark == "shaded":
+        assert [round(box.intervalx.mean()) for box in marks] == [2, 3]
+    else:
+        assert {round(box.intervaly.mean()) for box in marks} == {1, 2}
+    words = " ".join(text.get_text() for text in figure.texts).replace("\n", " ")
+    assert f"where {mark}: most games were ties or capped" in words
 
 
 def test_an_unknown_figure(results):

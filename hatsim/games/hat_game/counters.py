@@ -157,4 +157,5 @@ def statistics(options: Options) -> Statistics:
         headline=headline,
         score_limits=(lowest_score, highest_score),
         meanings=meanings,
+        why_capped="the hat was not emptied within max_turns. Raise that option, or leave out weak bots",
     )

@@ -27,6 +27,14 @@ _MEANINGS = {
     "optional_actions": "Redraws made, or swaps asked for, in a game.",
     "feints": "Moves in a game that the bot declared to be meant to mislead.",
 }
+_FEINTS = Bars(
+    "Feints",
+    "Feints in a game",
+    {"Feints": "feints"},
+    note="A bluff in Hats is a feint: a move that its bot declared to be meant to mislead. Nobody accepts or "
+    "refuses one, so it has no success rate. To see whether feints pay, compare win rates.",
+    absent="Declared no feint",
+)
 
 
 @kernel
@@ -73,6 +81,7 @@ def statistics(options: Options) -> Statistics:
         plots={
             "score_by_category": Bars("Score by category", "Mean points", by_category),
             "cookie_rate": Bars("Cookie rate", "Games with the cookie", {"Cookie rate": "cookie_rate"}),
+            "bluff_success": _FEINTS,
         },
         headline={
             "Score": "mean_score",

@@ -53,7 +53,7 @@ DEFINITION = GameDefinition(
     terms=terms.TERMS,
     highlights=highlights.HIGHLIGHTS,
     training=TRAINING,
-    default_bots=("random", "greedy", "perfect", "bluffer"),
+    default_bots=("random", "greedy", "bluffer"),  # `perfect` is level with `bluffer`
     default_games=2000,
     default_opponent="bluffer",
     adviser="ismcts(simulations=20000)",

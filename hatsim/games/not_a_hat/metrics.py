@@ -4,11 +4,12 @@ from itertools import product
 from math import inf
 
 from hatsim.compiled.jit import Array
-from hatsim.engine.metrics import NOT_NEGATIVE, Bars, Lines, Matrix, Pairing, Ratio, Statistics, Table
+from hatsim.engine.metrics import NOT_NEGATIVE, Lines, Pairing, Ratio, Statistics, Table
 from hatsim.engine.probing import DELAYS
+from hatsim.games.not_a_hat.bluff_plots import BLUFF_PLOTS
 from hatsim.games.not_a_hat.claims import claim_rows
 from hatsim.games.not_a_hat.counters import CAUSES, COUNTS, DELAY_SUFFIXES, RARE_COLUMNS
-from hatsim.games.not_a_hat.options import Options
+from hatsim.games.not_a_hat.options import MAX_ROUNDS, Options
 from hatsim.games.not_a_hat.state import DIRECTIONS, TONES
 
 _CLAIMS = tuple(f"claims_{tone}" for tone in TONES)
@@ -170,21 +171,13 @@ def statistics(options: Options) -> Statistics:
         (offset, Ratio((f"false_sent_accepted_{name}",), (f"false_sent_{name}",)))
         for offset, name in zip((1, -1), DIRECTIONS, strict=True)
     )
-    all_false = {"All false claims": "bluff_success"}
-    by_cause = all_false | {
-        "Guesses": "bluff_success_forced_guess",
-        "Deliberate lies": "bluff_success_deliberate_lie",
-    }
-    by_tone = all_false | {f"Said in a {tone} tone": f"bluff_success_{tone}" for tone in TONES}
-    axis = "False claims accepted / false claims"
+    more_rounds = min(4 * options.deals, MAX_ROUNDS)
     return Statistics(
         columns=_columns,
         metrics=metrics,
         pairings={"bluff_success": Pairing("Bluffer", "Caller", to_neighbours)},
         plots={
-            "bluff_success": Bars("Bluff success", axis, by_cause),
-            "bluff_success_by_tone": Bars("Bluff success by tone", axis, by_tone),
-            "bluffer_against_caller": Matrix("Bluff success: bluffer against caller", "bluff_success"),
+            **BLUFF_PLOTS,
             "recall_by_delay": Lines(
                 "Recall by delay", "Delay, in decisions", "Probes answered rightly", _RECALL_BY_DELAY
             ),
@@ -201,6 +194,7 @@ def statistics(options: Options) -> Statistics:
         lower_is_better=True,
         why_capped="these bots so seldom forget a card that nobody takes enough penalties before max_passes. "
         "The option length ends a round properly after that many passes",
+        fewer_ties=f"try longer games, as with rounds={more_rounds}",
         claims=claim_rows,
         score_limits=(-inf, inf) if options.stakes else penalties,
         most_moves=2 * options.most_passes * options.deals,

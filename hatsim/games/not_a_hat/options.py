@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from hatsim.engine.options import EncodingOptions, GameOptions
 
 DEFAULT_CAP = 1000
+MAX_ROUNDS = 100
 MAX_PASSES = 30_000
 
 
@@ -20,7 +21,7 @@ class Options(GameOptions):
     first: int = Field(0, ge=0, le=7, description="the seat that starts")
     hand: int = Field(1, ge=1, le=2, description="cards in a column; 2 with two players")
     arrows: Literal["mixed", "black", "white"] = "mixed"
-    rounds: Annotated[int, Field(ge=1, le=100)] | Literal["match"] = 1
+    rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | Literal["match"] = 1
     passes: Literal["drawn", "oldest"] = "drawn"
     penalties: int = Field(3, ge=1, le=53, description="penalty cards that end a round")
     items: int = Field(110, ge=4, le=110, description="objects in the deck")

@@ -55,7 +55,8 @@ def _describe(results: Results, name: str) -> str:
 def _describe_bars(results: Results, bars: Bars) -> str:
     first_series, metric = next(iter(bars.series.items()))
     values = _listed(_by_bot(results, metric), style_of(results.game.metrics[metric].is_share))
-    return f"Bar chart: {bars.title}. {first_series}: {values}. The rest is under All figures."
+    description = f"Bar chart: {bars.title}. {first_series}: {values}. The rest is under All figures."
+    return f"{description} {bars.note}".strip()
 
 
 def _describe_matrix(results: Results, matrix: Matrix) -> str:
