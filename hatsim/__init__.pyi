@@ -1,4 +1,5 @@
 from . import plots, prose, sdk
+from .api.competition import competition
 from .api.dry_run import dry_run
 from .api.evaluate import evaluate
 from .api.policy_bot import policy_bot
@@ -8,6 +9,7 @@ from .api.tournament import tournament
 from .bots.protocol import Bot
 from .bots.registry import make_bot
 from .checks import check_bot, check_game
+from .competitions.results import CompetitionResults
 from .core.game import Game
 from .core.records import read_records
 from .engine.decision import Decision
@@ -40,6 +42,7 @@ __all__ = [
     "Bot",
     "BotError",
     "CheckError",
+    "CompetitionResults",
     "Decision",
     "Game",
     "HatsimError",
@@ -58,6 +61,7 @@ __all__ = [
     "batch_env",
     "check_bot",
     "check_game",
+    "competition",
     "dry_run",
     "env",
     "evaluate",

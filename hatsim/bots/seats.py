@@ -116,7 +116,7 @@ class SetupsByLineUp:
         return np.ndarray(len(setups), self._setup.rules.STATE, states), counts
 
 
-def _copy_of(bot: Any) -> Any:
+def copy_of(bot: Any) -> Any:
     """Skips `deepcopy`, which takes as long as several moves, for a bot with only immutable attributes."""
     bot_class: Any = type(bot)
     if not _is_ordinary(bot_class) or not _IMMUTABLE.issuperset(map(type, bot.__dict__.values())):
@@ -185,7 +185,7 @@ class Seats:
     def _seat(self, seat: int) -> Bot:
         """Before a seat's first move of a game, gives it a fresh bot and its random stream."""
         number = self._line_up[seat]
-        bot: Bot = self._reusable.get((seat, number)) or _copy_of(self.prototypes[number])
+        bot: Bot = self._reusable.get((seat, number)) or copy_of(self.prototypes[number])
         if hasattr(bot, "reset"):
             self._reusable[seat, number] = bot
             bot.reset()

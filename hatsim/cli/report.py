@@ -31,11 +31,16 @@ def report(
     bot: Annotated[
         list[str] | None, typer.Option(metavar="SPEC", help="A bot of your own, to play games again.")
     ] = None,
+    entries: Annotated[
+        Path | None,
+        typer.Option("--bots", metavar="FOLDER", help="A competition's entries, to play games again."),
+    ] = None,
 ) -> None:
     """Rebuild a run's report.html, and export its plots, tables and games.
 
     Records get the statistics of a tournament, in a new folder under runs/.
     """
+    from hatsim.competitions.results import CompetitionResults
     from hatsim.reports import FIGURE_KINDS, TABLE_KINDS, export_figures, export_tables
     from hatsim.runs.folders import REPORT
     from hatsim.runs.kinds import holds_a_run, load_results
@@ -50,6 +55,10 @@ def report(
     if folder.exists() and not holds_a_run(folder):
         folder = _count_records(folder)
     results = load_results(folder)
+    if entries is not None:
+        if not isinstance(results, CompetitionResults):
+            raise InputError(f"--bots names the entries of a competition, and {folder} holds none")
+        results.use_entries(entries, _by_label(bot or [], results))
     written = [folder / REPORT]
     if record or claims or decisions:
         tournament = _as_tournament(results, folder)

@@ -42,7 +42,9 @@ def execute(
     with owning(output.path, marker_of(output.path, run.results_class.FORMAT)):
         run = resumed(run, output.path)
         with progress_bar(run.size, progress, run.activity) as bar:
-            place = Workplace(output.path, workers, bar.advance, bar.say, is_part=False, output=output)
+            place = Workplace(
+                output.path, workers, bar.advance, bar.say, is_part=False, output=output, restart=bar.restart
+            )
             try:
                 results = _complete(run, place)
             except BotError as failure:

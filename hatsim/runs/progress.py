@@ -16,6 +16,7 @@ Advance = Callable[[int], None]
 class Bar(NamedTuple):
     advance: Advance
     say: Callable[[str], None]
+    restart: Callable[[int], None]
 
 
 @contextmanager
@@ -31,4 +32,7 @@ def progress_bar(size: int, is_shown: bool, title: str = "Playing") -> Iterator[
             if is_shown:
                 progress.console.print(printable(line), markup=False, highlight=False, soft_wrap=True)
 
-        yield Bar(advance, say)
+        def restart(new_size: int) -> None:
+            progress.reset(task, total=new_size)
+
+        yield Bar(advance, say, restart)

@@ -32,6 +32,8 @@ class Workplace:
     is_part: bool
     output: OutputFolder | None = None
     """The folder of the whole run. If it is temporary, it lasts as long as any results that keep it."""
+    restart: Callable[[int], None] = lambda size: None
+    """Empties the progress bar and gives it a new size, for a run that begins again."""
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,8 @@ from hatsim.util.parameters import whole_number
 
 MAX_WORKERS = 1024
 CONNECT_SECONDS = 15
-_ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-_ENVIRONMENT = _ONE_THREAD | {"PYTHONSAFEPATH": "1"}  # or a worker starts with the working folder on its path
+ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+_ENVIRONMENT = ONE_THREAD | {"PYTHONSAFEPATH": "1"}  # or a worker starts with the working folder on its path
 
 
 class Workers(ExitStack):

@@ -20,6 +20,8 @@ from hatsim.util.specs import parse_spec
 
 def fingerprint(bot: Any, arguments: dict[str, Any] | None) -> str:
     """Returns a bot's fingerprint. `arguments` are those of its spec, and None for an instance."""
+    if hasattr(bot, "code_digest"):  # its code is in another process
+        return f"source:{bot.code_digest}:"
     is_instance = arguments is None
     digests = Digests(bot, with_files=not is_instance)
     memory = getattr(bot, "view_memory", None)

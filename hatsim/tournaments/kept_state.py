@@ -127,7 +127,9 @@ class StateCheck:
             "from rng. If its moves cannot repeat, as when it asks a server or watches the clock, give it "
             "the attribute repeatable = False."
         )
-        return KeptStateError(message, record)
+        error = KeptStateError(message, record)
+        error.label = roster.labels[bot]
+        return error
 
 
 def unchecked_warnings(schedule: Schedule, drawing: set[int], maybe_relative: set[int]) -> Iterator[str]:
@@ -153,6 +155,8 @@ def unchecked_warnings(schedule: Schedule, drawing: set[int], maybe_relative: se
 def _answer(prototype: Any, question: Question) -> Any:
     if tables_wanted(prototype):
         (move,) = prototype.act_together([question])
+        if isinstance(move, BotError):
+            raise move
         return move
     bot, view, rng = question
     return bot.act(view, rng)
@@ -167,7 +171,7 @@ def _runs_users_code(bot: Any) -> bool:
     bot = _unwrapped(bot)
     if isinstance(bot, CompiledBot):
         return not runs_compiled(bot)
-    if type(bot).__module__.partition(".")[0] not in OUR_PACKAGES:
+    if type(bot).__module__.partition(".")[0] not in OUR_PACKAGES or hasattr(bot, "code_digest"):
         return True
     memory = getattr(bot, "view_memory", None)
     return bool(memory) and choose_memory(memory).is_python

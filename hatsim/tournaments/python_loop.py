@@ -5,7 +5,7 @@ from typing import Any
 
 from hatsim.bots.global_streams import GlobalStreams
 from hatsim.bots.protocol import tables_wanted
-from hatsim.bots.seats import Seats, SetupsByLineUp
+from hatsim.bots.seats import SetupsByLineUp
 from hatsim.bots.time_limit import TimedSeats
 from hatsim.compiled.jit import Array
 from hatsim.core.session import Session
@@ -27,7 +27,7 @@ class GameRunner:
         self._setups = setups or setups_of(schedule)
         roster = schedule.roster
         if schedule.move_seconds is None:
-            self.seats = Seats(roster.bots, roster.labels)
+            self.seats = schedule.seats(roster.bots, roster.labels)
         else:
             self.seats = TimedSeats(roster.bots, roster.labels, schedule.move_seconds)
         self._games_per_deal = schedule.games_per_deal
@@ -186,4 +186,8 @@ def _ask(bot: Any, runners: Sequence[GameRunner]) -> list[Any]:
             raise ValueError(f"act_together must return a move for each of its {len(questions)} questions")
         return moves
 
-    return list(runners[0].seats.call(runners[0].session, ask, len(questions)))
+    moves = list(runners[0].seats.call(runners[0].session, ask, len(questions)))
+    for runner, move in zip(runners, moves, strict=True):
+        if isinstance(move, BotError):  # in place of a move, it tells at which table the bot failed
+            runner.seats.blame(runner.session, move)
+    return moves

@@ -65,7 +65,7 @@ def schedule_of(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Schedule
         summary["seed"],
         summary["options"],
         opponent=None if opponent is None else given[opponent],
-        memory=_memory_for(summary, bots),
+        memory=memory_for(summary, bots),
     )
     labels = tuple(entered) if opponent is None else (*entered, opponent)
     roster = replace(schedule.roster, labels=labels)
@@ -84,7 +84,7 @@ def schedule_of(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Schedule
     return replace(schedule, deals=summary["planned_games"] // schedule.games_per_deal)
 
 
-def _memory_for(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Any:
+def memory_for(summary: Mapping[str, Any], bots: Mapping[str, Any]) -> Any:
     """Returns the model that all entrants had. One of the user's own must be named again, as a bot must."""
     spec = summary.get("memory")
     if spec is None:

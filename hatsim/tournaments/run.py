@@ -115,7 +115,7 @@ class TournamentRun(Run[Results]):
         return needs_of(self.schedule, folder)
 
     def jobs(self, finished: Finished) -> list[Work]:
-        return [Work(GAMES, self._play)]
+        return [Work(GAMES, self._resume)]
 
     def summary(self, finished: Finished) -> dict[str, Any]:
         tally: Tally = finished[GAMES]
@@ -135,11 +135,15 @@ class TournamentRun(Run[Results]):
         results.unchecked_warnings = tally.unchecked_warnings
         return results
 
-    def _play(self, place: Workplace) -> Tally:
+    def _resume(self, place: Workplace) -> Tally:
         refuse_missing_recall(self.schedule)
         has_description = not is_cut_off(place.folder / RUN, Results.FORMAT)
         stored = stored_description(self, place.folder) if has_description else None
         confirm_rows(place.folder, self.schedule, stored)
+        return self.play(place)
+
+    def play(self, place: Workplace) -> Tally:
+        """Plays the games that a folder lacks. The rows that it has must be of this schedule."""
         tally = Tally(new_accumulator(self.schedule))
         kept = self._recover_chunks(place, tally)
         try:

@@ -13,7 +13,7 @@ import numpy as np
 
 from hatsim.bots.accounts import account_of, left_in
 from hatsim.bots.protocol import tables_wanted
-from hatsim.bots.seats import view_memory_of
+from hatsim.bots.seats import Seats, view_memory_of
 from hatsim.compiled.jit import Array, array_of, entry_point
 from hatsim.compiled.streams import FOR_SEATING, STREAM, Key, derive, shuffle
 from hatsim.engine.setup import Setup
@@ -70,6 +70,8 @@ class Schedule:
     """The rows keep the moves of so many games, from the first."""
     game_costs: tuple[tuple[int, float], ...] = ()
     """The number of each bot with a budget, and the requests to hold back for each game in play."""
+    seats: type[Seats] = Seats
+    """What asks the bots for their moves in the Python loop, unless they are timed."""
 
     def games_covered(self) -> float:
         """Returns how many games may be in play at once, so that the budgets can finish them all."""

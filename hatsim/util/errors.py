@@ -27,6 +27,8 @@ class BotError(HatsimError):
 
     results: Any = None
     """In a tournament, the `Results` of the games that were finished."""
+    label: str | None = None
+    """The bot's label, where a competition needs it to set the bot aside."""
 
     def __init__(self, message: str, record: dict[str, Any] | None = None) -> None:
         super().__init__(message)

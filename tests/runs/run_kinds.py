@@ -62,6 +62,13 @@ KINDS = {
         {"bots": BOTS, "games": 8},
         {"seed": 1, "hand": 2, "bots": ["random"]},
     ),
+    "competition": Kind(
+        "hatsim-competition/1",
+        hatsim.competition,
+        {"folder": Path(__file__).with_name("entries"), "bots": BOTS, "games": 8},
+        {"seed": 1, "hand": 2, "bots": ["random"], "memory": "perfect", "megabytes": 1000},
+        is_slow=True,
+    ),
     "study": Kind(
         "hatsim-study-results/1",
         hatsim.study,

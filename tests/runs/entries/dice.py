@@ -1,0 +1,2 @@
+def act(view, rng):
+    return rng.choice(view.legal_actions)

@@ -1,0 +1,2 @@
+def act(view, rng):
+    return "no such move"
