@@ -12,6 +12,7 @@ from hatsim.engine.decision import in_brief, texts_in
 from hatsim.engine.definition import GameDefinition
 from hatsim.engine.setup import Setup
 from hatsim.engine.view import seat_names
+from hatsim.util.english import listed
 from hatsim.util.errors import InputError, RecordError, quoted, warn
 from hatsim.util.text import printable, tidy
 
@@ -180,9 +181,9 @@ def _check_draws(session: Session, where: str) -> None:
     needed = session.draws()[: session.state["bookkeeping"]["needed"]]
     if needed == script[: len(needed)]:
         return
-    for number, (card, listed) in enumerate(zip(needed, script, strict=False), 1):
-        if card != listed:
-            name = session.notation.card_name(listed)
+    for number, (card, scripted) in enumerate(zip(needed, script, strict=False), 1):
+        if card != scripted:
+            name = session.notation.card_name(scripted)
             raise RecordError(f"{where}: draw {number} is {name}, which is not in the pile then")
     of_round = f" in round {deal + 1}" if session.setup.options.deals > 1 else ""
     raise RecordError(f'{where} needs {len(needed)} cards{of_round}, but "draws" lists {len(script)}')
@@ -264,10 +265,11 @@ def outcome(session: Session, seats: list[str]) -> Iterator[str]:
     scores = session.scores
     if scores is not None:
         sides = session.setup.options.sides if session.notation.has_team_scores else len(seats)
-        listed = ", ".join(f"{scores[side]} for {' and '.join(seats[side::sides])}" for side in range(sides))
-        yield f"{session.setup.score_name}: {listed}."
+        by_side = [f"{scores[side]} for {listed(seats[side::sides])}" for side in range(sides)]
+        separator = "; " if len(seats) > 2 * sides else ", "  # A team of three has commas of its own.
+        yield f"{session.setup.score_name}: {separator.join(by_side)}."
     if session.is_finished:
-        yield f"Won by {' and '.join(seats[seat] for seat in session.winners)}."
+        yield f"Won by {listed(seats[seat] for seat in session.winners)}."
     elif session.is_capped:
         yield "The game was cut off at its limit."
     else:

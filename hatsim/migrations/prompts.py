@@ -18,6 +18,7 @@ _SEALED = (
     "The objects get new names, at random, for each of your decisions. A name from an earlier decision means "
     "nothing now: go by what the table shows and what it says you recall.\n"
 )
+_TEAM_POINTS = re.compile(r"^(?P<seat>[> ] player_[^:]+: )\[(?P<number>[-\d,]+) points?\]", re.MULTILINE)
 _SKIPS = {
     "free": "Skipping is free.",
     "none": "There is no skipping, and a foul ends the turn.",
@@ -50,13 +51,27 @@ def old_prompt(view: View, history: Sequence[str]) -> str:
 def _old_table(view: View) -> str:
     if view.game == "not_a_hat":
         return str(_with_scores_in_all(scene_of(view)))
+    if view.game == "hats":
+        return str(_without_teams(scene_of(view)))
     table = ViewText.of(view).prompt_table(seat_names(view.players))
     if view.game != "hat_game":
         return table
     # Only the second line holds the hat. A clue in the first may look like it.
     caption, middle, rest = table.split("\n", 2)
     middle = re.sub(r"hat: \((\d+) slips? left\)", r"hat: (\1 to win)", middle, count=1)
+    rest = _TEAM_POINTS.sub(_as_plain_points, rest)
     return f"{caption}\n{middle}\n{rest}"
+
+
+def _as_plain_points(match: re.Match[str]) -> str:
+    """The releases wrote "1 points", and no comma in a thousand."""
+    number = match["number"].replace(",", "")
+    return f"{match['seat']}[{number} points]"
+
+
+def _without_teams(scene: Scene) -> Scene:
+    seats = [replace(seat, title=re.sub(r", team \d$", "", seat.title)) for seat in scene.seats]
+    return replace(scene, seats=tuple(seats))
 
 
 def _with_scores_in_all(scene: Scene) -> Scene:

@@ -4,6 +4,7 @@ import json
 
 from hatsim.games.hat_game.options import Options
 from hatsim.games.hat_game.referee import WITH_MISSPELLINGS
+from hatsim.util.english import counted
 from hatsim.util.text import printable
 
 MAX_LISTED = 100
@@ -48,7 +49,7 @@ def _phases(options: Options) -> str:
         "A round has three phases, all with the same slips, so remember them. Phase 1: any words and "
         "gestures. Phase 2: exactly one word for a slip; after it the describer may wait for more guesses. "
         "Phase 3: only gestures and noises. A gesture or noise is written in square brackets. A phase ends "
-        f"when the hat is empty, or after {options.max_turns} turn(s) of all teams together."
+        f"when the hat is empty, or after {counted(options.max_turns, 'turn')} of all teams together."
     )
 
 
@@ -66,7 +67,8 @@ def _clock(options: Options) -> str:
     else:
         next_phase = "The next team opens the next phase."
     return (
-        f"A turn has {options.turn_seconds} seconds of game time. A word, gesture or wait takes 1, an answer "
-        "2, a skip 3 and a foul 5. When time runs out the slip goes back, so a clue that uses up the time "
-        f"gets no answer. {next_phase}"
+        f"A turn has {counted(options.turn_seconds, 'second')} of game time. "
+        "A word, gesture or wait takes 1, an answer 2, a skip 3 and a foul 5. "
+        "When time runs out the slip goes back, so a clue that uses up the time gets no answer. "
+        f"{next_phase}"
     )

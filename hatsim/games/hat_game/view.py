@@ -15,6 +15,7 @@ from hatsim.games.hat_game import state as codes
 from hatsim.games.hat_game.briefing import briefing
 from hatsim.games.hat_game.clues import Clue, clue_of, parts_of
 from hatsim.games.hat_game.notation import PHASE_RULES, HatGameNotation, tell
+from hatsim.util.english import counted
 from hatsim.util.text import printable
 
 KINDS = {
@@ -225,7 +226,7 @@ def draw_scene(view: HatGameView, seats: Sequence[str], state: Record | None) ->
     recalled = (scene.Card(word, note="won" if is_won else "") for word, is_won in slips)
     left = "slip left" if view.hat_size == 1 else "slips left"
     middle = (
-        scene.Row("slip", (scene.Card(slip or "", view.slip is not None),) if is_playing else ()),
+        scene.Row("slip", (scene.Card(slip or "", slip is not None),) if is_playing else ()),
         scene.Row("hat", (scene.Card(f"{view.hat_size} {left}", False),)),
         scene.Row("wrong guesses", tuple(map(scene.Card, sorted(set(view.wrong_guesses))))),
         scene.Row("recalled", tuple(recalled)),
@@ -234,7 +235,7 @@ def draw_scene(view: HatGameView, seats: Sequence[str], state: Record | None) ->
     def place(seat: int) -> scene.Area:
         you = " (you)" if state is None and seat == view.seat else ""
         rows = (
-            scene.Row(f"team {seat % options.teams}", (scene.Card(f"{view.scores[seat]} points"),)),
+            scene.Row(f"team {seat % options.teams}", (scene.Card(counted(view.scores[seat], "point")),)),
             scene.Row("role", (scene.Card("describer"),) if is_playing and seat == view.describer else ()),
         )
         return scene.Area(seats[seat] + you, rows, seat == view.to_move)

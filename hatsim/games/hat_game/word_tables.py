@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from hatsim.util.english import counted
 from hatsim.util.errors import InputError, quoted, unknown
 from hatsim.util.text import tidy
 
@@ -213,7 +214,8 @@ def _without_bullets(table: Table) -> Table:
         row.cells[column] = _BULLET.sub("", row.cells[column], count=1)
     doubts = [doubt for doubt in table.doubts if not doubt.startswith("kept")]
     if titles:
-        doubts.append(f"left out {len(titles)} line(s) with no bullet, like {quoted(_line(titles[0]))}")
+        lines = counted(len(titles), "line")
+        doubts.append(f"left out {lines} with no bullet, like {quoted(_line(titles[0]))}")
     return table._replace(rows=listed, doubts=doubts)
 
 

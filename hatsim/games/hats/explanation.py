@@ -7,6 +7,7 @@ from hatsim.engine.state import NONE
 from hatsim.games.hats.cards import NAMES, names
 from hatsim.games.hats.scoring import COOKIE_POINTS
 from hatsim.games.hats.sheet import ScoreSheet, sheet_of
+from hatsim.util.english import counted, listed
 
 
 def explain(public: Record, seats: Sequence[str]) -> list[str]:
@@ -32,7 +33,7 @@ def explain(public: Record, seats: Sequence[str]) -> list[str]:
 
 def _teams(sides: int, seats: Sequence[str]) -> Iterator[str]:
     if sides != len(seats):
-        teams = (f"Team {side} is {' and '.join(seats[side::sides])}." for side in range(sides))
+        teams = (f"Team {side} is {listed(seats[side::sides])}." for side in range(sides))
         yield f"{' '.join(teams)} Partners add their scores."
 
 
@@ -67,7 +68,7 @@ def _cookie(sheet: ScoreSheet, collections: list[list[str]], seats: Sequence[str
     prize = f"the cookie's {COOKIE_POINTS} points"
     if len(leaders) == 1:
         return f"{seats[leaders[0]]} has {most} and gets {prize}."
-    tied = f"{' and '.join(seats[seat] for seat in leaders)} tie for {most}."
+    tied = f"{listed(seats[seat] for seat in leaders)} tie for {most}."
     by_leader = []
     for seat in leaders:
         face_values = " ".join(sorted(card[1] for card in collections[seat]))
@@ -86,12 +87,13 @@ def _tie_break(sheet: ScoreSheet, sides: int, seats: Sequence[str]) -> Iterator[
     if len(level) == 1:
         return
     hats = {side: sum(score.black_hats for score in sheet.seats[side::sides]) for side in level}
-    counted = ", ".join(f"{count} for {called[side]}" for side, count in hats.items())
+    hat_counts = ", ".join(f"{count} for {called[side]}" for side, count in hats.items())
     winners = [side for side in level if side in sheet.winners]
-    tied = f"{' and '.join(called[side] for side in level)} tie on {max(totals)} points."
+    tied = f"{listed(called[side] for side in level)} tie on {counted(max(totals), 'point')}."
     if list(hats.values()).count(max(hats.values())) == 1:
-        yield f"{tied} Most black hats break the tie: {counted}."
+        yield f"{tied} Most black hats break the tie: {hat_counts}."
     elif len(winners) == 1:
-        yield f"{tied} Black hats leave a tie ({counted}), so the cookie breaks it for {called[winners[0]]}."
+        winner = called[winners[0]]
+        yield f"{tied} Black hats leave a tie ({hat_counts}), so the cookie breaks it for {winner}."
     else:
-        yield f"{tied} Neither black hats ({counted}) nor the cookie break the tie, so the win is shared."
+        yield f"{tied} Neither black hats ({hat_counts}) nor the cookie break the tie, so the win is shared."

@@ -143,7 +143,9 @@ def draw_scene(seen: HatsView, seats: Sequence[str], state: Record | None) -> Sc
             _face_down("black hats", black_hats, public["black_hats"][seat]),
         )
         is_active = public["status"] == PLAYING and seat == public["to_move"]
-        return Area(seats[seat] + (" (you)" if is_viewer else ""), rows, is_active)
+        you = " (you)" if is_viewer else ""
+        team = "" if seen.partner is None else f", team {seat % public['sides']}"
+        return Area(seats[seat] + you + team, rows, is_active)
 
     spaces = [
         Card(NAMES[card], note=f"space {space}")

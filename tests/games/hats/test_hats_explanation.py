@@ -33,6 +33,8 @@ def explained(collections, favourites):
         (["", ""], "F1 F2", "(none for Ann; none for Bo)", "nobody gets the cookie."),
         (["A1 A2", "A3"], "C5 C1", "Ann and Bo tie on 6 points", "break the tie: 6 for Ann, 7 for Bo."),
         (["A1", "A3"], "C6 C1", "leave a tie (7 for Ann, 7 for Bo)", "the cookie breaks it for Ann."),
+        (["A1", "B1", "C1"], "D6 F6 D5", "Ann, Bo and Cy tie for most", "nobody gets the cookie."),
+        (["A1", "B1"], "C6 D6", "Ann and Bo tie on 1 point.", "the win is shared."),
         (["A1", "B1"], "C2 D2", "tie on 5 points", "the win is shared."),
         (["A1", "A2", "A3 A5", "A4"], "C1 C2 C6 F1", "tie on 11 points", "13 for Team 0, 14 for Team 1."),
         (["A3", "A2", "A1", "A4"], "C3 C1 C5 C2", "Team 0 and Team 1 tie", "cookie breaks it for Team 0."),
