@@ -1,6 +1,6 @@
 """A record as frames: one for each step and point of view.
 
-A seat's frames are made from its own views and declarations. `viewer.js` reads these tuples by position.
+A seat's frames are made from its own views and declarations. The scripts read these tuples by position.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,6 +15,7 @@ from hatsim.engine import scene
 from hatsim.engine.decision import in_brief, texts_in
 from hatsim.engine.highlights import Mark
 from hatsim.engine.view import View, scene_of
+from hatsim.util.english import counted
 from hatsim.util.text import printable
 from hatsim.viewer.beliefs import Beliefs, CardMove, Name, Spot, Trail
 
@@ -73,7 +74,8 @@ def replay_of(record: ParsedRecord, max_moves: int) -> Replay:
     sheet: Sequence[Sequence[str]] = ()
     score_notes: Sequence[str] = ()
     if len(record.moves) > max_moves:
-        ending = (f"This page holds the first {max_moves:,} of the game's {len(record.moves):,} moves.",)
+        all_moves = counted(len(record.moves), "move")
+        ending = (f"This page holds the first {max_moves:,} of the game's {all_moves}.",)
     else:
         if recorder.is_behind:  # A record may leave out a last move.
             steps.append(recorder.capture({}))

@@ -1,44 +1,39 @@
-// Where the seats go, and the room that keeps the page still when the view changes.
+// Works out where the seats go around the table. Nothing here reads or changes the page.
 
-const SEAT_WIDTH = 140; // pixels, with its gap
-
-const range = (from, to) => Array.from({ length: to - from }, (_, at) => from + at);
+const SEAT_WIDTH = 140; // In pixels, with its gap.
+const MIDDLE_AREA = 0; // The seats' areas follow it.
 
 // The seats go clockwise, so that each has the next on its left: in two rows, or else in two columns.
-function seatRows(count, width) {
-  const half = Math.ceil(count / 2);
-  if (half <= 2 || half * SEAT_WIDTH <= width) return [range(0, half), range(half, count).reverse()];
-  const lower = range(1, half).map((row) => [...new Set([count - row, row + 1])]);
-  return [[0, 1], ...lower];
+function seatRows(seatCount, tableWidth) {
+  const seats = [...Array(seatCount).keys()];
+  const half = Math.ceil(seatCount / 2);
+  if (half <= 2 || half * SEAT_WIDTH <= tableWidth) {
+    return [seats.slice(0, half), seats.slice(half).reverse()];
+  }
+  const rows = [[0, 1]];
+  for (let row = 1; row < half; row++) {
+    const left = seatCount - row;
+    const right = row + 1;
+    rows.push(left === right ? [left] : [left, right]);
+  }
+  return rows;
 }
 
-// The grid areas of the middle and of each seat.
-function ringOf(count, width) {
-  const rows = seatRows(count, width).map((row) => row.map((seat) => seat + 1));
-  rows.splice(Math.ceil(rows.length / 2), 0, [0]);
-  const columns = [...new Set(rows.map((row) => row.length))].reduce((product, length) => product * length, 1);
-  const areas = [];
-  rows.forEach((places, row) => {
-    const span = columns / places.length;
-    places.forEach((place, at) => (areas[place] = `${row + 1} / ${at * span + 1} / auto / span ${span}`));
-  });
-  return areas;
-}
+// Returns the CSS grid-area of the middle, and then that of each seat.
+function ringLayout(seatCount, tableWidth) {
+  const rows = seatRows(seatCount, tableWidth).map((seats) => seats.map((seat) => seat + 1));
+  rows.splice(Math.ceil(rows.length / 2), 0, [MIDDLE_AREA]);
 
-// Draws each view in turn, and gives the note, the trail and each row of the table the most room that any needs.
-function keepRoom(views, draw) {
-  const { style } = document.documentElement;
-  const [note, trail, table] = ["note", "trail", "table"].map((id) => document.getElementById(id));
-  const scrolled = scrollY;
-  for (const name of ["--note", "--trail", "--rows"]) style.removeProperty(name);
-  const sizes = views.map((view) => {
-    draw(view);
-    const rows = getComputedStyle(table).gridTemplateRows.split(" ").map(parseFloat);
-    return [note.getBoundingClientRect().height, trail.getBoundingClientRect().height, ...rows];
-  });
-  const [ofNote, ofTrail, ...rows] = sizes[0].map((_, at) => `${Math.ceil(Math.max(...sizes.map((of) => of[at])))}px`);
-  style.setProperty("--note", ofNote);
-  style.setProperty("--trail", ofTrail);
-  style.setProperty("--rows", rows.map((height) => `minmax(${height}, auto)`).join(" "));
-  if (scrollY !== scrolled) scrollTo(scrollX, scrolled); // the page was shorter for a moment
+  // Every row must be able to share the columns evenly.
+  let columnCount = 1;
+  for (const length of new Set(rows.map((row) => row.length))) columnCount *= length;
+
+  const gridAreas = [];
+  for (const [rowIndex, row] of rows.entries()) {
+    const span = columnCount / row.length;
+    for (const [position, area] of row.entries()) {
+      gridAreas[area] = `${rowIndex + 1} / ${position * span + 1} / auto / span ${span}`;
+    }
+  }
+  return gridAreas;
 }

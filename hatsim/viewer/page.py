@@ -14,6 +14,7 @@ from jinja2 import Environment, StrictUndefined, Template
 from jinja2.utils import htmlsafe_json_dumps
 
 from hatsim.core.records import parse_record
+from hatsim.util.english import counted
 from hatsim.util.errors import InputError, quoted
 from hatsim.util.files import atomically
 from hatsim.viewer.frames import Replay, replay_of
@@ -22,6 +23,9 @@ from hatsim.viewer.packing import pack
 MAX_GAMES = 50
 MAX_MOVES = 10_000
 """The limit for all of a page's games together."""
+
+STYLES = ("table.css", "viewer.css")
+SCRIPTS = ("drawing.js", "layout.js", "replays.js", "timeline.js", "viewer.js")
 
 _RELATIVE = re.compile(r"[^\x00-\x20:/\\][^:/]*(?:/|\Z)")
 """An address that starts with neither a scheme nor a slash."""
@@ -55,19 +59,19 @@ def page_of(records: Records, max_moves: int = MAX_MOVES, *, report: str | None 
 def _render(records: Records, max_moves: int, report: str | None) -> _Page:
     if report is not None and not (isinstance(report, str) and _RELATIVE.match(report)):
         raise InputError(f"report is a relative address such as ../report.html, not {quoted(report)}")
-    listed = [records] if isinstance(records, Mapping) else records
-    if not listed:
+    all_records = [records] if isinstance(records, Mapping) else records
+    if not all_records:
         raise InputError("a replay page needs at least one record")
     replays: list[Replay] = []
     moves = 0
-    for record in map(parse_record, listed[:MAX_GAMES]):
+    for record in map(parse_record, all_records[:MAX_GAMES]):
         if replays and moves + len(record.moves) > max_moves:
             break
         moves += len(record.moves)
         replays.append(replay_of(record, max_moves))
-    left_out = _left_out(len(replays), len(listed), moves, max_moves)
-    style = _source("viewer.css")
-    script = _source("drawing.js") + _source("layout.js") + _source("viewer.js")
+    left_out = _left_out(len(replays), len(all_records), moves, max_moves)
+    style = "".join(map(_source, STYLES))
+    script = "".join(map(_source, SCRIPTS))
     html = _template().render(
         title=replays[0].title,
         left_out=left_out,
@@ -85,10 +89,10 @@ def _left_out(records_shown: int, records: int, moves: int, max_moves: int) -> s
     if records_shown < records:
         held.append(f"the first {records_shown:,} of {records:,} records")
     if moves > max_moves:
-        held.append(f"the game's first {max_moves:,} moves")
+        held.append(f"the game's first {counted(max_moves, 'move')}")
     if not held:
         return ""
-    limits = f"{MAX_GAMES} records and {max_moves:,} moves"
+    limits = f"{MAX_GAMES} records and {counted(max_moves, 'move')}"
     return f"The page holds only {', and '.join(held)}: its limit is {limits}."
 
 

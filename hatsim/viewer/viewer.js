@@ -1,225 +1,317 @@
-// The controls. The page runs this after drawing.js and layout.js, in one script.
+// The replay's state and its controls. page.py joins the other scripts and this one, which comes last.
 
+const TRUTH = 0; // The number of a seat's view is 1 more than the seat's.
 const LOG_LENGTH = 200;
-const ADDRESS_DELAY = 500; // browsers refuse an address that changes with every frame
-const byId = (id) => document.getElementById(id);
+const ADDRESS_DELAY = 500; // In milliseconds. Browsers refuse an address that changes with every frame.
 
-// The reverse of packing.py.
-function unpack(parts) {
-  parts.forEach((part, place) => {
-    if (Array.isArray(part)) parts[place] = part.map((member) => parts[member]);
-  });
-  return parts.at(-1);
-}
+const replays = readReplays(byId("data").textContent);
 
-const films = unpack(JSON.parse(byId("data").textContent)).map(
-  ([title, seats, note, ending, sheet, steps, scoreNotes]) => (
-    { title, seats, note, ending, sheet, steps, scoreNotes, last: steps.length - 1 }
-  ),
-);
-
-let film = films[0];
-let view = 0; // the truth, or 1 + a seat
+let replay = replays[0];
+let view = TRUTH;
+let frames = []; // The current view's frame for each step.
 let step = 0;
-let frames = [];
-let timer = null;
-let address = ""; // of the place that the address bar last showed
-let cameByPointer = false; // to the focused control
+let playTimer = null;
+let shownAddress = "";
+let focusCameByPointer = false;
 
-const within = (number, highest) => Math.max(0, Math.min(highest, Math.trunc(number) || 0));
-
-function frameOf([caption, places, lines, declared, marks, trail, texts]) {
-  return { caption, places, lines, declared, marks, trail, texts };
+function byId(id) {
+  return document.getElementById(id);
 }
 
-function openFilm(number) {
-  film = films[number];
-  byId("game").value = number;
-  byId("title").textContent = film.title;
-  byId("timeline").max = film.last;
-  const options = ["Truth", ...film.seats].map((name, value) => {
-    const radio = Object.assign(element("input"), { type: "radio", name: "view", value });
-    return element("label", "", radio, name);
-  });
-  byId("view-options").replaceChildren(...options);
-  step = 0;
-  pause();
-  setView(view <= film.seats.length ? view : 0);
+// Returns a whole number from 0 to `highest`, whatever the address or a control gave.
+function clamp(value, highest) {
+  const number = Math.trunc(value) || 0;
+  return Math.max(0, Math.min(highest, number));
 }
 
-function setView(number) {
+// Replaces the children of an element, and hides it if there are none.
+function fill(id, children) {
+  byId(id).hidden = children.length === 0;
+  byId(id).replaceChildren(...children);
+}
+
+// Choosing what to show
+
+function openReplay(index) {
+  replay = replays[index];
+  byId("game").value = index;
+  byId("title").textContent = replay.title;
+  byId("timeline").max = replay.lastStep;
+  byId("view-options").replaceChildren(...["Truth", ...replay.seats].map(drawViewOption));
+  selectView(view <= replay.seats.length ? view : TRUTH);
+  goTo(0);
+}
+
+function drawViewOption(name, number) {
+  const radio = element("input");
+  radio.type = "radio";
+  radio.name = "view";
+  radio.value = number;
+  return element("label", "", radio, name);
+}
+
+function selectView(number) {
   view = number;
-  byId("view-options").querySelectorAll("input")[view].checked = true;
-  frames = film.steps.map((views) => frameOf(views[view]));
-  show(step);
+  frames = replay.steps.map((framesByView) => readFrame(framesByView[view]));
+  const options = byId("view-options");
+  const option = options.children[view];
+  option.control.checked = true;
+  // On a phone the options are one row that scrolls.
+  options.scrollLeft = option.offsetLeft - (options.clientWidth - option.offsetWidth) / 2;
 }
 
-function show(wanted) {
-  step = within(wanted, film.last);
+function changeView(number) {
+  keepRoom();
+  selectView(number);
+  showFrame();
+}
+
+function showStep(wantedStep) {
+  step = clamp(wantedStep, replay.lastStep);
+  releaseRoom();
+  showFrame();
+}
+
+// Holds the parts of the page at their present heights, so that a smaller view moves nothing.
+// Only a view that was on the screen is measured: room kept for an unseen one would give away its secrets.
+function keepRoom() {
+  const tableRows = [];
+  for (const area of byId("table").children) {
+    tableRows[area.style.gridRowStart - 1] = `minmax(${heightOf(area)}, auto)`;
+  }
+  const style = document.documentElement.style;
+  style.setProperty("--table-rows", tableRows.join(" "));
+  style.setProperty("--note-height", heightOf(byId("note")));
+  style.setProperty("--trail-height", heightOf(byId("trail")));
+}
+
+function heightOf(node) {
+  return `${node.getBoundingClientRect().height}px`;
+}
+
+function releaseRoom() {
+  document.documentElement.removeAttribute("style");
+}
+
+// Showing a frame
+
+function showFrame() {
   const frame = frames[step];
-  const position = `Move ${step} of ${film.last}`;
-  byId("position").textContent = position;
-  byId("timeline").value = step;
-  byId("timeline").setAttribute("aria-valuetext", [position, ...frame.marks.map((mark) => mark[1])].join(", "));
   byId("caption").textContent = frame.caption;
-  fill("ending", step === film.last && drawEnding(film));
+  byId("note").textContent = view === TRUTH ? replay.note : ""; // A note may give anything away.
+  fill("ending", step === replay.lastStep ? drawEnding(replay) : []);
+  fill("trail", frame.trail ? drawTrail(frame.trail) : []);
+  fill("texts", drawTexts(frame.texts));
+  showPosition();
   showTable();
   showLog();
   showMarks();
-  for (const id of ["first", "back-mark", "back"]) byId(id).setAttribute("aria-disabled", step === 0);
-  for (const id of ["next", "next-mark", "last"]) byId(id).setAttribute("aria-disabled", step === film.last);
-  byId("spoken").textContent = timer ? "" : [...frame.lines, frame.caption].join(" ");
+  byId("spoken").textContent = playTimer ? "" : [...frame.lines, frame.caption].join(" ");
+}
+
+function showPosition() {
+  const position = `Move ${step} of ${replay.lastStep}`;
+  const meanings = frames[step].marks.map(([, meaning]) => meaning);
+  byId("position").textContent = position;
+  byId("timeline").value = step;
+  byId("timeline").setAttribute("aria-valuetext", [position, ...meanings].join(", "));
+  for (const id of ["first", "back-mark", "back"]) {
+    byId(id).setAttribute("aria-disabled", step === 0);
+  }
+  for (const id of ["next", "next-mark", "last"]) {
+    byId(id).setAttribute("aria-disabled", step === replay.lastStep);
+  }
 }
 
 function showTable() {
-  const ring = ringOf(film.seats.length, byId("table").clientWidth);
-  const draw = (number) => {
-    const { places, trail } = frameOf(film.steps[step][number]);
-    byId("note").textContent = number ? "" : film.note; // a note may give anything away
-    byId("table").replaceChildren(...drawTable(places, ring));
-    fill("trail", trail && drawTrail(trail));
-  };
-  const { texts } = frameOf(film.steps[step][view]); // no room is kept for them: its size would tell
-  fill("texts", texts.length > 0 && drawTexts(texts));
-  if (timer) return draw(view); // drawing every view would slow the playback
-  const others = [...film.steps[step].keys()].filter((number) => number !== view);
-  keepRoom([...others, view], draw); // the last stays on the page
-}
-
-function fill(id, children) {
-  byId(id).hidden = !children;
-  byId(id).replaceChildren(...(children || []));
+  const table = byId("table");
+  const gridAreas = ringLayout(replay.seats.length, table.clientWidth);
+  table.replaceChildren(...drawTable(frames[step].areas, gridAreas));
 }
 
 function showLog() {
-  const told = [];
-  for (let at = step; at >= 0 && told.length <= LOG_LENGTH; at--) {
-    if (frames[at].lines.length || frames[at].declared) told.push(at);
+  const entries = [];
+  const cutNotice = [];
+  for (let earlier = step; earlier >= 0; earlier--) {
+    const frame = frames[earlier];
+    if (frame.lines.length === 0 && !frame.declared) continue;
+    if (entries.length === LOG_LENGTH) {
+      cutNotice.push(`The log shows the latest ${LOG_LENGTH} entries. Go back to move ${earlier} for earlier ones.`);
+      break;
+    }
+    entries.push(drawLogEntry(frame, earlier));
   }
-  const [cut] = told.splice(LOG_LENGTH);
-  byId("log").replaceChildren(...told.map((at) => drawEntry(frames[at], at)));
-  fill("log-cut", cut !== undefined && [`The log shows the latest ${LOG_LENGTH} entries. Go back to move ${cut} for earlier ones.`]);
+  byId("log").replaceChildren(...entries);
   byId("log").scrollTop = 0;
+  fill("log-cut", cutNotice);
 }
 
 // A seat does not know what is to come, so its marks appear as they happen.
 function showMarks() {
-  const lanes = new Map();
-  frames.slice(0, view ? step + 1 : undefined).forEach((frame, at) => {
-    for (const mark of frame.marks) {
-      if (!lanes.has(mark)) lanes.set(mark, []);
-      lanes.get(mark).push(at);
-    }
-  });
-  byId("lanes").replaceChildren(...[...lanes].map(([mark, steps]) => drawLane(mark, steps, film.last)));
-  byId("legend").replaceChildren(
-    ...[...lanes].map(([[symbol, meaning], steps]) =>
-      element("li", "", element("b", "", symbol), ` ${meaning} (${steps.length})`),
-    ),
-  );
+  const knownFrames = view === TRUTH ? frames : frames.slice(0, step + 1);
+  const lanes = lanesOf(knownFrames);
+  byId("lanes").replaceChildren(...lanes.map((lane) => drawLane(lane, step, replay.lastStep)));
+  byId("legend").replaceChildren(...lanes.map(drawLegendItem));
 }
 
-function go(wanted) {
+// Moving through the game
+
+function goTo(wantedStep) {
   pause();
-  show(wanted);
+  showStep(wantedStep);
 }
 
+function goToEnd() {
+  goTo(replay.lastStep);
+  byId("ending").firstChild.scrollIntoView({ block: "nearest" });
+}
+
+function goToNextStep() {
+  if (step + 1 < replay.lastStep) goTo(step + 1);
+  else goToEnd();
+}
+
+// `direction` is 1 or -1. With no mark left that way, it goes to the end or the start.
 function goToMark(direction) {
-  let at = step + direction;
-  while (frames[at] && !frames[at].marks.length) at += direction;
-  go(at);
+  let candidate = step + direction;
+  while (frames[candidate] && frames[candidate].marks.length === 0) candidate += direction;
+  goTo(candidate);
 }
 
 function pause() {
-  clearTimeout(timer);
-  timer = null;
+  clearTimeout(playTimer);
+  playTimer = null;
   byId("play").textContent = "Play";
 }
 
 function play() {
   byId("play").textContent = "Pause";
-  timer = setTimeout(() => {
-    if (step + 1 >= film.last) return go(film.last);
-    show(step + 1);
-    play();
-  }, Number(byId("speed").value));
+  playTimer = setTimeout(playNextStep, Number(byId("speed").value));
 }
 
-const actions = {
-  first: () => go(0),
+function playNextStep() {
+  if (step + 1 >= replay.lastStep) {
+    goToEnd();
+    return;
+  }
+  showStep(step + 1);
+  play();
+}
+
+function playOrPause() {
+  if (playTimer) {
+    goTo(step);
+    return;
+  }
+  if (step === replay.lastStep) showStep(0);
+  play();
+}
+
+// The buttons and the keys
+
+const buttonActions = {
+  first: () => goTo(0),
   "back-mark": () => goToMark(-1),
-  back: () => go(step - 1),
-  next: () => go(step + 1),
+  back: () => goTo(step - 1),
+  play: playOrPause,
+  next: goToNextStep,
   "next-mark": () => goToMark(1),
-  last: () => go(film.last),
-  play() {
-    if (timer) return go(step);
-    if (step === film.last) show(0);
-    play();
-  },
+  last: goToEnd,
 };
 
-// A control that was reached by keyboard keeps these keys. One that was clicked does not.
-function worksControl(key, control) {
+function actionForKey({ key, shiftKey }) {
+  switch (key) {
+    case "ArrowLeft":
+      return buttonActions[shiftKey ? "back-mark" : "back"];
+    case "ArrowRight":
+      return buttonActions[shiftKey ? "next-mark" : "next"];
+    case "Home":
+      return buttonActions.first;
+    case "End":
+      return buttonActions.last;
+    case " ":
+      return buttonActions.play;
+    case "v":
+    case "V":
+      return () => changeView((view + 1) % (replay.seats.length + 1));
+    default:
+      return null;
+  }
+}
+
+function controlUsesKey(control, key) {
   if (control.matches("select")) return true;
-  return key === " " ? control.matches("button") : key.startsWith("Arrow") && control.matches("[type=radio]");
+  if (key === " ") return control.matches("button");
+  return key.startsWith("Arrow") && control.matches("[type=radio]");
 }
 
 function onKey(event) {
-  const { key, shiftKey, target } = event;
-  if (key === "Tab") cameByPointer = false;
+  if (event.key === "Tab") focusCameByPointer = false;
   if (event.altKey || event.ctrlKey || event.metaKey) return;
-  if (!cameByPointer && worksControl(key, target)) return;
-  const action = {
-    ArrowLeft: shiftKey ? actions["back-mark"] : actions.back,
-    ArrowRight: shiftKey ? actions["next-mark"] : actions.next,
-    Home: actions.first,
-    End: actions.last,
-    " ": actions.play,
-    v: () => setView((view + 1) % (film.seats.length + 1)),
-  }[key.length === 1 ? key.toLowerCase() : key];
+  // A control that was reached by keyboard keeps its usual keys. One that was clicked does not.
+  if (!focusCameByPointer && controlUsesKey(event.target, event.key)) return;
+  const action = actionForKey(event);
   if (!action) return;
   event.preventDefault();
-  if (cameByPointer) target.blur(); // or some browsers work the control all the same
+  if (focusCameByPointer) event.target.blur(); // Otherwise some browsers work the control all the same.
   action();
 }
 
-// For example #record=2&move=14&seat=0
+function onLaneClick(event) {
+  if (event.target.matches(".mark")) goTo(event.target.dataset.step);
+}
+
+// The address, such as #record=2&move=14&seat=0
+
 function openAddress() {
-  const asked = new URLSearchParams(location.hash.slice(1));
-  openFilm(within(asked.get("record") - 1, films.length - 1));
-  setView(asked.has("seat") ? 1 + within(asked.get("seat"), film.seats.length - 1) : 0);
-  show(asked.get("move"));
-  address = addressNow();
+  const fields = new URLSearchParams(location.hash.slice(1));
+  openReplay(clamp(fields.get("record") - 1, replays.length - 1));
+  const seat = clamp(fields.get("seat"), replay.seats.length - 1);
+  selectView(fields.has("seat") ? seat + 1 : TRUTH);
+  showStep(fields.get("move"));
+  shownAddress = currentAddress();
 }
 
-function addressNow() {
-  const record = films.length > 1 ? `record=${films.indexOf(film) + 1}&` : "";
-  return `#${record}move=${step}${view ? `&seat=${view - 1}` : ""}`;
+function currentAddress() {
+  const fields = new URLSearchParams();
+  if (replays.length > 1) fields.set("record", replays.indexOf(replay) + 1);
+  fields.set("move", step);
+  if (view !== TRUTH) fields.set("seat", view - 1);
+  return `#${fields}`;
 }
 
-// Replaced, not pushed, so that Back leaves the page.
-function keepAddress() {
-  if (address === addressNow()) return;
-  address = addressNow();
+// The address is replaced, not pushed, so that Back leaves the page.
+function updateAddress() {
+  if (shownAddress === currentAddress()) return;
+  shownAddress = currentAddress();
   try {
-    history.replaceState(null, "", address);
+    history.replaceState(null, "", shownAddress);
   } catch {
     // A page embedded in a notebook has no address of its own.
   }
 }
 
-for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
-byId("timeline").addEventListener("input", (event) => go(event.target.value));
-byId("lanes").addEventListener("click", ({ target }) => target.dataset.step && go(target.dataset.step));
-byId("views").addEventListener("change", (event) => setView(Number(event.target.value)));
-byId("game").addEventListener("change", (event) => openFilm(Number(event.target.value)));
-byId("game").append(...films.map(({ title, seats }, at) => new Option(`${at + 1}. ${title}: ${seats.join(", ")}`, at)));
-byId("chooser").hidden = films.length === 1;
+// Starting
+
+for (const [index, { title, seats }] of replays.entries()) {
+  byId("game").append(new Option(`${index + 1}. ${title}: ${seats.join(", ")}`, index));
+}
+byId("chooser").hidden = replays.length === 1;
+
+for (const [id, action] of Object.entries(buttonActions)) byId(id).addEventListener("click", action);
+byId("timeline").addEventListener("input", (event) => goTo(event.target.value));
+byId("lanes").addEventListener("click", onLaneClick);
+byId("views").addEventListener("change", (event) => changeView(Number(event.target.value)));
+byId("game").addEventListener("change", (event) => openReplay(Number(event.target.value)));
 document.addEventListener("keydown", onKey);
-document.addEventListener("pointerdown", () => (cameByPointer = true));
-for (const type of ["click", "change", "keyup"]) document.addEventListener(type, keepAddress);
-setInterval(keepAddress, ADDRESS_DELAY);
+document.addEventListener("pointerdown", () => {
+  focusCameByPointer = true;
+});
+for (const type of ["click", "change", "keyup"]) document.addEventListener(type, updateAddress);
+setInterval(updateAddress, ADDRESS_DELAY);
 window.addEventListener("hashchange", openAddress);
-window.addEventListener("resize", showTable);
+window.addEventListener("resize", () => {
+  releaseRoom();
+  showTable();
+});
 openAddress();

@@ -5,10 +5,12 @@ import math
 
 import pytest
 from support import every_game, hat_record, play_randomly
-from viewer_support import MARKUP, chromium, resize, travelling_name, with_reasoning
+from viewer_secrets import TWINS, word_game
+from viewer_support import MARKUP, TRUTH, chromium, films_in, resize, travelling_name, with_reasoning
 
 import hatsim
-from hatsim.viewer import write_page
+from hatsim.viewer import page as viewer_page
+from hatsim.viewer import page_of, write_page
 
 pytestmark = pytest.mark.slow
 
@@ -44,6 +46,11 @@ class Page:
         (
             keys.key_down(Keys.SHIFT).send_keys(key).key_up(Keys.SHIFT) if shift else keys.send_keys(key)
         ).perform()
+
+    def click_at(self, x, y):
+        for kind in ("mousePressed", "mouseReleased"):
+            event = {"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}
+            self.browser.execute_cdp_cmd("Input.dispatchMouseEvent", event)
 
     def boxes(self, selector):
         found = f"[...document.querySelectorAll('{selector}')]"
@@ -295,3 +302,115 @@ def test_reasoning_is_shown_as_text_and_leaves_the_page_in_a_seats_view(page):
     assert not page.all("img")
     page.press("v")
     assert "Bo forgets" not in "".join(page.markup)
+
+
+def quick_wins(count):
+    """A game of The Hat Game in which a slip is won at every second move, until one proves too hard."""
+    words = [f"word{number}" for number in range(count + 1)]
+    moves = []
+    for word in words[:count]:
+        moves += ["clue easy", f"guess {word}"]
+    moves += ["clue hard", "no idea"] * 75
+    return word_game(words, moves, words_per_player=4, turn_seconds=1000)
+
+
+@pytest.mark.parametrize("width", [390, 1200])
+def test_a_click_on_a_crowded_mark_opens_its_move(page, width):
+    page.open(quick_wins(12), width=width)
+    marks = page.boxes(".mark[title$=won]")
+    assert marks[1]["left"] < marks[0]["right"]
+    opened = []
+    for mark in marks:
+        page.click_at(mark["x"] + mark["width"] / 2, mark["y"] + mark["height"] / 2)
+        opened.append(page.step)
+    assert opened == list(range(2, 25, 2))
+    assert page[".mark.current"].get_attribute("title") == "Move 24: Slip won"
+
+
+@every_game
+def test_on_a_phone_the_controls_are_small_and_the_result_comes_first(page, name):
+    game = play_randomly(hatsim.Game(name, seed=1, players=4 if name == "hats" else 8), 150)
+    page.open(game.to_record(), width=390)
+    resize(page.browser, 390, height=667)
+    assert page.boxes("main")[0]["top"] < 0.4 * 667
+    page.run("scrollTo(0, 9999)")
+    page["#last"].click()
+    controls, heading, table = page.boxes("nav, #ending h2, #table")
+    assert controls["bottom"] <= heading["top"] < min(table["top"], 667 / 2)
+
+
+# Steps through a seat's view. It returns a hash of each step's document and of where its elements lie.
+WATCH_A_SEAT = """
+const [seat, firstStep] = arguments;
+const timeline = document.getElementById("timeline");
+document.querySelectorAll("#views input")[seat + 1].click();
+const seen = [];
+for (let step = firstStep; step <= timeline.max; step++) {
+  timeline.value = step;
+  timeline.dispatchEvent(new Event("input"));
+  if (firstStep > 0) document.querySelector("#log li:last-child").remove(); // It tells of the deal.
+  const copy = document.documentElement.cloneNode(true);
+  for (const source of copy.querySelectorAll("script, style")) source.remove();
+  const boxes = [...document.querySelectorAll("body *")].map((node) => {
+    const { x, y, width, height } = node.getBoundingClientRect();
+    return [x, y, width, height];
+  });
+  seen.push(copy.outerHTML + boxes.join(" "));
+}
+const digest = crypto.subtle.digest("SHA-256", new TextEncoder().encode(seen.join("")));
+return digest.then((bytes) => new Uint8Array(bytes).join());
+"""
+
+
+def seats_whose_pages_match(page, twins):
+    watched = []
+    for record in (twins.one, twins.other):
+        page.browser.get("about:blank")
+        page.open(record, width=390)
+        seats = range(len(page.all(".seat")))
+        watched.append([page.browser.execute_script(WATCH_A_SEAT, seat, twins.first_step) for seat in seats])
+    one, other = watched
+    return [seat for seat in seats if one[seat] == other[seat]]
+
+
+@pytest.mark.parametrize("secret", TWINS)
+def test_neither_markup_nor_layout_tells_a_seat_a_secret(page, secret):
+    twins = TWINS[secret]()
+    assert seats_whose_pages_match(page, twins) == twins.blind_seats
+
+
+@pytest.mark.parametrize(
+    ("secret", "leak"),
+    [
+        ("a swap", "byId('log').title = replay.steps[step][TRUTH][2];"),
+        # The table keeps the room that the truth would need, and no word of the truth stays on the page.
+        (
+            "skips",
+            "const seats = frames; frames = replay.steps.map((views) => readFrame(views[TRUTH])); "
+            "showTable(); keepRoom(); frames = seats;",
+        ),
+    ],
+)
+def test_a_leak_planted_in_the_script_is_found(page, monkeypatch, secret, leak):
+    source = viewer_page._source
+    start = "function showFrame() {"
+    monkeypatch.setattr(viewer_page, "_source", lambda name: source(name).replace(start, start + leak))
+    assert seats_whose_pages_match(page, TWINS[secret]()) == []
+
+
+def test_another_page_can_draw_a_table_without_the_replay(page):
+    source = viewer_page._source
+    areas = films_in(page_of(travelling_name()))[0].steps[1][TRUTH].areas
+    html = f"""<!DOCTYPE html><meta charset="utf-8"><link rel="icon" href="data:,">
+        <style>{source("table.css")}</style>
+        <div class="table"></div>
+        <script>
+          {source("drawing.js")}
+          {source("layout.js")}
+          document.querySelector(".table").append(...drawTable({json.dumps(areas)}, ringLayout(3, 900)));
+        </script>"""
+    page.path.write_text(html, encoding="utf-8")
+    page.browser.get(page.path.as_uri())
+    middle, ada, bo, cy = page.boxes(".middle, .seat")
+    assert ada["top"] == bo["top"] < middle["top"] < cy["top"]
+    assert "gradient" in page[".card.down"].value_of_css_property("background-image")

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from support import every_game, hat_record, play_randomly
+from viewer_secrets import word_game
 from viewer_support import MARKUP, TRUTH, films_in, travelling_name, with_reasoning
 
 import hatsim
@@ -209,3 +210,30 @@ def test_reasoning_is_in_the_truth_alone_and_probes_in_the_movers_view_too():
     assert ["probes" in frame.declared for frame in seats] == [True, False, False]
     for secret in ("Bo forgets", "Hm, a duck", "secret"):
         assert secret not in json.dumps(seats)
+
+
+def test_the_truth_shows_the_slip_face_up_whoever_describes():
+    for first in range(4):
+        record = word_game(["duck"], [], first=first)
+        truth, *seats = replay(record).steps[0]
+        assert card(truth, 0, "slip")[:2] == ["duck", True]
+        assert [card(frame, 0, "slip")[1] for frame in seats] == [seat == first for seat in range(4)]
+
+
+def test_hats_labels_its_teams_from_the_deal():
+    def titles(players, view):
+        record = hatsim.Game("hats", seed=1, players=players).to_record()
+        frame = replay(record | {"players": list("ABCD"[:players])}).steps[0][view]
+        return [title for title, _, _ in frame.areas[1:]]
+
+    assert titles(4, TRUTH) == ["A, team 0", "B, team 1", "C, team 0", "D, team 1"]
+    assert titles(4, 2) == ["A, team 0", "B (you), team 1", "C, team 0", "D, team 1"]
+    assert titles(3, TRUTH) == ["A", "B", "C"]
+
+
+def test_one_point_and_a_team_of_three_read_as_english():
+    record = word_game(["duck", "kite"], ["clue it quacks", "guess duck"], players=6)
+    played = replay(record | {"players": list("ABCDEF")})
+    last = played.steps[-1][TRUTH]
+    assert [card(last, 1, "team 0")[0], card(last, 2, "team 1")[0]] == ["1 point", "0 points"]
+    assert played.ending[0] == "Team points: 1 for A, C and E; 0 for B, D and F."
