@@ -10,6 +10,7 @@ from hatsim.bots.compiled import CompiledBot
 from hatsim.bots.files import bot_class_in
 from hatsim.bots.protocol import Bot
 from hatsim.core.registry import find_game, game_names
+from hatsim.util.english import listed
 from hatsim.util.errors import InputError, quoted, unknown
 from hatsim.util.plugins import construct, load_class
 from hatsim.util.specs import Spec, parse_spec
@@ -87,7 +88,5 @@ def _class_of(game: str, name: str) -> Any:
         return bots[tidied].load()
     its_games = sorted(other for other in game_names() if tidied in registered_bots(other))
     if its_games:
-        raise InputError(
-            f"{tidied} plays {' and '.join(its_games)}, not {game}, whose bots are {', '.join(bots)}"
-        )
+        raise InputError(f"{tidied} plays {listed(its_games)}, not {game}, whose bots are {', '.join(bots)}")
     raise InputError(unknown(f"{game} bot", name, bots))

@@ -23,8 +23,10 @@ from hatsim.reports.table import (
     Style,
 )
 from hatsim.statistics.capped import capped_share
-from hatsim.tournaments.memories import NOT_RECORDED
+from hatsim.tournaments.memories import MEMORY_TERM, NOT_RECORDED
+from hatsim.tournaments.report.method import specs_of
 from hatsim.tournaments.report.tables import capped_rows, capped_table
+from hatsim.util.english import counted
 
 if TYPE_CHECKING:
     from hatsim.populations.results import PopulationResults
@@ -49,6 +51,7 @@ _TERMS = {
     "Gain": "What a bot gets among the equilibrium's players, beyond their average. "
     "It is zero for the bots in the mix; below zero, a bot cannot enter it.",
     "Alpha-rank": "The share of time that a bot has a population to itself, as others keep trying to invade.",
+    "Memory": MEMORY_TERM,
     "Par": "What a bot gets among its own kind.",
     "Line-up": "The bots at one table, in any order. In a team game each of them is a team of its copies.",
     "Replicator dynamics": "Evolution in which each bot's share grows by what it gets beyond the average.",
@@ -73,11 +76,13 @@ def contents_of(results: "PopulationResults") -> Contents:
     summary = results.summary
     line_ups = summary["line_ups"]
     games = sum(line_up["games"] for line_up in line_ups)
+    mixes = counted(summary["mixes"], "mixed line-up")
     return Contents(
         title=results.title,
-        counts=f"{games:,} games in {len(line_ups):,} of {summary['mixes']:,} mixed line-ups",
+        counts=f"{counted(games, 'game')} in {len(line_ups):,} of {mixes}",
         answer=results.answer,
-        terms=_TERMS,
+        terms=_TERMS | dict(find_game(summary["game"]).terms),
+        legends={"Bots": summary.get("docstrings", {})},
         tables=[
             _equilibrium_table(summary),
             capped_table(capped_rows(summary["capped_by_bot"])),
@@ -148,7 +153,7 @@ def _method(summary: Summary) -> dict[str, list[str]]:
     return {
         "Game": [find_game(summary["game"]).title],
         "Options": [", ".join(merged_values([summary], "options", " = "))],
-        "Bots": merged_values([summary], "specs", ": "),
+        "Bots": specs_of([summary]),
         "Seed": [str(summary["seed"])],
         "Payoffs": [
             f"The {_PAYOFFS[summary['payoff']].name}. Each line-up is a tournament on the same deals, with "

@@ -13,6 +13,7 @@ from hatsim.runs.folders import FAILURE, SUMMARY
 from hatsim.runs.forecast import Need
 from hatsim.runs.run import Finished, Job, Part, Run
 from hatsim.runs.workers import Workers
+from hatsim.tournaments.docstrings import docstrings_of
 from hatsim.tournaments.planning import check_precision, sized
 from hatsim.tournaments.rehearsal import accounts_in, needs_of
 from hatsim.tournaments.results import Results
@@ -109,6 +110,7 @@ class PopulationRun(Run[PopulationResults]):
             "format": PopulationResults.FORMAT,
             **{key: tournament[key] for key in ("title", "game", "options", "seed", "specs", "versions")},
             "memories": tournament["memories"],
+            "docstrings": docstrings_of(self._everyone.roster),
             "payoff": self._payoff,
             "mixes": len(self._line_ups.mixes),
             "line_ups": line_ups,

@@ -57,6 +57,8 @@ class Contents:
     """The sentences that open the page."""
     terms: Mapping[str, str] = field(default_factory=dict)
     """The definition of each term. A term is marked where it appears in headings and notes."""
+    legends: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """Under each heading, such as "Bots", what each name stands for. They come just before the plots."""
 
     @property
     def filled_tables(self) -> list[DataTable]:

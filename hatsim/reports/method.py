@@ -6,10 +6,6 @@ from typing import Any
 from hatsim.reports.table import setting
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
 def distinct_values(values: Iterable[object], separator: str = ", ") -> str:
     texts = [str(setting(value)) for value in values]
     return separator.join(dict.fromkeys(texts))

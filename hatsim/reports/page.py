@@ -39,6 +39,7 @@ def write_report(
         glossary=Glossary(contents.terms),
         warnings=_warnings(contents.warnings),
         lead=contents.lead,
+        legends={heading: legend for heading, legend in contents.legends.items() if legend},
         tables=contents.filled_tables,
         images=[write_image(picture, folder, redraw) for picture in contents.pictures],
         games={address: one_line(caption) for address, caption in games.captions.items()},

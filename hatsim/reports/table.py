@@ -1,7 +1,8 @@
 """The one kind of table behind the terminal, the page and the exports, and how its cells are written."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -95,6 +96,23 @@ class DataTable:
     rows: Sequence[Sequence[Cell]]
     is_folded: bool = False
     """Whether the page shows it only when it is asked for."""
+    rows_in_view: int | None = None
+    """If it is set, the page folds the rows after so many."""
+    group_column: int | None = None
+    """A column, such as that of the metrics, whose every value keeps rows when the page cuts the table."""
+    bold_rows: Container[int] = ()
+    """The numbers of the rows that the page stresses."""
+
+    def rows_kept(self, limit: int) -> list[int]:
+        """Returns the numbers of up to `limit` rows: the first ones, or as many of each group's first."""
+        seen: Counter[Cell] = Counter()
+        places = []
+        for row in self.rows:
+            group = "" if self.group_column is None else row[self.group_column]
+            places.append(seen[group])
+            seen[group] += 1
+        by_place_in_group = sorted(range(len(self.rows)), key=lambda number: places[number])
+        return sorted(by_place_in_group[:limit])
 
     @property
     def is_numeric(self) -> list[bool]:

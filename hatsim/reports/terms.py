@@ -16,6 +16,8 @@ COMMON_TERMS = {
 TOURNAMENT_TERMS = {
     "Capped": "Cut off at the game's limit on its length, and ranked as it stood.",
     "Clear": "Said of a difference whose interval leaves out zero and whose p is below 0.05.",
+    "Rating": "A bot's strength, fitted to who finished ahead of whom. A bot that is 100 points above "
+    "another is expected to finish ahead of it 64% of the time, and one that is 400 above, 91%.",
     "pp": "Percentage points: from 20% to 25% is +5 pp.",
     "p": "The chance of a difference at least this large if there were none, adjusted for the number of "
     "comparisons.",
@@ -68,6 +70,24 @@ class Glossary:
         }
         self._longest_first = sorted(self._terms, key=len, reverse=True)
         self._pattern = _pattern(self._longest_first)
+        self._introduced: set[int] = set()
+
+    def introduce(self, texts: Iterable[str]) -> list[Piece]:
+        """Returns the terms in these texts that no earlier call returned, and those in their definitions."""
+        new = []
+        unread = list(texts)
+        while unread:
+            for match in self._pattern.finditer(unread.pop(0)):
+                term = self._term_of(match)
+                if term.number not in self._introduced:
+                    self._introduced.add(term.number)
+                    new.append(term)
+                    unread.append(term.definition)
+        return new
+
+    def _term_of(self, match: re.Match[str]) -> Piece:
+        assert match.lastindex is not None
+        return self._terms[self._longest_first[match.lastindex - 1]]
 
     def marked(self, text: str, whole: bool = False) -> list[Piece]:
         """Cuts text into pieces, so that the first mention of each entry is one of them.
@@ -80,8 +100,7 @@ class Glossary:
         numbers_seen = set()
         end = 0
         for match in self._pattern.finditer(text):
-            assert match.lastindex is not None
-            term = self._terms[self._longest_first[match.lastindex - 1]]
+            term = self._term_of(match)
             if term.number not in numbers_seen:
                 numbers_seen.add(term.number)
                 pieces.append(Piece(text[end : match.start()]))
@@ -94,7 +113,7 @@ def _pattern(terms: Iterable[str]) -> re.Pattern[str]:
     """Has a group for each term. It finds none within a spec or the name of an axis, such as `subject.p`."""
     groups = []
     for term in terms:
-        plural = "s?" if len(term) > 2 else ""
+        plural = "(?:e?s)?" if len(term) > 2 else ""
         groups.append(f"({re.escape(term)}{plural})")
     any_term = "|".join(groups) or "(?!)"  # With no terms, nothing matches.
     return re.compile(rf"(?<![\w.=(-])(?:{any_term})(?![\w=(-]|\.\w)", re.IGNORECASE)

@@ -4,7 +4,7 @@ A figure is a ratio of two sums over the deals. By the delta method, a deal with
 denominator x moves it by (y - ratio * x) / (the sum of all x). That is the deal's influence.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -40,7 +40,8 @@ def limits_of(cell: Results, figure: str) -> Limits:
 class Influences:
     """Reads a cell's rows once, in the order of its deals."""
 
-    def __init__(self, cell: Results) -> None:
+    def __init__(self, cell: Results, figures: Container[str] | None = None) -> None:
+        """`figures` names the metrics to follow. By default all are followed."""
         self.cell = cell
         self._metrics = cell.game.metrics
         self._per_seat = {
@@ -52,7 +53,7 @@ class Influences:
         values = {}
         for bot, estimates in cell.summary["bots"].items():
             for figure, estimate in estimates.items():
-                if estimate is not None:
+                if estimate is not None and (figures is None or figure in figures):
                     values[Key(bot, figure)] = estimate["value"]
         self.columns = {key: column for column, key in enumerate(values)}
         """Where each figure that is not null stands in a block."""

@@ -6,6 +6,7 @@ from hatsim.studies.cells import Cell
 from hatsim.studies.grids import name_of
 from hatsim.studies.study_file import Study
 from hatsim.tournaments.play import is_compiled
+from hatsim.util.english import counted
 
 _LONGEST_OPTIONS = 300
 """In characters. An option can hold a whole list of words."""
@@ -23,12 +24,14 @@ def outline(study: Study, cells: Sequence[Cell]) -> Iterator[str]:
         size = f"{games:,} games, {rows:,} rows"
     else:
         size = f"win rates to within {study.precision}"
-    yield f"In all: {len(cells):,} cell(s), {size}. Nothing was played."
+    yield f"In all: {counted(len(cells), 'cell')}, {size}. Nothing was played."
 
 
 def _cell_lines(cell: Cell, needs_pilot: bool) -> Iterator[str]:
     schedule = cell.schedule
-    size = "sized by a pilot" if needs_pilot else f"{schedule.games:,} games on {schedule.deals:,} deals"
+    size = f"{counted(schedule.games, 'game')} on {counted(schedule.deals, 'deal')}"
+    if needs_pilot:
+        size = "sized by a pilot"
     how = "compiled" if is_compiled(schedule) else "in Python"
     yield f"{name_of(cell.settings) or 'One tournament'}: {size}, {how}"
     options = schedule.setup.options.model_dump(exclude_none=True)

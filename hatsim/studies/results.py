@@ -10,6 +10,7 @@ import polars as pl
 from pydantic import BaseModel, Field
 
 from hatsim.runs.results import Estimate, RunResults, damaged, summary_file
+from hatsim.studies.axes import text_of
 from hatsim.studies.grids import cell_folder
 from hatsim.tournaments.results import Results
 from hatsim.util.forks import refuse_if_polars_would_hang
@@ -44,6 +45,7 @@ class _Summary(BaseModel, strict=True):
     cells: list[_Cell] = Field(min_length=1)
     steps: list[_Step]
     figure_steps: list[_FigureStep]
+    effects: list[_FigureStep] = Field(default_factory=list)
     figures: list[str] = Field(default_factory=list)
 
 
@@ -91,6 +93,21 @@ class StudyResults(RunResults):
         """As `steps`, for every figure, which the column `figure` names."""
         return self._steps_frame(self.summary["figure_steps"], ("axis", "bot", "figure"))
 
+    @property
+    def effects(self) -> pl.DataFrame:
+        """Each axis's effects, with its two values as text in `from` and `to`."""
+        cells = self.summary["cells"]
+        schema: dict[str, Any] = dict.fromkeys(("axis", "from", "to", "bot", "figure"), pl.String)
+        schema |= dict.fromkeys(("value", "low", "high", "p"), pl.Float64)
+        rows = []
+        for effect in self.summary.get("effects", []):
+            axis = effect["axis"]
+            rows.append(
+                effect | {end: text_of(cells[effect[end]]["settings"][axis]) for end in ("from", "to")}
+            )
+        refuse_if_polars_would_hang()
+        return pl.DataFrame(rows, schema)
+
     def figure(self, name: str) -> "Figure":
         """Draws one metric along the grid."""
         from hatsim.studies.report import draw_study
@@ -121,7 +138,7 @@ class StudyResults(RunResults):
 
 
 def _all_steps(summary: Mapping[str, Any]) -> list[dict[str, Any]]:
-    return [*summary["steps"], *summary["figure_steps"]]
+    return [*summary["steps"], *summary["figure_steps"], *summary.get("effects", [])]
 
 
 def _cells_fit_grid(summary: Mapping[str, Any]) -> bool:

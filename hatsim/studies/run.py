@@ -9,6 +9,7 @@ from hatsim.runs.forecast import Need
 from hatsim.runs.run import Finished, Part, Run
 from hatsim.runs.workers import Workers
 from hatsim.studies.cells import Cell
+from hatsim.studies.effects import effects_of
 from hatsim.studies.grids import cell_folder, name_of
 from hatsim.studies.results import StudyResults
 from hatsim.studies.steps import steps_of, win_rate_steps
@@ -63,12 +64,14 @@ class StudyRun(Run[StudyResults]):
         return [Part(folder, tournament) for folder, tournament in self._tournaments().items()]
 
     def summary(self, finished: Finished) -> dict[str, Any]:
-        steps = steps_of(self.study.grid, list(finished.values()))
+        played = list(finished.values())
+        steps = steps_of(self.study.grid, played)
+        effects = effects_of(self.study.grid, played, ["win_rate", *self.study.figures])
         cells = [
             {"folder": cell_folder(number), "settings": cell.settings}
             for number, cell in enumerate(self.cells)
         ]
-        found = {"cells": cells, "steps": win_rate_steps(steps), "figure_steps": steps}
+        found = {"cells": cells, "steps": win_rate_steps(steps), "figure_steps": steps, "effects": effects}
         return self._header() | found | {"figures": self.study.figures}
 
     def results(self, summary: dict[str, Any], folder: Path, finished: Finished) -> StudyResults:

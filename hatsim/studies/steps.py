@@ -39,7 +39,7 @@ def steps_of(grid: Grid, cells: Sequence[Results]) -> list[dict[str, Any]]:
     steps = []
     for figure, found in by_figure.items():
         differences = [difference for _, difference in found]
-        estimates = corrected(differences, _widest_limits(cells, figure))
+        estimates = corrected(differences, widest_limits(cells, figure))
         for (step, _), estimate in zip(found, estimates, strict=True):
             steps.append(step | estimate)
     return steps
@@ -64,7 +64,7 @@ def _lines(grid: Grid) -> Iterator[tuple[str, list[int]]]:
                 yield axis, line
 
 
-def _widest_limits(cells: Sequence[Results], figure: str) -> Limits:
+def widest_limits(cells: Sequence[Results], figure: str) -> Limits:
     """An option on an axis can move a figure's limits, so this gives limits that hold in every cell."""
     limits = [limits_of(cell, figure) for cell in cells if figure in cell.game.metrics]
     return min(least for least, _ in limits), max(most for _, most in limits)
@@ -92,7 +92,10 @@ class _Neighbours:
     def differences(self) -> Iterator[tuple[Key, Difference]]:
         for key, squares in zip(self._keys, self._squares.tolist(), strict=True):
             limits = limits_of(self._later.cell, key.figure)
-            yield key, difference_of(_level(self._later, key), _level(self._earlier, key), squares, limits)
+            yield (
+                key,
+                difference_of(level_of(self._later, key), level_of(self._earlier, key), squares, limits),
+            )
 
 
 def _compared(cells: Sequence[Results]) -> list[_Neighbours]:
@@ -109,7 +112,7 @@ def _compared(cells: Sequence[Results]) -> list[_Neighbours]:
     return pairs
 
 
-def _level(reader: Influences, key: Key) -> Level:
+def level_of(reader: Influences, key: Key) -> Level:
     moments = reader.moments(key)
     value = moments.y / moments.x
     if key.figure == "win_rate":

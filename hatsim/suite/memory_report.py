@@ -37,7 +37,9 @@ def memory_tables(summaries: Sequence[Summary], tasks: Sequence[str]) -> list[Da
                 delay_rows.append([summary["name"], task, *shares])
     note = "With 95% intervals over games."
     return [
-        DataTable("memory", "Memory", note, ["Agent", "Task", "Names kept", "Recall"], memory_rows),
+        DataTable(
+            "memory", "Names kept and recall", note, ["Agent", "Task", "Names kept", "Recall"], memory_rows
+        ),
         DataTable("recall", "Recall by delay", note, ["Agent", "Task", *DELAYS], delay_rows),
     ]
 

@@ -7,6 +7,8 @@ from typing import Any
 from hatsim.migrations.evaluations import FIRST_SUITE
 from hatsim.reports.contents import Contents, Picture, Standings
 from hatsim.reports.table import MEAN, MISSING, SHARE, Cell, DataTable, EstimateCell, Style
+from hatsim.suite.opening import SCALE
+from hatsim.util.english import counted
 
 Summaries = Sequence[Mapping[str, Any]]
 
@@ -43,7 +45,8 @@ def old_contents(title: str, summaries: Summaries, tasks: Sequence[str]) -> Cont
         skipped += [f"{summary['name']} in {task}: {reason}" for task, reason in summary["skipped"].items()]
     return Contents(
         title=title,
-        counts=f"{games:,} games in {len(tasks)} task(s)",
+        counts=f"{counted(games, 'game')} in {counted(len(tasks), 'task')}",
+        answer=[SCALE],
         terms=_TERMS,
         tables=[_scores_table(summaries, tasks), _slots_table(summaries, tasks), _tasks_table(summaries)],
         pictures=[Picture("profile", "Each score, as under Scores.", partial(profile, summaries, tasks))],

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from hatsim.core.tasks import GROUPS, SUITE, TASKS
 from hatsim.reports.contents import Contents, Picture, Standings
-from hatsim.reports.table import MEAN, SHARE, Cell, DataTable, EstimateCell, shown
+from hatsim.reports.table import MEAN, SHARE, Cell, DataTable, EstimateCell
 from hatsim.suite.memory_report import MEMORY_TERMS, memory_in_words, memory_tables, recall_pictures
+from hatsim.suite.opening import SCALE, opening_of, references_legend, skipped_legend
 from hatsim.suite.tables import by_track, range_of, score_cell
 from hatsim.suite.tracks import TRACKS
+from hatsim.util.english import counted, listed
 
 if TYPE_CHECKING:
     from hatsim.suite.results import SuiteResults
@@ -17,10 +19,11 @@ if TYPE_CHECKING:
 Summary = Mapping[str, Any]
 
 _TERMS = {
-    "Memory": f"The mean score, each clipped to 0 to 1, in {', '.join(GROUPS['memory'])}.",
-    "Bluffing": f"The mean score, each clipped to 0 to 1, in {' and '.join(GROUPS['bluffing'])}.",
+    "Memory": f"The mean score, each clipped to 0 to 1, in {listed(GROUPS['memory'])}.",
+    "Bluffing": f"The mean score, each clipped to 0 to 1, in {listed(GROUPS['bluffing'])}.",
     "Overall": f"The mean score, each clipped to 0 to 1, in all {len(GROUPS['overall'])} tasks.",
     "Decisions": "The decisions that one seed was trained on for one task, with those of its start.",
+    "Marks": "What sets a row apart, such as a script or fewer games than is usual.",
     "Raw": "The win rate, or in new-partner the team's points. A score is this, scaled to two references.",
     "Capped": "Games that were cut off at the limit on their length, and ranked as they stood.",
     "Substitutes": "Illegal or unusable moves. A game with one counts as lost.",
@@ -55,14 +58,14 @@ def standings_of(results: "SuiteResults") -> Standings:
         names = [f"{summary['name']} ({summary['track']})" for summary in summaries]
     headings = ["Task", *names, *(_READER_HEADINGS if shows_reader else ())]
     table = DataTable("scores", "", "", headings, rows)
-    notes = [f"Scores on {SUITE}, with 95% intervals. 0 is the naive reference and 1 the strong one."]
+    notes = [f"Scores on {SUITE}, with 95% intervals. {SCALE}"]
     if shows_reader:
         notes.append(f"Flawless reader: {_READER}")
     notes += map(_background, summaries)
     notes += _advice(summaries)
     if len(summaries) == 1:
         notes += memory_in_words(results.summary)
-        notes += [f"Skipped {line}" for line in _skipped(results.summary)]
+        notes += [f"Skipped {tasks}: {reason}" for tasks, reason in skipped_legend(results.summary).items()]
     return Standings(table, notes, _warnings(summaries))
 
 
@@ -79,15 +82,18 @@ def contents_of(results: "SuiteResults") -> Contents:
         pictures.append(Picture(f"profile{track.suffix}", f"{track.title}: the score in each task.", draw))
         pictures += recall_pictures(track.summaries, tasks, track.suffix)
     readers = [_readers_table(summaries)] if _has_reader(summaries) else []
+    skipped = skipped_legend(results.summary) if len(summaries) == 1 else {}
+    games = sum(summary["games"] for summary in summaries)
     return Contents(
         title=results.title,
-        counts=f"{sum(summary['games'] for summary in summaries):,} games in {len(tasks)} task(s)",
-        answer=_answer(results.summary) if len(summaries) == 1 else (),
+        counts=f"{counted(games, 'game')} in {counted(len(tasks), 'task')}",
+        answer=opening_of(summaries),
+        legends={"References": references_legend(tasks), "Skipped": skipped},
         terms=_TERMS | {"Flawless reader": _READER} if readers else _TERMS,
         lead=len(by_tracks) + len(readers),
         tables=[*by_tracks, *readers, *memory_tables(summaries, tasks), _tasks_table(summaries)],
         pictures=pictures,
-        method=_method(summaries, tasks),
+        method=_method(summaries),
         warnings=_warnings(summaries),
     )
 
@@ -125,19 +131,19 @@ def _tasks_table(summaries: Sequence[Summary]) -> DataTable:
     return DataTable("tasks", "Tasks", note, headings, rows)
 
 
-def _method(summaries: Sequence[Summary], names: Sequence[str]) -> dict[str, list[str]]:
-    tasks = [TASKS[name] for name in names]
+def _method(summaries: Sequence[Summary]) -> dict[str, list[str]]:
     return {
         "Suite": [SUITE],
-        "Agents": [f"{summary['name']}: {', '.join(summary['bots'])}" for summary in summaries],
+        "Agents": [_agent(summary) for summary in summaries],
         "Tracks": [_background(summary) for summary in summaries],
-        "Tasks": [
-            f"{task.name}: {task.measures}. 0 is {task.naive} and 1 is {task.strong}." for task in tasks
-        ],
-        "Skipped": _skipped(summaries[0]) if len(summaries) == 1 else [],
         "Reading the scores": _advice(summaries),
         "Intervals": [_INTERVALS],
     }
+
+
+def _agent(summary: Summary) -> str:
+    specs = ", ".join(summary["bots"])
+    return specs if specs == summary["name"] else f"{summary['name']}: {specs}"
 
 
 def _advice(summaries: Sequence[Summary]) -> list[str]:
@@ -154,32 +160,8 @@ def _background(summary: Summary) -> str:
     return f"The track of {summary['name']}: {'; '.join(facts + summary['marks'])}."
 
 
-def _skipped(summary: Summary) -> list[str]:
-    return [f"{task}: {reason}" for task, reason in summary["skipped"].items()]
-
-
 def _warnings(summaries: Sequence[Summary]) -> list[str]:
     """Returns all warnings, each with its agent's name if there are several agents."""
     if len(summaries) == 1:
         return list(summaries[0]["warnings"])
     return [f"{summary['name']}: {warning}" for summary in summaries for warning in summary["warnings"]]
-
-
-def _answer(summary: Summary) -> list[str]:
-    """Sums up one agent: its worst and best score, and its means."""
-    scores = {task: result["score"] for task, result in summary["tasks"].items()}
-    worst = min(scores, key=lambda task: scores[task]["value"])
-    best = max(scores, key=lambda task: scores[task]["value"])
-    extent = f"{_score_in_words(scores[best])} in {best}"
-    if worst != best:
-        extent = f"from {_score_in_words(scores[worst])} in {worst} to {extent}"
-    sentences = [f"{summary['name']} scores {extent}."]
-    for group, score in summary["scores"].items():
-        if score:
-            sentences.append(f"Its {group} score is {_score_in_words(score)}.")
-    return sentences
-
-
-def _score_in_words(score: Mapping[str, Any]) -> str:
-    value, interval = shown(EstimateCell.of(score, MEAN))
-    return f"{value} ({interval})" if interval else value

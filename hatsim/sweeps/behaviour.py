@@ -53,6 +53,8 @@ _OUTCOMES = {
     "mean_margin": BehaviourFigure("Margin", "A seat's points less the mean of the other sides'.", POINTS),
     "game_length": BehaviourFigure("Game length", "The decisions of all seats in a game.", DECISIONS),
 }
+OUTCOMES = ("capped", *_OUTCOMES)
+"""The figures that say how games ended, and not how a policy plays."""
 
 
 def behaviour_figures(game: str) -> dict[str, BehaviourFigure]:

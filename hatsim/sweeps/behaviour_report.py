@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from hatsim.core.tasks.recognising import is_memory_task
 from hatsim.reports.table import Cell, DataTable, EstimateCell, setting
 from hatsim.studies.grids import name_of
 from hatsim.sweeps.behaviour import (
+    OUTCOMES,
     SOURCES,
     BehaviourFigure,
     behaviour_figures,
@@ -34,11 +36,18 @@ def behaviour_of(cell: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, An
             yield source, cell[source]
 
 
+def is_of_memory_tasks(summary: Summary) -> bool:
+    """Says whether every cell is a memory task of the suite, where the figures of bluffing would mislead."""
+    return all(is_memory_task(summary["game"], cell["options"], cell["against"]) for cell in summary["cells"])
+
+
 def figures_with_data(summary: Summary) -> dict[str, BehaviourFigure]:
     names: set[str] = set()
     for cell in summary["cells"]:
         for _, estimates in behaviour_of(cell):
             names.update(name for name, estimate in estimates.items() if estimate)
+    if is_of_memory_tasks(summary):
+        names.intersection_update(OUTCOMES)
     return {name: figure for name, figure in behaviour_figures(summary["game"]).items() if name in names}
 
 
@@ -66,6 +75,8 @@ def behaviour_terms(summary: Summary) -> dict[str, str]:
 
 def behaviour_notes(summary: Summary) -> list[str]:
     """Gives a line for each cell and source."""
+    if is_of_memory_tasks(summary):
+        return []
     notes = []
     for cell in summary["cells"]:
         where = f", with {name_of(cell['settings'])}" if cell["settings"] else ""

@@ -8,7 +8,7 @@ from hatsim.core.registry import find_game
 from hatsim.reports.answers import beside_par, rate_in_words
 from hatsim.reports.as_run import as_run, options_of
 from hatsim.reports.contents import Contents, Standings, first_few
-from hatsim.reports.method import counted, merged_values
+from hatsim.reports.method import merged_values
 from hatsim.reports.table import MISSING, SHARE, Cell, DataTable, EstimateCell, setting, style_of
 from hatsim.reports.terms import COMMON_TERMS, metric_terms
 from hatsim.statistics.capped import capped_warnings
@@ -20,8 +20,10 @@ from hatsim.sweeps.behaviour_report import (
     behaviour_table,
     behaviour_terms,
     collapse_warnings,
+    is_of_memory_tasks,
 )
 from hatsim.sweeps.summaries import Metric, headline_metrics, statistics_of
+from hatsim.util.english import counted
 
 Summary = Mapping[str, Any]
 
@@ -80,7 +82,7 @@ def contents_of(title: str, summary: Summary) -> Contents:
         warnings=_warnings(summary),
         config=_config_as_run(summary),
         answer=_answer(summary, pars),
-        terms=behaviour_terms(summary) | COMMON_TERMS | _TERMS | game_terms,
+        terms=behaviour_terms(summary) | COMMON_TERMS | _TERMS | dict(definition.terms) | game_terms,
     )
 
 
@@ -88,6 +90,9 @@ def _metrics(summary: Summary) -> dict[str, Metric]:
     metrics: dict[str, Metric] = {}
     for cell in summary["cells"]:
         metrics |= headline_metrics(summary["game"], cell["options"])
+    if is_of_memory_tasks(summary):
+        # A game's shares describe a style of play, and its means the outcome.
+        return {name: metric for name, metric in metrics.items() if name == "win_rate" or not metric.is_share}
     return metrics
 
 

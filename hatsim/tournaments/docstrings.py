@@ -12,14 +12,17 @@ MAX_LENGTH = 400
 """In characters. A longer paragraph is cut."""
 
 
+def docstrings_of(roster: Roster) -> dict[str, str]:
+    """Returns, by label, the first paragraph of each bot's docstring, if it has one."""
+    paragraphs = zip(roster.labels, map(_first_paragraph, roster.bots), strict=True)
+    return {label: paragraph for label, paragraph in paragraphs if paragraph}
+
+
 def own_docstrings(roster: Roster) -> dict[str, str]:
-    """Returns, by label, what a summary stores of the users' bots that have a docstring."""
-    docstrings = {}
-    for label, bot, fingerprint in zip(roster.labels, roster.bots, roster.fingerprints, strict=True):
-        paragraph = _first_paragraph(bot)
-        if paragraph and not is_built_in(fingerprint):
-            docstrings[label] = paragraph
-    return docstrings
+    """Returns those of the users' bots, which a tournament's summary stores."""
+    fingerprints = dict(zip(roster.labels, roster.fingerprints, strict=True))
+    docstrings = docstrings_of(roster)
+    return {label: text for label, text in docstrings.items() if not is_built_in(fingerprints[label])}
 
 
 def docstring_of(summary: Mapping[str, Any], label: str) -> str:
@@ -27,18 +30,18 @@ def docstring_of(summary: Mapping[str, Any], label: str) -> str:
     stored = summary.get("docstrings", {})
     if label in stored:
         return str(stored[label])
-    # The players of recorded games have no fingerprints, and their names may be anything.
-    fingerprint = summary.get("fingerprints", {}).get(label)
-    if fingerprint is None or not is_built_in(fingerprint):
-        return ""
-    bot_class = registered_class(summary["game"], summary["specs"][label])
+    bot_class = built_in_class(summary, label)
     return _first_paragraph(bot_class) if bot_class else ""
 
 
-def registered_class(game: str, spec: str) -> Any:
-    """Returns the class of a registered bot, and None for a spec that names a file or a module."""
-    name = spec.partition("(")[0]
-    point = registered_bots(game).get(tidy(name))
+def built_in_class(summary: Mapping[str, Any], label: str) -> Any:
+    """Returns the class of a built-in bot, and None for any other."""
+    # The players of recorded games have no fingerprints, and their names may be anything.
+    fingerprint = summary.get("fingerprints", {}).get(label)
+    if fingerprint is None or not is_built_in(fingerprint):
+        return None
+    name = summary["specs"][label].partition("(")[0]
+    point = registered_bots(summary["game"]).get(tidy(name))
     return point.load() if point else None
 
 

@@ -8,8 +8,8 @@ def counted(number: float, noun: str, plural: str | None = None) -> str:
 
     `plural` is for a noun that does not just add an "s", as in `counted(3, "pass", "passes")`.
     """
-    if number == 1:
-        return f"1 {noun}"
+    if abs(number) == 1:
+        return f"{number:.0f} {noun}"
     return f"{number:,} {plural or noun + 's'}"
 
 

@@ -13,6 +13,10 @@ OUTSIDE = """return [...document.querySelectorAll('tbody tr > *, img, dd, pre')]
 }).map(element => element.outerHTML.slice(0, 80))"""
 FIRST_ROW = """return [...document.querySelector('#cells tbody tr').children].map(
     cell => getComputedStyle(cell, '::before').content)"""
+HEADINGS_AFTER_SCROLLING = """const box = document.querySelector('#figure_steps .scroll');
+box.scrollTop = 2000;
+const top = element => element.getBoundingClientRect().top;
+return [box.scrollTop > 0, Math.round(top(box.querySelector('thead')) - top(box))]"""
 
 
 def test_a_phone_shows_each_number_with_its_labels_and_every_panel(tmp_path):
@@ -22,7 +26,8 @@ def test_a_phone_shows_each_number_with_its_labels_and_every_panel(tmp_path):
     with chromium() as browser:
         resize(browser, 390)
         browser.get((tmp_path / "report.html").as_uri())
-        browser.find_element("css selector", "summary").click()
+        for fold in browser.find_elements("css selector", "summary"):
+            fold.click()
         assert browser.execute_script(OUTSIDE) == []
         headings = [text.replace('"', "").strip() for text in browser.execute_script(FIRST_ROW)]
         assert headings[:4] == ["me.capacity", "players", "Bot", "Win rate"]
@@ -31,4 +36,6 @@ def test_a_phone_shows_each_number_with_its_labels_and_every_panel(tmp_path):
         assert plot["height"] > plot["width"]  # the three panels are in one column
         browser.find_element("link text", "Call recall").click()
         assert browser.find_element("css selector", ":target").text.startswith("Call recall")
+        resize(browser, 1200)
+        assert browser.execute_script(HEADINGS_AFTER_SCROLLING) == [True, 0]
         assert browser.get_log("browser") == []

@@ -85,7 +85,7 @@ def test_the_method_says_what_was_played(results, tmp_path):
     page = report(results, tmp_path)
     lines = [line.text for line in page.by_id("method").all("dd")]
     assert {"77", "200 games on 50 deals, 0 capped"} <= set(lines)
-    assert f"perfect: {results.summary['specs']['perfect']}" in lines
+    assert "perfect" in lines
     assert any("players = 4" in line for line in lines)
     assert any(f"numba {results.summary['versions']['numba']}" in line for line in lines)
     assert page.by_id("warnings") is None
@@ -150,7 +150,7 @@ def test_a_run_that_stopped_before_any_game_ended(tmp_path):
 def test_one_bot_is_compared_with_nothing(tmp_path):
     page = report(hatsim.tournament(bots=["random"], games=1), tmp_path)
     sections = [section.attributes["id"] for section in page.all("section")]
-    assert sections == ["standings", "plots", "causes", "figures", "terms", "method"]
+    assert sections == ["standings", "about-bots", "plots", "causes", "figures", "terms", "method"]
 
 
 def test_a_long_table_is_cut_and_says_so(results, tmp_path):

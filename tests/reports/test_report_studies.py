@@ -23,7 +23,7 @@ def regridded(results, **grid):
     (first, values), *rest = grid.items()
     others = [{axis: value} for axis, values in rest for value in values] or [{}]
     cells = [{"settings": {first: value} | other} for value in values for other in others]
-    summary = results.summary | {"grid": grid, "cells": cells, "steps": [], "figure_steps": []}
+    summary = results.summary | {"grid": grid, "cells": cells, "steps": [], "figure_steps": [], "effects": []}
     return StudyResults(summary, results.folder, results.cells[:1] * len(cells))
 
 
@@ -139,7 +139,8 @@ def test_the_page_has_cells_steps_and_the_cells_warnings(results, tmp_path):
 
 
 def test_exported_cells_and_steps(results, tmp_path):
-    cells, steps, others = map(pl.read_csv, export_tables(results, tmp_path, "csv"))
+    tables = {path.stem: pl.read_csv(path) for path in export_tables(results, tmp_path, "csv")}
+    cells, steps, others = (tables[name] for name in ("cells", "steps", "figure_steps"))
     expected = results.figures.filter(figure="win_rate").drop("figure")
     assert sorted(cells[:, :6].rows()) == sorted(expected.rows())
     assert cells["Bot"].to_list() == ["me", "_other"] * 6

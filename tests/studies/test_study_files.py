@@ -136,7 +136,7 @@ def test_mixed_teams_and_files_beside_the_study(tmp_path):
 def test_a_dry_run_gives_the_size(path):
     study = Study.read(path)
     lines = list(outline(study, cells_of(study)))
-    assert "4 cell(s), 480 games, 1,680 rows" in lines[-1]
+    assert "4 cells, 480 games, 1,680 rows" in lines[-1]
     assert "  others: bluffer, entered 3 times" in lines
 
 

@@ -3,6 +3,7 @@ from hatsim.util.english import counted, listed
 
 def test_only_one_takes_the_singular():
     assert counted(1, "point") == "1 point"
+    assert counted(-1, "point") == "-1 point"
     assert counted(0, "point") == "0 points"
     assert counted(2000, "point") == "2,000 points"
     assert counted(1.5, "second") == "1.5 seconds"

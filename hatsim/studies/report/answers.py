@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from hatsim.studies.axes import short_settings, text_of
-from hatsim.tournaments.caveats import run_warnings
+from hatsim.studies.axes import short_settings
 from hatsim.tournaments.report import answers as tournament_answers
 from hatsim.tournaments.report.differences import is_clear, leads, points
+from hatsim.util.english import counted
 
 if TYPE_CHECKING:
     from hatsim.studies.results import StudyResults
@@ -32,7 +32,7 @@ def _about_steps(results: StudyResults) -> list[str]:
     verb = "is" if len(clear) == 1 else "are"
     return [
         f"The largest clear change in win rate is {largest}; "
-        f"{len(clear):,} of the {len(steps):,} steps {verb} clear."
+        f"{len(clear):,} of the {counted(len(steps), 'step')} {verb} clear."
     ]
 
 
@@ -67,16 +67,3 @@ def step_in_words(step: Mapping[str, Any], settings: Sequence[Mapping[str, str]]
 def other_settings(settings: Mapping[str, object], axis: str) -> str:
     """Lists the settings that a step along this axis leaves as they are."""
     return ", ".join(f"{other} = {value}" for other, value in settings.items() if other != axis)
-
-
-def cell_warnings(results: StudyResults) -> list[str]:
-    """Returns the cells' warnings, each with its cell's settings. One that all cells share is given once."""
-    by_cell = [run_warnings(cell.summary) for cell in results.cells]
-    shared = []
-    if len(by_cell) > 1:
-        shared = [warning for warning in by_cell[0] if all(warning in others for others in by_cell)]
-    warnings = [f"In every cell: {warning}" for warning in shared]
-    for entry, of_cell in zip(results.summary["cells"], by_cell, strict=True):
-        where = ", ".join(f"{axis} = {text_of(value)}" for axis, value in entry["settings"].items())
-        warnings += [f"With {where}: {warning}" for warning in of_cell if warning not in shared]
-    return warnings

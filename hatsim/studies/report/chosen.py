@@ -13,6 +13,8 @@ from hatsim.tournaments.report.measures import Measure, measures
 if TYPE_CHECKING:
     from hatsim.studies.results import StudyResults
 
+_ROWS_IN_VIEW = 24
+
 
 def chosen_measures(results: StudyResults) -> dict[str, Measure]:
     """Returns the chosen figures in the file's order. Most studies choose none."""
@@ -30,7 +32,10 @@ def chosen_table(results: StudyResults, title: str) -> DataTable:
             estimates = [measure.cell(cell.summary["bots"][label].get(name)) for label in labels]
             rows.append([name, *settings.values(), *estimates])
     headings = ["Figure", *results.summary["grid"], *labels]
-    return DataTable("chosen_figures", title, "The study's figures, with 95% intervals.", headings, rows)
+    note = "The study's figures, with 95% intervals."
+    return DataTable(
+        "chosen_figures", title, note, headings, rows, rows_in_view=_ROWS_IN_VIEW, group_column=0
+    )
 
 
 def chosen_steps_in_words(results: StudyResults) -> list[str]:

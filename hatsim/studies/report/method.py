@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from hatsim.reports.method import counted, distinct_values
+from hatsim.reports.method import distinct_values
 from hatsim.studies.axes import short_labels, text_of
 from hatsim.tournaments.report import method as tournament_method
+from hatsim.util.english import counted
 
 if TYPE_CHECKING:
     from hatsim.studies.results import StudyResults

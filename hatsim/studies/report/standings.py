@@ -9,8 +9,11 @@ from hatsim.reports.contents import Standings, first_few, short_list
 from hatsim.reports.table import SHARE, Cell, DataTable, EstimateCell
 from hatsim.statistics.capped import capped_share
 from hatsim.studies.axes import short_settings
-from hatsim.studies.report.answers import NO_CLEAR_STEP, cell_warnings, clear_steps, step_in_words
+from hatsim.studies.report.answers import NO_CLEAR_STEP, clear_steps, step_in_words
 from hatsim.studies.report.chosen import chosen_measures, chosen_steps_in_words, chosen_table
+from hatsim.studies.report.findings import effects_in_words
+from hatsim.studies.report.warnings import cell_warnings
+from hatsim.util.english import counted
 
 if TYPE_CHECKING:
     from hatsim.studies.results import StudyResults
@@ -19,7 +22,7 @@ if TYPE_CHECKING:
 def standings_of(results: StudyResults) -> Standings:
     warnings = first_few(cell_warnings(results))
     if chosen_measures(results):
-        notes = first_few(chosen_steps_in_words(results))
+        notes = first_few(chosen_steps_in_words(results)) + effects_in_words(results)
         return Standings(
             chosen_table(results, results.title), notes=[*_memories(results), *notes], warnings=warnings
         )
@@ -30,7 +33,8 @@ def standings_of(results: StudyResults) -> Standings:
         rows.append([*settings.values(), *win_rates])
     headings = [*results.summary["grid"], *labels]
     table = DataTable("win_rates", results.title, "Win rates, with 95% intervals.", headings, rows)
-    return Standings(table, notes=[*_memories(results), *_largest_steps(results)], warnings=warnings)
+    notes = [*_memories(results), *_largest_steps(results), *effects_in_words(results)]
+    return Standings(table, notes=notes, warnings=warnings)
 
 
 def _memories(results: StudyResults) -> list[str]:
@@ -54,7 +58,8 @@ def _largest_steps(results: StudyResults) -> list[str]:
     clear = clear_steps(results)
     if not clear:
         return [NO_CLEAR_STEP] if steps else []
-    how_many = f"{len(clear):,} of {len(steps):,} steps"
-    heading = f"{how_many} clearly change a win rate (percentage points, 95% intervals):"
+    how_many = f"{len(clear):,} of {counted(len(steps), 'step')}"
+    verb = "changes" if len(clear) == 1 else "change"
+    heading = f"{how_many} clearly {verb} a win rate (percentage points, 95% intervals):"
     settings = short_settings(results.summary)
     return short_list(heading, [step_in_words(step, settings) for step in clear])

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from hatsim.reports.table import MEAN_CHANGE, SHARE_CHANGE, Cell, DataTable, EstimateCell, PValue, setting
 from hatsim.studies.axes import SEED
 from hatsim.studies.report.answers import other_settings
-from hatsim.studies.report.chosen import chosen_table
 from hatsim.studies.report.method import has_several_seeds
+from hatsim.tournaments.report.differences import is_clear
 from hatsim.tournaments.report.measures import headline, measures
 from hatsim.tournaments.report.tables import (
     CORRECTED,
@@ -25,18 +26,22 @@ if TYPE_CHECKING:
     from hatsim.studies.results import StudyResults
     from hatsim.tournaments.results import Results
 
+_MOST_ROWS_UNFOLDED = 40
+
 
 def tables_of(results: StudyResults) -> list[DataTable]:
-    """Returns the tables in the report's order. One that does not apply has no rows."""
+    """Returns the tables after the plots. One that does not apply has no rows, and a long one is folded."""
     axes = list(results.summary["grid"])
     capped = _rows_of_all_cells(results, lambda cell: capped_rows(cell.summary["capped_by_bot"]))
-    return [
-        chosen_table(results, "The study's figures"),
+    tables = [
         _cells(results),
         capped_table(capped, axes),
         replies_table(_rows_of_all_cells(results, replies_rows), axes),
         _win_rate_steps(results),
         _other_steps(results),
+    ]
+    return [
+        replace(table, is_folded=True) if len(table.rows) > _MOST_ROWS_UNFOLDED else table for table in tables
     ]
 
 
@@ -69,21 +74,38 @@ def _cells(results: StudyResults) -> DataTable:
 
 def _win_rate_steps(results: StudyResults) -> DataTable:
     note = f"The change in win rate between neighbouring values of an axis, {_pairing(results)} {CORRECTED}"
-    rows = [_step_row(results, step, is_share=True) for step in results.summary["steps"]]
-    return DataTable("steps", "Steps", note, _step_headings(results), rows)
+    steps = results.summary["steps"]
+    rows = [_step_row(results, step, is_share=True) for step in steps]
+    return DataTable("steps", "Steps", note, _step_headings(results), rows, bold_rows=_clear_rows(steps))
 
 
 def _other_steps(results: StudyResults) -> DataTable:
     known = measures(results.cells)
     del known["win_rate"]
     headline_first = sorted(known, key=lambda name: not known[name].heading)
-    rows: list[list[Cell]] = []
+    steps = []
     for name in headline_first:
-        steps = [step for step in results.summary["figure_steps"] if step["figure"] == name]
-        rows += [[name, *_step_row(results, step, known[name].is_share)] for step in steps]
-    note = f"Changes as above, {_pairing(results)} Each figure is corrected on its own. {CORRECTED}"
-    headings = ["Figure", *_step_headings(results)]
-    return DataTable("figure_steps", "Steps of the other figures", note, headings, rows, is_folded=True)
+        of_figure = [step for step in results.summary["figure_steps"] if step["figure"] == name]
+        steps += sorted(of_figure, key=lambda step: not is_clear(step))
+    rows = [[step["figure"], *_step_row(results, step, known[step["figure"]].is_share)] for step in steps]
+    note = (
+        f"Changes as above, {_pairing(results)} Each figure is corrected on its own, and its clear steps "
+        f"come first, in bold. {CORRECTED}"
+    )
+    return DataTable(
+        "figure_steps",
+        "Steps of the other figures",
+        note,
+        ["Figure", *_step_headings(results)],
+        rows,
+        is_folded=True,
+        group_column=0,
+        bold_rows=_clear_rows(steps),
+    )
+
+
+def _clear_rows(steps: Sequence[Mapping[str, Any]]) -> set[int]:
+    return {number for number, step in enumerate(steps) if is_clear(step)}
 
 
 def _pairing(results: StudyResults) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from hatsim.reports.answers import beside_par, rate_in_words
 from hatsim.tournaments.report.differences import is_clear, leads, points
+from hatsim.util.english import listed
 
 if TYPE_CHECKING:
     from hatsim.tournaments.results import Results
@@ -41,9 +42,7 @@ def answer_of(results: Results) -> list[str]:
 
 
 def _named(labels: Sequence[str]) -> str:
-    if len(labels) == 1:
-        return labels[0]
     if len(labels) <= MAX_NAMED:
-        return f"{', '.join(labels[:-1])} or {labels[-1]}"
+        return listed(labels, "or")
     named = labels[: MAX_NAMED - 1]
-    return f"{', '.join(named)} or {len(labels) - len(named)} others"
+    return listed([*named, f"{len(labels) - len(named)} others"], "or")

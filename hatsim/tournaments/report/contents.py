@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from hatsim.reports.contents import Contents
 from hatsim.tournaments.caveats import run_warnings
 from hatsim.tournaments.report.answers import answer_of
+from hatsim.tournaments.report.legend import bots_legend
 from hatsim.tournaments.report.measures import terms_of
 from hatsim.tournaments.report.method import config_as_run, counts_of, method_of
 from hatsim.tournaments.report.pictures import pictures_of
@@ -33,4 +34,5 @@ def contents_of(results: Results) -> Contents:
         config=config_as_run(results.summary.get("config"), [results], grid={}),
         answer=answer_of(results),
         terms=terms_of([results]),
+        legends={"Bots": bots_legend([results])},
     )

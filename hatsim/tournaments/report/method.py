@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from hatsim.reports.as_run import as_run, options_of
-from hatsim.reports.method import counted, distinct_values, merged_values
+from hatsim.reports.method import distinct_values, merged_values
 from hatsim.tournaments.caveats import METHOD
+from hatsim.util.english import counted
 
 if TYPE_CHECKING:
     from hatsim.tournaments.results import Results
@@ -41,7 +42,7 @@ def method_of(tournaments: Sequence[Results], size: str) -> dict[str, list[str]]
     return {
         "Game": list(dict.fromkeys(map(_game, tournaments))),
         "Options": [", ".join(merged_values(summaries, "options", " = "))],
-        "Bots": merged_values(summaries, "specs", ": "),
+        "Bots": specs_of(summaries),
         "Teams": _teams(summaries),
         "Seed": [distinct_values(summary["seed"] for summary in summaries)],
         "Size": [size],
@@ -49,6 +50,19 @@ def method_of(tournaments: Sequence[Results], size: str) -> dict[str, list[str]]
         "Intervals": [_INTERVALS, _UNSEEN] if has_todays_method else [_INTERVALS],
         "Versions": [", ".join(merged_values(summaries, "versions", " "))],
     }
+
+
+def specs_of(summaries: Sequence[Mapping[str, Any]]) -> list[str]:
+    """Lists the bots' specs, each after its label unless that is the spec itself."""
+    specs_by_label: dict[str, list[str]] = {}
+    for summary in summaries:
+        for label, spec in summary["specs"].items():
+            specs_by_label.setdefault(label, []).append(spec)
+    lines = []
+    for label, specs in specs_by_label.items():
+        text = distinct_values(specs, " / ")
+        lines.append(label if text == label else f"{label}: {text}")
+    return lines
 
 
 def _game(results: Results) -> str:

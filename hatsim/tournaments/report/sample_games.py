@@ -11,6 +11,7 @@ import polars as pl
 
 from hatsim.reports.contents import Replays
 from hatsim.tournaments import folder as store
+from hatsim.util.english import listed
 from hatsim.util.errors import HatsimError, InputError
 from hatsim.viewer import write_page
 
@@ -170,5 +171,5 @@ def _first_game(games: pl.DataFrame, by: pl.Expr) -> dict[str, Any]:
 
 
 def _winner(game: Mapping[str, Any], has_teams: bool) -> str:
-    bots = " and ".join(game["bots"])
+    bots = listed(game["bots"])
     return f"the team of {bots}" if has_teams else bots

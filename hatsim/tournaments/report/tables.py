@@ -19,7 +19,7 @@ from hatsim.reports.table import (
 from hatsim.reports.terms import which_way
 from hatsim.tournaments.caveats import METHOD
 from hatsim.tournaments.report.differences import ranked_differences
-from hatsim.tournaments.report.measures import Measure, headline, measures, statistics_of
+from hatsim.tournaments.report.measures import Measure, headline, is_from_memory_task, measures, statistics_of
 
 if TYPE_CHECKING:
     from hatsim.tournaments.results import Results
@@ -31,11 +31,12 @@ _DIFFERENCES = (("win_rate", "Win rate", SHARE_CHANGE), ("mean_score", "Mean sco
 
 def tables_of(results: Results) -> list[DataTable]:
     """Returns the tables in the report's order. One that does not apply has no rows."""
+    games_tables = {} if is_from_memory_task(results) else results.game.statistics.tables
     return [
         _standings(results),
         capped_table(capped_rows(results.summary["capped_by_bot"])),
         replies_table(replies_rows(results)),
-        *(_games_table(results, name) for name in results.game.statistics.tables),
+        *(_games_table(results, name) for name in games_tables),
         _differences(results),
         _ratings(results),
         _head_to_head(results),
@@ -111,9 +112,8 @@ def _differences(results: Results) -> DataTable:
         "First minus second, in the order of the standings and paired by deal; pp is percentage points. "
         f"{which_way(results.game.statistics)} {CORRECTED}"
     )
-    return DataTable(
-        "differences", "Differences", note, ["First", "Second", "Figure", "Difference", "p"], rows
-    )
+    headings = ["First", "Second", "Figure", "Difference", "p"]
+    return DataTable("differences", "Differences", note, headings, rows, group_column=2)
 
 
 def _ratings(results: Results) -> DataTable:
