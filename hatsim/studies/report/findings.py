@@ -79,7 +79,8 @@ def effects_in_words(results: StudyResults) -> list[str]:
     name = _names({figure: leading[figure]})
     if not by_axis:
         return [f"Averaged over the other axes, no axis has a clear effect on {name}."]
-    sentences = [f"Averaged over the other axes, {name} changes by {listed(by_axis.values())}."]
+    largest = "; ".join(by_axis.values())
+    sentences = [f"Each axis's largest clear effect on {name}, averaged over the others: {largest}."]
     unclear = dict.fromkeys(effect["axis"] for effect in effects if effect["axis"] not in by_axis)
     if unclear:
         sentences.append(f"These games show no clear average effect of {listed(unclear, 'or')}.")

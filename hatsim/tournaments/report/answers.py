@@ -25,7 +25,8 @@ def answer_of(results: Results) -> list[str]:
 
     pairs = leads(results)
     opponent = summary["against"]
-    opening = f"{best} has {'the highest' if pairs else 'a'} win rate, {rate_in_words(rate)}."
+    having = "the highest win rate," if pairs else "a win rate of"
+    opening = f"{best} has {having} {rate_in_words(rate)}."
     if opponent is not None:
         par = beside_par(rate, 1 / results.game.options.sides)
         opening = f"Alone among copies of {summary['specs'][opponent]}, {opening.removesuffix('.')}, {par}."
