@@ -38,7 +38,8 @@ def test_a_tournament_with_no_arguments(run):
     status, output, errors = run("tournament")
     (folder,) = Path("runs").iterdir()
     assert status == 0
-    assert all(text in output for text in ("random", "perfect", "bluffer", "counter", str(folder)))
+    assert all(text in output for text in ("perfect", "strategist", "counter", "bluffer", str(folder)))
+    assert "Warning" not in output + errors
     assert "100%" in errors
     assert json.loads((folder / "summary.json").read_text())["compiled"]
     plots = {"win_rates", "bluff_success", "bluffer_against_caller", "game_length"}

@@ -63,7 +63,7 @@ def test_a_study_varies_the_opponent():
 
 def test_results_say_why_most_games_are_ties_or_capped(results):
     assert results.summary["warnings"] == []
-    mixed = hatsim.tournament("not_a_hat", games=200)
+    mixed = hatsim.tournament("not_a_hat", ["random", "perfect", "bluffer", "counter"], games=200)
     tied = (mixed.rows.group_by("game").agg(pl.max("win"))["win"] < 1).sum()
     [warning] = mixed.summary["warnings"]
     assert mixed.summary["tied"] == tied
