@@ -21,7 +21,7 @@ def outline(study: Study, cells: Sequence[Cell]) -> Iterator[str]:
     if study.precision is None:
         games = sum(schedule.games for schedule in schedules)
         rows = sum(schedule.games * schedule.setup.players for schedule in schedules)
-        size = f"{games:,} games, {rows:,} rows"
+        size = f"{counted(games, 'game')}, {counted(rows, 'row')}"
     else:
         size = f"win rates to within {study.precision}"
     yield f"In all: {counted(len(cells), 'cell')}, {size}. Nothing was played."

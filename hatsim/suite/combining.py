@@ -13,6 +13,7 @@ from hatsim.suite.names_kept import names_kept
 from hatsim.suite.recall import combined_recall
 from hatsim.suite.scores import raw_limits, scaled
 from hatsim.suite.tracks import UNDECLARED, joint_background
+from hatsim.util.english import counted, listed
 
 _HOW_TO_DECLARE = (
     "Nothing shows how this agent was trained, so it stands in no track. "
@@ -94,7 +95,7 @@ def _memory_warnings(runs_by_task: Mapping[str, Runs]) -> Iterator[str]:
             tasks_by_memory.setdefault(memory, []).append(name)
     for memory, names in tasks_by_memory.items():
         yield (
-            f"In {', '.join(names)} the bot brings the memory model {memory} in place of the task's, "
+            f"In {listed(names)} the bot brings the memory model {memory} in place of the task's, "
             "so its score measures that model too."
         )
 
@@ -136,10 +137,9 @@ def _warnings(task: Task, runs: Runs) -> Iterator[str]:
     substitutes = sum(run["substitutes"] for run in runs)
     if substitutes:
         games = sum(run["games_lost_to_substitutes"] for run in runs)
-        yield (
-            f"In {task.name}, {substitutes:,} moves were illegal or unusable. The {games:,} games "
-            "with such a substitute count as lost."
-        )
+        moves = counted(substitutes, "move was", "moves were")
+        lost = counted(games, "game with such a substitute counts", "games with such a substitute count")
+        yield f"In {task.name}, {moves} illegal or unusable. The {lost} as lost."
     for run in filter(is_notable, runs):
         whose = f" for bot {run['bot']}" if len(runs) > 1 else ""
         yield (

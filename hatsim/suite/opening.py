@@ -71,7 +71,12 @@ def _best_estimate(summary: Summary) -> list[str]:
     intervals = "Brackets hold 95% intervals."
     if not means:
         return [f"{name} scores {extent}.", intervals]
-    return [f"For {name}, {listed(means)}.", f"It scores {extent}.", intervals]
+    return [
+        f"For {name}, {listed(means)}.",
+        "In such a mean, no task counts as less than 0 or more than 1.",
+        f"It scores {extent}.",
+        intervals,
+    ]
 
 
 def _left_out(summary: Summary) -> list[str]:

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 Summary = Mapping[str, Any]
 
 _TERMS = {
-    "Memory": f"The mean score, each clipped to 0 to 1, in {listed(GROUPS['memory'])}.",
-    "Bluffing": f"The mean score, each clipped to 0 to 1, in {listed(GROUPS['bluffing'])}.",
-    "Overall": f"The mean score, each clipped to 0 to 1, in all {len(GROUPS['overall'])} tasks.",
+    "Memory score": f"The mean score, each clipped to 0 to 1, in {listed(GROUPS['memory'])}.",
+    "Bluffing score": f"The mean score, each clipped to 0 to 1, in {listed(GROUPS['bluffing'])}.",
+    "Overall score": f"The mean score, each clipped to 0 to 1, in all {len(GROUPS['overall'])} tasks.",
     "Decisions": "The decisions that one seed was trained on for one task, with those of its start.",
     "Marks": "What sets a row apart, such as a script or fewer games than is usual.",
     "Raw": "The win rate, or in new-partner the team's points. A score is this, scaled to two references.",

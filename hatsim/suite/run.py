@@ -25,6 +25,7 @@ from hatsim.tournaments.kept_state import KeptStateError
 from hatsim.tournaments.rehearsal import accounts_in, needs_of
 from hatsim.tournaments.results import Results
 from hatsim.tournaments.run import TournamentRun
+from hatsim.util.english import counted
 from hatsim.util.errors import BotError, HatsimError, InputError
 
 UNFINISHED = "unfinished"
@@ -109,7 +110,7 @@ class EvaluationRun(Run[SuiteResults]):
         for plan in self.asked:
             decisions = round(plan.games * references_of(plan.task)["decisions"])
             total += decisions
-            yield f"{plan.task.name}: {plan.games:,} games, about {decisions:,} decisions"
+            yield f"{plan.task.name}: {counted(plan.games, 'game')}, about {decisions:,} decisions"
         for name, reason in self.skipped.items():
             yield f"Skipped {name}: {reason}"
         yield f"In all: about {total:,} decisions."

@@ -44,8 +44,13 @@ class Track(NamedTuple):
                     rows.append([summary["name"], *(score_cell(summary, task) for task in played)])
             if rows:
                 headings = ["Agent", *played]
-                tables.append(DataTable(name + self.suffix, f"{self.title}: {title}", _SCALE, headings, rows))
+                tables.append(DataTable(name + self.suffix, self._heading(title), _SCALE, headings, rows))
         return tables
+
+    def _heading(self, title: str) -> str:
+        """Names the track only where agents are compared."""
+        is_alone = len(self.summaries) == 1 and not self.suffix
+        return title.capitalize() if is_alone else f"{self.title}: {title}"
 
     def _scores_table(self) -> DataTable:
         groups = [group for group in GROUPS if any(summary["scores"][group] for summary in self.summaries)]
@@ -60,10 +65,11 @@ class Track(NamedTuple):
             sizes = [range_of(summary, name) for name in counts]
             rows.append([summary["name"], *scores, *sizes, "; ".join(summary["marks"]) or MISSING])
         headings = ["Agent", *(name.title() for name in groups + counts), "Marks"]
-        note = (
-            "A score needs all its tasks. With 95% intervals. The counts are those of one seed in one task."
-        )
-        return DataTable("scores" + self.suffix, self.title, note, headings, rows)
+        note = "The memory score, the bluffing score and the overall score each need all their tasks."
+        note += " With 95% intervals."
+        if counts:
+            note += " The counts are those of one seed in one task."
+        return DataTable("scores" + self.suffix, self._heading("scores"), note, headings, rows)
 
 
 def by_track(summaries: Sequence[Summary]) -> list[Track]:

@@ -75,8 +75,8 @@ def test_warnings_merge_if_they_differ_only_in_their_figures():
         cell.summary = cell.summary | {"warnings": warnings}
     study = StudyResults(played.summary, played.folder, cells)
     assert study.standings().warnings == [
-        "In 2 of the 4 cells, all with hand = 1. "
-        "For example, with hand = 1, stakes = 1: 98% of 40 were ties.",
+        "With hand = 1, stakes = 1: 98% of 40 were ties. "
+        "The same goes, with other numbers, for 1 more of the 4 cells, all with hand = 1.",
         "With hand = 1, stakes = 0: careful(capacity=3) cheats.",
         "With hand = 2, stakes = 0: careful(capacity=4) cheats.",
     ]

@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 Change = Mapping[str, Any]
 """A step or an effect, as the summary holds it."""
 
-ROWS_IN_VIEW = 12
+_STEPS_IN_VIEW = 8
+_EFFECTS_IN_VIEW = 24
 
 
 def clear_steps_table(results: StudyResults) -> DataTable:
@@ -36,10 +37,10 @@ def clear_steps_table(results: StudyResults) -> DataTable:
     clear = _largest_first([step for step in steps if is_clear(step)], leading)
     note = (
         f"Of {counted(len(steps), 'step')} in {_names(leading)}, those that chance cannot explain, the "
-        "largest first. The 95% intervals hold for all steps of a figure at once."
+        "largest first; pp is percentage points. The 95% intervals hold for all steps of a figure at once."
     )
     headings, rows = _table_of(results, clear, leading, with_settings=len(results.summary["grid"]) > 1)
-    return DataTable("clear_steps", "Clear steps", note, headings, rows, rows_in_view=ROWS_IN_VIEW)
+    return DataTable("clear_steps", "Clear steps", note, headings, rows, rows_in_view=_STEPS_IN_VIEW)
 
 
 def effects_table(results: StudyResults) -> DataTable:
@@ -57,7 +58,7 @@ def effects_table(results: StudyResults) -> DataTable:
         note,
         headings,
         rows,
-        rows_in_view=2 * ROWS_IN_VIEW,
+        rows_in_view=_EFFECTS_IN_VIEW,
         bold_rows=bold_rows,
     )
 

@@ -52,12 +52,13 @@ def _merged(cases: Sequence[_Case], all_settings: Sequence[Settings]) -> str:
     where = ", ".join(f"{axis} = {value}" for axis, value in example.settings.items())
     if len(cases) == 1:
         return f"With {where}: {example.text}"
-    scope = "In every cell"
-    if len(cases) < len(all_settings):
-        scope = f"In {len(cases):,} of the {len(all_settings):,} cells{_in_common(cases, all_settings)}"
+    cells = len(all_settings)
+    in_common = _in_common(cases, all_settings)
     if all(case.text == example.text for case in cases):
-        return f"{scope}: {example.text}"
-    return f"{scope}. For example, with {where}: {example.text}"
+        scope = "every cell" if len(cases) == cells else f"{len(cases):,} of the {cells:,} cells{in_common}"
+        return f"In {scope}: {example.text}"
+    others = f"{len(cases) - 1:,} more of the {cells:,} cells{in_common}"
+    return f"With {where}: {example.text} The same goes, with other numbers, for {others}."
 
 
 def _first_percentage(case: _Case) -> float:
