@@ -36,3 +36,11 @@ def test_the_old_wording_is_that_of_the_release(name, settings, released):
             game.play(moves[number * 7 % len(moves)])
         number += 1
     assert prompts.hexdigest()[:16] == released
+
+
+def test_one_point_keeps_its_old_plural_and_a_clue_its_own_words():
+    moves = ["clue it quacks", "guess duck", *["clue [1 point]", "no idea"] * 2]
+    record = {"format": "hatsim-record/1", "game": "hat_game", "draws": ["duck", "kite"], "moves": moves}
+    prompt = old_prompt(hatsim.Game.from_record(record).view(), [])
+    assert prompt.count("team 0: [1 points]") == 2
+    assert prompt.count('"[1 point]"') == 2
