@@ -139,7 +139,7 @@ def figure_of(results: Results, name: str) -> Figure:
     if isinstance(results.game.statistics.plots.get(name), Breakdown):
         figure.set_figheight(_height_of_breakdown(ax))
         frequencies = [text for text in ax.texts if text not in notes_of(ax)]
-        place(figure, [ax], right=max(map(width_of, frequencies), default=0))
+        place(figure, [ax], right=max(map(width_of, frequencies), default=0.1))
         return figure
     room_for_legend = 0.0
     if _has_rows(results, name):  # The legends of the others lie within the Axes.

@@ -88,7 +88,7 @@ def test_no_panel_is_dropped_and_those_with_clear_steps_come_first(results):
     clear = {"bot": "me", "value": 0.2, "low": 0.1, "high": 0.3, "p": 0.001}
     study.summary["steps"] = [
         clear | {"axis": "y", "from": 5, "to": 6},
-        clear | {"axis": "x", "from": count - 1, "to": 2 * count - 1},
+        clear | {"axis": "x", "from": count - 1, "to": 2 * count - 1, "value": 0.25},
         clear | {"axis": "x", "from": 9, "to": count + 9, "low": -0.1},
     ]
     order = [count - 1, 5, 6, *(y for y in range(count - 1) if y not in (5, 6))]

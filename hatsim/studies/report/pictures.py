@@ -119,9 +119,9 @@ def draw_study(
     title = f"{measure.heading or metric} ({INTERVALS})"
     pages = _page_count(points, PANELS_PER_PAGE)
     if pages > 1:
-        clarity = _clarity(results, metric, points, layout)
-        panels.sort(key=lambda panel: -clarity.get(tuple(panel.title), 0))
-        order = "Panels with a clear step come first" if clarity else "No step is clear"
+        largest = _largest_clear_steps(results, metric, points)
+        panels.sort(key=lambda panel: -largest.get(tuple(panel.title), 0))
+        order = "The largest clear steps come first" if largest else "No step is clear"
         title += f"\n{order}" if page is None else f"\nPage {page + 1} of {pages}. {order}"
 
     axis = layout.first_axis
@@ -166,19 +166,18 @@ def _panels(results: StudyResults, metric: str, points: _Points, is_share: bool)
     return [Panel(title, series[title], is_share, doubtful[title]) for title in series]
 
 
-def _clarity(results: StudyResults, metric: str, points: _Points, layout: _Layout) -> dict[_Title, int]:
-    """Gives 2 to a panel that holds a clear step in the metric, and 1 to one that holds an end of one."""
+def _largest_clear_steps(results: StudyResults, metric: str, points: _Points) -> dict[_Title, float]:
+    """Gives the size of the largest clear step in the metric that starts or ends in each panel."""
     if metric == "win_rate":
         steps = results.summary["steps"]
     else:
         steps = [step for step in results.summary["figure_steps"] if step["figure"] == metric]
-    clarity: dict[_Title, int] = {}
+    largest: dict[_Title, float] = {}
     for step in filter(is_clear, steps):
-        level = 1 if step["axis"] in layout.panel_axes else 2
         for end in ("from", "to"):
             panel = points[step[end], step["bot"]].panel
-            clarity[panel] = max(level, clarity.get(panel, 0))
-    return clarity
+            largest[panel] = max(abs(step["value"]), largest.get(panel, 0))
+    return largest
 
 
 def _warning(results: StudyResults) -> str:
