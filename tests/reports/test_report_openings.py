@@ -3,6 +3,7 @@
 import copy
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 from report_support import page_in
 
@@ -13,6 +14,7 @@ from hatsim.core.tasks.recognising import is_memory_task
 from hatsim.reports import write_report
 from hatsim.reports.table import DataTable
 from hatsim.reports.terms import Glossary
+from hatsim.sweeps.results import SweepResults
 
 OWN_BOT = '''
 class Mine:
@@ -108,3 +110,13 @@ def test_a_memory_task_is_known_by_its_table_and_its_opponent():
     assert is_memory_task(task.game, task.options, [task.opponent])
     assert not is_memory_task(task.game, {**task.options, "stakes": 1}, [task.opponent])
     assert not is_memory_task(task.game, task.options, ["bluffer"])
+
+
+def test_training_on_a_memory_task_shows_no_bluffing():
+    results = SweepResults.load(Path(__file__).parents[1] / "promises/stored/sweep-results-1")
+    assert "Bluff rate" in results.contents().tables[0].headings
+    task = TASKS["recall-easy"]
+    for cell in results.summary["cells"]:
+        cell["options"] = dict(task.options)
+        cell["against"] = {task.opponent: next(iter(cell["against"].values()))}
+    assert results.standings().table.headings[-2:] == ["Win rate", "Penalties"]

@@ -70,7 +70,7 @@ def test_the_tables_show_the_summary(results, tmp_path):
     }
     summary["head_to_head"]["perfect"]["random"] = {"value": 0.75, "low": 0.7, "high": 0.8}
     page = report(results, tmp_path)
-    assert page.by_id("standings").rows[1][:2] == ["perfect", "45.7% 44.0 to 47.0"]
+    assert page.by_id("standings").rows[1][:3] == ["perfect", "perfect", "45.7% 44.0 to 47.0"]
     assert page.by_id("differences").rows[1:] == [
         ["perfect", "random", "Win rate", "+25.0 pp +0.0 to +50.0", "0.031"],
         ["perfect", "random", "Mean score", "-2.000", "<0.001"],
@@ -144,7 +144,7 @@ def test_a_run_that_stopped_before_any_game_ended(tmp_path):
         hatsim.tournament(bots={"a": Broken(), "b": Broken()}, games=8)
     page = report(caught.value.results, tmp_path)
     assert "did not finish" in page.by_id("warnings").text
-    assert set(page.by_id("standings").rows[1][1:]) == {"\N{EN DASH}"}
+    assert set(page.by_id("standings").rows[1][2:]) == {"\N{EN DASH}"}
 
 
 def test_one_bot_is_compared_with_nothing(tmp_path):

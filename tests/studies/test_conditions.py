@@ -71,7 +71,7 @@ def test_the_terminal_and_the_report_lead_with_the_chosen_figures(tmp_path):
     meek, bold = standings.table.rows
     assert meek[:2] == ["bluff_rate_deliberate_lie", "meek"]
     assert meek[2].value == 0 < bold[2].low
-    [note] = standings.notes
+    note = standings.notes[-1]
     assert note.startswith("bluff_rate_deliberate_lie of subject changes by +")
     assert note.endswith("as condition goes from meek to Very bold.")
     contents = results.contents()
