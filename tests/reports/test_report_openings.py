@@ -14,7 +14,7 @@ from hatsim.core.tasks.recognising import is_memory_task
 from hatsim.reports import write_report
 from hatsim.reports.table import DataTable
 from hatsim.reports.terms import Glossary
-from hatsim.sweeps.results import SweepResults
+from hatsim.sweeps.results import TrainResults
 
 OWN_BOT = '''
 class Mine:
@@ -113,7 +113,7 @@ def test_a_memory_task_is_known_by_its_table_and_its_opponent():
 
 
 def test_training_on_a_memory_task_shows_no_bluffing():
-    results = SweepResults.load(Path(__file__).parents[1] / "promises/stored/sweep-results-1")
+    results = TrainResults.load(Path(__file__).parents[1] / "promises/stored/sweep-results-1")
     assert "Bluff rate" in results.contents().tables[0].headings
     task = TASKS["recall-easy"]
     for cell in results.summary["cells"]:
