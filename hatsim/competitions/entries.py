@@ -86,9 +86,7 @@ class EntryFolder:
     def is_imported(self, entry: Entry) -> bool:
         """Whether another file has a line that imports this one."""
         name = re.escape(entry.path.stem)
-        importing = re.compile(
-            rf"^\s*(from\s+{name}\s+import|import\s+([\w\s.]+,\s*)*{name})\b", re.MULTILINE
-        )
+        importing = re.compile(rf"^[ \t]*(from +|import [\w .,]*)\b{name}\b", re.MULTILINE)
         others = [other.path for other in self.entries if other != entry]
         return any(importing.search(text_of(path)) for path in others)
 

@@ -1,5 +1,6 @@
 """What runs in an entry's process: it loads the bot, keeps a copy for each seat, and answers questions."""
 
+import inspect
 import os
 import pickle
 import random
@@ -7,6 +8,7 @@ import resource
 import sys
 import time
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from multiprocessing.connection import Connection
 from types import FrameType
@@ -22,7 +24,7 @@ from hatsim.bots.registry import make_bot
 from hatsim.bots.seats import copy_of, memory_brought_by, prepare, view_memory_of
 from hatsim.competitions.clock import CATCHING_UP, LOADING, MOVING, Clock
 from hatsim.competitions.entries import SPARE_MOVES
-from hatsim.competitions.faults import Fault, Place, place_of_error, shortened
+from hatsim.competitions.faults import Fault, Place, first_within, place_of_error, shortened
 from hatsim.competitions.messages import CHECK_NOTES, LOAD, Answer, Asked, Batch, Order, Traits
 from hatsim.compiled.cache import on_compiling
 from hatsim.engine.decision import Decision
@@ -63,6 +65,8 @@ class Host:
         self._spare_seconds = SPARE_MOVES * order.limits.move_seconds
         self._has_compiled = False
         self._act_frame: FrameType | None = None
+        self._own_place: Place | None = None
+        """The line of the bot's class, and once it is loaded that of its `act`."""
 
     def serve(self) -> None:
         """Answers requests until the run ends or the entry fails."""
@@ -98,7 +102,10 @@ class Host:
         sys.argv = [str(order.entry.path)]
         sys.dont_write_bytecode = True
         _seed_global_generators(0)
-        bot = make_bot(game, bot_class_in(order.entry.path))
+        bot_class = bot_class_in(order.entry.path)
+        with suppress(OSError, SyntaxError, ValueError):  # a class made from a function has no source
+            self._own_place = str(order.entry.path), inspect.findsource(bot_class)[1] + 1
+        bot = make_bot(game, bot_class)
         if order.memory is not None:
             give_memory(bot, order.memory)
         memory = memory_brought_by(bot, game) if order.memory is None else None
@@ -113,12 +120,16 @@ class Host:
         prepare(bot, order.entry.label, order.setup, self._memory)
         copy_of(bot)  # each seat needs one
         self._bot = bot
+        code = getattr(bot.act, "__code__", None)
+        if code and first_within(order.entry.path.parent, [(code.co_filename, 0)]):
+            self._own_place = code.co_filename, code.co_firstlineno
         return Traits(
             view_memory=None if memory is None else str(memory.label),
             seals_by_default=memory is None or memory.seals_by_default,
             memory_text=memory_in_words(bot, self._memory, game),
             repeatable=is_repeatable(bot),
             docstring=_plain_text(bot.__doc__),
+            act_place=self._own_place,
         )
 
     def _answer_all(self, batch: Batch) -> list[Answer]:
@@ -185,19 +196,19 @@ class Host:
         if is_loading and isinstance(error, HatsimError) and error.__cause__:
             error = error.__cause__  # the entry's own error, which loading has wrapped
         place = place_of_error(error, self._order.entry.path.parent)
-        if place is None and not is_loading:
-            place = self._returning_line()
         reason = self._in_words(error)
         if is_loading:
             reason = f"could not be loaded: {reason.removeprefix('raised ')}"
         details = "".join(traceback.format_exception(error, limit=-20))
-        return Fault(shortened(reason), place, details, question, isinstance(error, NoBotError))
+        return Fault(
+            shortened(reason), place or self._own_place, details, question, isinstance(error, NoBotError)
+        )
 
     def _in_words(self, error: BaseException) -> str:
         if isinstance(error, MemoryError):
             return f"needed more than {self._order.limits.megabytes:,} MB of memory"
         if isinstance(error, SystemExit):
-            return f"called exit({quoted(error.code)})"
+            return "called exit()" if error.code is None else f"called exit({quoted(error.code)})"
         if isinstance(error, NoMemoryError) or (isinstance(error, HatsimError) and self._bot is None):
             return str(error)
         message = error.msg if isinstance(error, SyntaxError) else str(error)

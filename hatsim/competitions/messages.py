@@ -37,6 +37,8 @@ class Traits(NamedTuple):
     memory_text: str
     repeatable: bool
     docstring: str | None
+    act_place: Place | None
+    """Where its `act` begins, for a fault that has no line of its own."""
 
 
 class Asked(NamedTuple):

@@ -56,7 +56,11 @@ class CompetitionResults(Results):
 
     def _remarks(self) -> list[str]:
         others = self.summary["not_entered"]
-        remarks = [f"Not entered, as helper modules or not Python files: {listed(others)}."] if others else []
+        remarks = (
+            [f"Not entered, as they are helper modules or no Python files: {listed(others)}."]
+            if others
+            else []
+        )
         return [*remarks, NO_DEFENCE]
 
     def contents(self) -> "Contents":

@@ -5,7 +5,7 @@ processes. The last is therefore the very tournament of a folder that never held
 """
 
 import json
-import sys
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -22,7 +22,6 @@ from hatsim.runs.folders import FAILURE, SUMMARY
 from hatsim.runs.identity import versions
 from hatsim.runs.run import Finished, Run, Work, Workplace
 from hatsim.tournaments import folder as store
-from hatsim.tournaments.kept_state import KeptStateError
 from hatsim.tournaments.planning import check_precision, plan, sized
 from hatsim.tournaments.rehearsal import accounts_in
 from hatsim.tournaments.run import GAMES, Tally, TournamentRun
@@ -65,8 +64,8 @@ class CompetitionRun(Run[CompetitionResults]):
     results_class = CompetitionResults
 
     def __post_init__(self) -> None:
-        if sys.platform == "win32":
-            raise InputError("a competition needs Linux or macOS; on Windows, use WSL")
+        if not hasattr(os, "waitid"):
+            raise InputError("a competition needs Linux, or macOS with Python 3.13; on Windows, use WSL")
         if self.precision is not None:
             check_precision(self.precision)
             if self.games is not None:
@@ -146,8 +145,8 @@ class CompetitionRun(Run[CompetitionResults]):
                 if culprit is None:
                     error.results = None  # they would lack the list of those set aside
                     raise
-                del admitted[culprit]
-                failed.append(set_aside(place.folder, culprit, _fault_in(error), error.record))
+                fault = _fault_in(error, admitted.pop(culprit))
+                failed.append(set_aside(place.folder, culprit, fault, error.record))
                 place.say(f"Set aside {culprit.label}. The games begin again without it.")
             else:
                 return Outcome(tournament, tally, sorted(failed, key=lambda one: one.label), helpers)
@@ -204,10 +203,10 @@ def _remote_bots(schedule: Schedule) -> list[tuple[str, RemoteBot]]:
     return [(label, bot) for label, bot in seated if isinstance(bot, RemoteBot)]
 
 
-def _fault_in(error: BotError) -> Fault:
+def _fault_in(error: BotError, traits: Traits) -> Fault:
     if isinstance(error, EntryError):
-        return error.fault
-    return Fault(_KEEPS_STATE if isinstance(error, KeptStateError) else str(error), details=str(error))
+        return replace(error.fault, place=error.fault.place or traits.act_place)
+    return Fault(_KEEPS_STATE, traits.act_place, details=str(error))  # no other error has a label
 
 
 def _read_standing(folder: Path) -> dict[str, Any]:
@@ -223,7 +222,7 @@ def _stored_failures(folder: Path) -> list[SetAside]:
 
 def _store_standing(folder: Path, failed: list[SetAside], admitted: Mapping[Entry, Traits]) -> None:
     """Deletes the rows of any other field first, or a run cut short here would take them for its own."""
-    playing = {entry.label: list(traits) for entry, traits in admitted.items()}
+    playing = {entry.label: traits.view_memory for entry, traits in admitted.items()}
     if _read_standing(folder)["playing"] != playing:
         store.discard_chunks(folder, kept=())
     write_json(folder / STANDING, {"playing": playing, SET_ASIDE: [one.model_dump() for one in failed]})

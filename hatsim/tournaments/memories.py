@@ -52,6 +52,8 @@ def memory_in_words(bot: Any, held: MemoryChoice, game: GameDefinition) -> str:
         parts.append(_with_seal(held, game))
     elif own and own.is_limited:
         parts.append(f"{_name_of(own)}, unsealed")
+    elif own and not _is_ours(bot):
+        parts.append(_name_of(own))
     carried = _carried_by(bot)
     if carried is None:
         return parts[0] if parts else "own notes"

@@ -59,6 +59,12 @@ BROKEN = {
     "typo": ("x = 1\ndef act(view, rng)\n", "SyntaxError", 2),
     "notebook": ("get_ipython().system('ls')\n", "NameError", 1),
     "two": ("class A:\n    def act(self, view, rng): ...\nclass B(object):\n    act = A.act\n", "A, B", None),
+    "needy": (
+        "\nclass A:\n    def __init__(self, depth): ...\n    def act(self, view, rng): ...\n",
+        "depth",
+        2,
+    ),
+    "selfless": ("\n" * 5 + "class A:\n    def act(view, rng): ...\n", "takes 2 positional arguments", 7),
     "empty": ("", "has no bot", None),
 }
 
@@ -166,6 +172,21 @@ def test_a_bots_own_memory_is_shown_and_can_be_overridden(tmp_path):
     given = compete(folder, memory="slots(capacity=1)", against="bluffer").summary
     assert given["memories"]["elephant"] == "1 slot, sealed"
     assert given["bots"]["elephant"] == given["bots"]["honest"]  # the same code on the same deals
+
+
+def test_the_memory_of_a_built_in_bots_heir_is_shown_and_overridden(tmp_path):
+    heir = (
+        "from hatsim_agents.not_a_hat.bluffer import Bluffer\n"
+        "class Heir(Bluffer):\n"
+        "    def __init__(self):\n"
+        "        super().__init__(memory='perfect')\n"
+    )
+    folder = folder_of(tmp_path / "entries", {"heir": heir})
+    own = compete(folder, against="bluffer").summary
+    given = compete(folder, against="bluffer", memory="slots(capacity=1)").summary
+    assert own["memories"]["heir"] == "perfect"
+    assert given["memories"]["heir"] == "1 slot, sealed"
+    assert given["bots"]["heir"]["win_rate"]["high"] < own["bots"]["heir"]["win_rate"]["low"]
 
 
 def test_a_teachers_folder_reads_like_a_tidy_one(tmp_path):
