@@ -128,7 +128,7 @@ def test_the_position_is_the_one_table_of_a_batch_at_which_it_failed(tmp_path):
     assert hatsim.Game.from_record(record).view().claim == "duck"
 
 
-@pytest.mark.parametrize("game", ["not_a_hat", "hats", "hat_game"])
+@pytest.mark.parametrize("game", ["not_a_hat", "hats", pytest.param("hat_game", marks=pytest.mark.slow)])
 def test_entries_play_as_they_do_in_the_runs_own_process(tmp_path, game):
     files = {"dice": DICE, "honest": HONEST} if game == "not_a_hat" else {"dice": DICE}
     folder = folder_of(tmp_path / "entries", files)
@@ -189,6 +189,7 @@ def test_the_memory_of_a_built_in_bots_heir_is_shown_and_overridden(tmp_path):
     assert given["bots"]["heir"]["win_rate"]["high"] < own["bots"]["heir"]["win_rate"]["low"]
 
 
+@pytest.mark.slow
 def test_a_teachers_folder_reads_like_a_tidy_one(tmp_path):
     folder = folder_of(tmp_path / "entries", {"tools": "def pick(view):\n    return view.legal_moves[0]\n"})
     source = "# Zoë's crème brûlée\nfrom tools import pick\ndef act(view, rng):\n    return pick(view)\n"
