@@ -41,8 +41,8 @@ def fault(kind: Fault, what: str, session: Session, seat: int | None = None) -> 
     location = f"seed {session.seed}{number}, after move {len(session.actions)}"
     seat = session.mover if seat is None else seat
     place = f"({session.setup.definition.name}, {location}, seat {seat})"
-    first_line, *source_lines = what.split("\n")
-    return CheckError("\n".join([f"{kind}: {first_line} {place}", *source_lines]))
+    message, indent, source_line = what.partition("\n  ")
+    return CheckError(f"{kind}: {message} {place}{indent}{source_line}")
 
 
 @contextmanager

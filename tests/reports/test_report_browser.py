@@ -30,7 +30,7 @@ def test_a_phone_shows_each_number_with_its_labels_and_every_panel(tmp_path):
             fold.click()
         assert browser.execute_script(OUTSIDE) == []
         headings = [text.replace('"', "").strip() for text in browser.execute_script(FIRST_ROW)]
-        assert headings[:4] == ["me.capacity", "players", "Bot", "Win rate"]
+        assert headings[:5] == ["me.capacity", "players", "Bot", "Memory", "Win rate"]
         assert browser.find_element("css selector", "#cells tbody tr").size["height"] < 400
         plot = browser.find_element("css selector", "img").size
         assert plot["height"] > plot["width"]  # the three panels are in one column

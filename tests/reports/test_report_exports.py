@@ -71,7 +71,7 @@ def test_markdown_renders_labels_as_they_are(awkward, tmp_path):
     assert pages["head_to_head"].rows[0][1:] == [row[0] for row in pages["standings"].rows[1:]] == shown
     best = awkward.summary["bots"][awkward.ranking[0]]["win_rate"]
     expected = f"{best['value']:.1%} ({100 * best['low']:.1f} to {100 * best['high']:.1f})"
-    assert pages["standings"].rows[1][1] == expected
+    assert pages["standings"].rows[1][2] == expected
 
 
 def test_latex_rows_keep_their_columns(awkward, tmp_path):

@@ -132,7 +132,7 @@ def test_the_page_has_cells_steps_and_the_cells_warnings(results, tmp_path):
     assert "With me.capacity = 2, players = 4: Cyclic." in page.by_id("warnings").text
     assert len(page.all("img")) == len(list(tmp_path.rglob("*.png"))) == 8
     assert (tmp_path / "win_rate.png").exists()
-    assert page.by_id("cells").rows[0][:4] == ["me.capacity", "players", "Bot", "Win rate"]
+    assert page.by_id("cells").rows[0][:5] == ["me.capacity", "players", "Bot", "Memory", "Win rate"]
     assert len(page.by_id("cells").rows) == 1 + 6 * 2
     assert len(page.by_id("steps").rows) == 1 + len(results.summary["steps"])
     assert "players = 3 / 4" in page.by_id("method").text
@@ -142,7 +142,7 @@ def test_exported_cells_and_steps(results, tmp_path):
     tables = {path.stem: pl.read_csv(path) for path in export_tables(results, tmp_path, "csv")}
     cells, steps, others = (tables[name] for name in ("cells", "steps", "figure_steps"))
     expected = results.figures.filter(figure="win_rate").drop("figure")
-    assert sorted(cells[:, :6].rows()) == sorted(expected.rows())
+    assert sorted(cells.drop("Memory")[:, :6].rows()) == sorted(expected.rows())
     assert cells["Bot"].to_list() == ["me", "_other"] * 6
     assert sorted(others.select("Figure", "Bot", "Change").rows()) == sorted(
         results.figure_steps.filter(pl.col("figure") != "win_rate").select("figure", "bot", "value").rows()
