@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 WARNING_COLOUR = "#B03000"
 _NOTE_STYLE: dict[str, Any] = {"color": "#444444", "fontsize": 8.5, "ha": "center"}
-_WARNING_STYLE = _NOTE_STYLE | {"color": WARNING_COLOUR}
+_WARNING_STYLE: dict[str, Any] = _NOTE_STYLE | {"color": WARNING_COLOUR}
 _CHARACTERS_PER_INCH = 15
 _MAX_LINES = 12
 _MAX_NAMED = 6

@@ -230,7 +230,7 @@ def _bars(results: Results, bars: Bars, ax: Axes) -> None:
     if len(series) > 1:
         # A series' first bar may be hollow, so the legend has keys of its own.
         keys = [Patch(color=colour, label=title) for title, colour in zip(series, cycle(COLOURS))]
-        spacing = {"handlelength": 1, "handletextpad": 0.4, "columnspacing": 1}
+        spacing: dict[str, Any] = {"handlelength": 1, "handletextpad": 0.4, "columnspacing": 1}
         ax.legend(handles=keys, ncols=len(series), fontsize=8, **spacing, **_LEGEND_ABOVE)
     _explain(results, bars, drawn, ax)
 
