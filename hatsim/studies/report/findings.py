@@ -78,14 +78,25 @@ def effects_in_words(results: StudyResults) -> list[str]:
         ends = f"from {settings[effect['from']][axis]} to {settings[effect['to']][axis]}"
         by_axis.setdefault(axis, f"{value} ({interval}) for {effect['bot']} as {axis} goes {ends}")
     name = _names({figure: leading[figure]})
-    if not by_axis:
-        return [f"Averaged over the other axes, no axis has a clear effect on {name}."]
-    largest = "; ".join(by_axis.values())
-    sentences = [f"Each axis's largest clear effect on {name}, averaged over the others: {largest}."]
-    unclear = dict.fromkeys(effect["axis"] for effect in effects if effect["axis"] not in by_axis)
+    sentences = []
+    if by_axis:
+        largest = "; ".join(by_axis.values())
+        sentences.append(f"Each axis's largest clear effect on {name}, averaged over the others: {largest}.")
+    unclear = list(dict.fromkeys(effect["axis"] for effect in effects if effect["axis"] not in by_axis))
     if unclear:
-        sentences.append(f"These games show no clear average effect of {listed(unclear, 'or')}.")
+        sentences.append(_without_effect(results, unclear, figure))
     return sentences
+
+
+def _without_effect(results: StudyResults, axes: Sequence[str], figure: str) -> str:
+    """An axis whose steps cancel out must not be taken for one that changes nothing."""
+    steps = [step for step in results.summary["figure_steps"] if step["figure"] == figure]
+    with_clear_steps = {step["axis"] for step in steps if is_clear(step)}
+    mattering = [axis for axis in axes if axis in with_clear_steps]
+    sentence = f"These games show no clear average effect of {listed(axes, 'or')}"
+    if mattering:
+        return f"{sentence}, but some single steps along {listed(mattering)} are clear."
+    return f"{sentence}."
 
 
 def _leading_measures(results: StudyResults) -> dict[str, Measure]:
