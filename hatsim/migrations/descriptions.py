@@ -16,11 +16,11 @@ def with_seal_default(run: dict[str, Any]) -> dict[str, Any]:
 
 
 def with_seals(run: dict[str, Any]) -> dict[str, Any]:
-    """Releases 0.1.0 and 0.2.0 did not store which bots were sealed, so `sealed` is None."""
+    """Releases 0.1.0 and 0.2.0 did not store the bots' memories, so `sealed` is None and `memories` empty."""
     is_of_recorded_games = run["seed"] is None
     if is_of_recorded_games:
         return run
-    return with_seal_default(run) | {"sealed": run.get("sealed")}
+    return with_seal_default(run) | {"sealed": run.get("sealed"), "memories": run.get("memories", {})}
 
 
 def with_all_options(run: dict[str, Any]) -> dict[str, Any]:
