@@ -33,6 +33,13 @@ NO_DEFENCE = (
 
 
 class _Summary(Summary):
+    """It also requires what a migration adds to the summaries of older tournaments."""
+
+    intervals: int
+    replies: dict[str, Any]
+    tied: int
+    memories: dict[str, str]
+    seals_by_default: bool
     entries: list[str]
     set_aside: list[SetAside]
     not_entered: list[str]

@@ -140,10 +140,11 @@ class CompetitionRun(Run[CompetitionResults]):
                 tournament, tally = self._play(place, bots)
             except BotError as error:
                 culprit = next((entry for entry in admitted if entry.label == error.label), None)
-                for name in (SUMMARY, FAILURE) if culprit else (SUMMARY,):
-                    (place.folder / name).unlink(missing_ok=True)
-                if culprit is None:
-                    error.results = None  # they would lack the list of those set aside
+                if culprit is None:  # one of the further bots
+                    write_json(place.folder / FAILURE, error.record)
+                    error.args = (
+                        f"{error}\nOnly the folder's entries are set aside, so this stops the run.",
+                    )
                     raise
                 fault = _fault_in(error, admitted.pop(culprit))
                 failed.append(set_aside(place.folder, culprit, fault, error.record))
@@ -194,6 +195,8 @@ class CompetitionRun(Run[CompetitionResults]):
         place.restart(schedule.games)
         tournament = TournamentRun(schedule)
         tally = tournament.play(place)
+        if tally.failures:
+            raise tally.failures[min(tally.failures)]
         tally.notes_warnings += filter(None, (bot.notes_warning() for bot in entries.values()))
         return tournament, tally
 
@@ -224,5 +227,6 @@ def _store_standing(folder: Path, failed: list[SetAside], admitted: Mapping[Entr
     """Deletes the rows of any other field first, or a run cut short here would take them for its own."""
     playing = {entry.label: traits.view_memory for entry, traits in admitted.items()}
     if _read_standing(folder)["playing"] != playing:
+        (folder / SUMMARY).unlink(missing_ok=True)
         store.discard_chunks(folder, kept=())
     write_json(folder / STANDING, {"playing": playing, SET_ASIDE: [one.model_dump() for one in failed]})

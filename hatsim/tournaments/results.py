@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import polars as pl
 
@@ -73,7 +73,7 @@ class Results(RunResults):
     """A tournament's summary, rows, games and plots."""
 
     FORMAT = "hatsim-results/1"
-    SHAPE = Summary
+    SHAPE: ClassVar[type[Summary]] = Summary
 
     def __init__(self, summary: dict[str, Any], folder: Path, schedule: Schedule | None = None) -> None:
         super().__init__(summary, folder.resolve())

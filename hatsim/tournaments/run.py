@@ -140,10 +140,13 @@ class TournamentRun(Run[Results]):
         has_description = not is_cut_off(place.folder / RUN, Results.FORMAT)
         stored = stored_description(self, place.folder) if has_description else None
         confirm_rows(place.folder, self.schedule, stored)
-        return self.play(place)
+        tally = self.play(place)
+        if tally.failures:
+            raise self._stored_failure(place.folder, tally)
+        return tally
 
     def play(self, place: Workplace) -> Tally:
-        """Plays the games that a folder lacks. The rows that it has must be of this schedule."""
+        """Plays the games that a folder lacks, until a bot fails. Its rows must be of this schedule."""
         tally = Tally(new_accumulator(self.schedule))
         kept = self._recover_chunks(place, tally)
         try:
@@ -162,7 +165,7 @@ class TournamentRun(Run[Results]):
         unchecked = unchecked_warnings(self.schedule, tally.drawing, tally.maybe_relative)
         tally.unchecked_warnings = list(unchecked)
         if tally.failures:
-            raise self._stored_failure(place.folder, tally)
+            return tally
         tally.notes_warnings = self._notes_warnings()
         (place.folder / FAILURE).unlink(missing_ok=True)
         return tally

@@ -249,6 +249,12 @@ def test_a_stored_run_plays_again_only_with_the_folder_that_the_user_names(tmp_p
         loaded.use_entries(folder_of(tmp_path / "edited", SOUND | {"dice": GLOBAL_DICE}))
 
 
+def test_a_further_bot_that_fails_stops_the_run(tmp_path):
+    (tmp_path / "mine.py").write_text(failing("1 / 0"))
+    with pytest.raises(hatsim.BotError, match="Only the folder's entries are set aside"):
+        compete(folder_of(tmp_path / "entries", {"dice": DICE}), bots=[str(tmp_path / "mine.py")])
+
+
 def test_a_folder_with_nothing_to_rank_says_why(tmp_path):
     with pytest.raises(hatsim.InputError, match=r"no \.py files"):
         EntryFolder.read(tmp_path)
