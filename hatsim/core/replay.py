@@ -12,7 +12,7 @@ from hatsim.engine.decision import in_brief, texts_in
 from hatsim.engine.definition import GameDefinition
 from hatsim.engine.setup import Setup
 from hatsim.engine.view import seat_names
-from hatsim.util.english import listed
+from hatsim.util.english import counted, listed
 from hatsim.util.errors import InputError, RecordError, quoted, warn
 from hatsim.util.text import printable, tidy
 
@@ -123,7 +123,8 @@ def replay_steps(session: Session, record: ParsedRecord) -> Iterator[int]:
         raise RecordError(f'"players" has {len(names)} names, but the game has {session.players} seats')
     deals = session.setup.options.deals
     if len(record.draws) > deals:
-        raise RecordError(f'"draws" has {len(record.draws)} lists, but the game has {deals} round(s)')
+        lists = counted(len(record.draws), "list")
+        raise RecordError(f'"draws" has {lists}, but the game has {counted(deals, "round")}')
     session.notation = session.setup.new_notation()
     session.scripts = session.notation.read_draws(record.draws, record.moves)
     limit = session.states["script"].shape[1]
