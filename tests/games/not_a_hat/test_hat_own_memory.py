@@ -115,7 +115,12 @@ class Reliant:
 
 
 def test_a_bot_may_ask_for_views_with_a_memory():
-    bots = {"own": Reliant(Notebook()), "built-in": Reliant("perfect"), "blank": Reliant(None), "r": "random"}
+    bots = {
+        "own": Reliant(Notebook()),
+        "built-in": Reliant("perfect"),
+        "blank": Reliant("none"),
+        "r": "random",
+    }
     figures = hatsim.tournament(bots=bots, games=16).summary["bots"]
     assert [figures[label]["mean_penalties"]["value"] > 0 for label in bots] == [False, False, True, True]
 
