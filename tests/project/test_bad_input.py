@@ -62,7 +62,7 @@ def test_bad_settings(way, settings, message):
         ({"games": 0}, "from 1 to"),
         ({"workers": 0}, "from 1 to"),
         ({"worker": 2}, "Did you mean 'workers'"),
-        ({"memory": "decay"}, "belongs to each bot"),
+        ({"memory": "decai"}, "decay"),
     ],
 )
 def test_a_tournament_is_refused_before_any_play(tmp_path, settings, message):

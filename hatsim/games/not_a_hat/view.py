@@ -42,7 +42,7 @@ class _CardWithoutMemory(Card):
     __slots__ = ()
 
     @property
-    def recalled(self) -> str | None:  # type: ignore[override]
+    def recalled(self) -> str | None:
         raise NoMemoryError
 
     def __repr__(self) -> str:
