@@ -62,6 +62,8 @@ class GameDefinition:
     """The subclass of `View` that bots get."""
     text: type[Any] | None = None
     """The subclass of `ViewText` that `hatsim.prose` uses."""
+    controls: type[Any] | None = None
+    """The subclass of `Controls` that a person plays with in the browser."""
     full_state: Callable[[Record, Any], Mapping[str, Array]] = defaults.full_state
     """A state as named arrays of numbers from 0 to 1, for centralised critics."""
     scene: Callable[[Any, Sequence[str], Record | None], Scene] = defaults.scene

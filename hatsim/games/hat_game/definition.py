@@ -4,6 +4,7 @@ from hatsim.engine.definition import GameDefinition
 from hatsim.engine.full_state import CompiledState
 from hatsim.engine.training import TrainingDefaults
 from hatsim.games.hat_game import (
+    controls,
     counters,
     encoding,
     full_state,
@@ -42,6 +43,7 @@ DEFINITION = GameDefinition(
     notation=notation.HatGameNotation,
     view=view.HatGameView,
     text=view.HatGameText,
+    controls=controls.HatGameControls,
     slices=encoding.slices,
     full_state=CompiledState(full_state),
     scene=view.draw_scene,

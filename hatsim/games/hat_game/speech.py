@@ -20,7 +20,7 @@ def hear_clue(state: Record, vocabulary: Vocabulary, text: str) -> Speech:
     if not parts:
         raise IllegalMoveError("a clue has at least one word or gesture: clue a bird [flap arms]")
     move = f"clue {text}"
-    reason = _foul(public, parts, text, vocabulary.words[_slip_word(state)], vocabulary.edition)
+    reason = why_foul(public, parts, text, vocabulary.words[_slip_word(state)], vocabulary.edition)
     if reason:
         return Speech(move, (codes.FOUL,), None, f'fouls with "{text}": {reason}.')
     actions = []
@@ -31,7 +31,8 @@ def hear_clue(state: Record, vocabulary: Vocabulary, text: str) -> Speech:
     return Speech(move, (*actions, codes.DONE), text, f'gives the clue "{text}".')
 
 
-def _foul(public: Record, parts: tuple[Part, ...], text: str, slip: str, edition: int) -> str | None:
+def why_foul(public: Record, parts: tuple[Part, ...], text: str, slip: str, edition: int) -> str | None:
+    """Returns the rule that a clue breaks, or None if it is fair."""
     gestures = [part.name for part in parts if part.is_gesture]
     if public["phase"] == codes.ONE_WORD and (gestures or len(parts) > 1 or public["heard_count"]):
         return "phase 2 allows one word for a slip"

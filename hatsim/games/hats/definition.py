@@ -4,6 +4,7 @@ from hatsim.engine.definition import GameDefinition
 from hatsim.engine.full_state import CompiledState
 from hatsim.engine.training import TrainingDefaults
 from hatsim.games.hats import (
+    controls,
     counters,
     encoding,
     full_state,
@@ -45,6 +46,7 @@ DEFINITION = GameDefinition(
     notation=notation.HatsNotation,
     view=view.HatsView,
     text=view.HatsText,
+    controls=controls.HatsControls,
     slices=encoding.slices,
     full_state=CompiledState(full_state),
     scene=view.draw_scene,

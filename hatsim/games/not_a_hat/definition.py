@@ -3,6 +3,7 @@
 from hatsim.engine.definition import Demo, GameDefinition
 from hatsim.engine.full_state import CompiledState
 from hatsim.games.not_a_hat import (
+    controls,
     decisions,
     encoding,
     full_state,
@@ -49,6 +50,7 @@ DEFINITION = GameDefinition(
     notation=notation.HatNotation,
     view=view.HatView,
     text=view.HatText,
+    controls=controls.HatControls,
     slices=encoding.slices,
     full_state=CompiledState(full_state),
     scene=view.draw_scene,
