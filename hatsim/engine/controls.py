@@ -105,7 +105,9 @@ class Standing:
     """How the game stands, as far as the seat can tell."""
 
     sheet: tuple[tuple[str, ...], ...] = ()
-    """A table with its header. A row is a total unless it starts with a seat's name."""
+    """A table with its header. Each row starts with its name."""
+    totals: tuple[str, ...] = ()
+    """The names of the rows that are totals."""
     notes: tuple[str, ...] = ()
     gauge: Gauge | None = None
 

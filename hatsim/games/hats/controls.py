@@ -86,19 +86,21 @@ class HatsControls(Controls):
         scores = self._scores_with_favourite(NAMES[0])
         points = [(score.collection, score.black_hats, score.cookie) for score in scores]
         rows = [("", "Collection", "Black hats", "Cookie", "So far")]
+        teams = []
         sides = view.raw.setup.options.sides
         for side in range(sides):
             for seat in range(side, view.players, sides):
                 rows.append(_row(seats[seat], points[seat]))
             if view.partner is not None:
                 totals = [sum(column) for column in zip(*points[side::sides], strict=True)]
-                rows.append(_row(f"Team {side} total", totals))
+                teams.append(f"Team {side} total")
+                rows.append(_row(teams[-1], totals))
         worths = []
         for card in view.hand:
             worth = self._scores_with_favourite(card)[view.seat].favourite
             worths.append(f"{card}\N{NO-BREAK SPACE}{worth:+}")
         note = f"Favourites are not counted yet. Yours would now add: {', '.join(worths)}."
-        return Standing(tuple(rows), (note,))
+        return Standing(tuple(rows), tuple(teams), (note,))
 
     def _scores_with_favourite(self, card: str) -> list[SeatScore]:
         """Scores the table as if the game ended now, with this card left in every hand."""
