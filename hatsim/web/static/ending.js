@@ -1,4 +1,4 @@
-// The last screen of a game. The data is the `Ending` of ending.py, of which a study may withhold parts.
+// The last screen of a game. The data is the `Ending` of ending.py.
 
 import { ask } from "./connection.js";
 import { drawRecallChart, recallFigures } from "./recall_chart.js";
@@ -58,19 +58,19 @@ function drawOpponents(opponents) {
   return section("Who played", element("ul", "", ...items));
 }
 
-function drawClaim(claim) {
+function drawClaim(claim, replay) {
   const answer = claim.was_refused ? "refused" : "accepted";
   const story = element(
     "span",
     "",
     `${claim.giver} called the ${claim.truth} “${claim.claim}”. ${claim.receiver} ${answer} it. `,
-    replayLink(`Move ${claim.step}`, `replay#move=${claim.step}`),
+    replayLink(`Move ${claim.step}`, `${replay}#move=${claim.step}`),
   );
   return element("li", claim.involves_you ? "yours" : "", element("b", "", `${claim.kind} `), story);
 }
 
-function drawClaims(claims) {
-  const list = element("ol", "claims", ...claims.untrue.map(drawClaim));
+function drawClaims(claims, replay) {
+  const list = element("ol", "claims", ...claims.untrue.map((claim) => drawClaim(claim, replay)));
   const isLong = claims.untrue.length > CLAIMS_SHOWN;
   return section(
     "Which claims were lies",
@@ -93,17 +93,19 @@ function drawRecall(recall) {
   );
 }
 
-export async function showEnding(panel, next, nextLabel = "Play again") {
-  const ending = await ask("ending");
+// `number` is the game's place among the visitor's games. The button that calls `next` says `nextLabel`.
+export async function showEnding(panel, next, number, nextLabel = "Play again") {
+  const ending = await ask(`ending/${number}`);
+  const replay = `replay/${number}`;
   const heading = element("h2", "", ending.headline);
   const choices = element("div", "choices", button(nextLabel, next, "primary"));
-  if (ending.opponents) choices.append(replayLink("Watch the replay", "replay"));
+  choices.append(replayLink("Watch the replay", replay));
   const result = element(
     "section",
     "",
     ...paragraphs(ending.outcome),
-    ending.sheet?.length > 0 && drawFigures("Score sheet", ending.sheet),
-    ...notes(ending.score_notes ?? []),
+    ending.sheet.length > 0 && drawFigures("Score sheet", ending.sheet),
+    ...notes(ending.score_notes),
     choices,
   );
   const screen = element(
@@ -111,8 +113,8 @@ export async function showEnding(panel, next, nextLabel = "Play again") {
     "ending",
     heading,
     result,
-    ending.opponents && drawOpponents(ending.opponents),
-    ending.claims && drawClaims(ending.claims),
+    drawOpponents(ending.opponents),
+    ending.claims && drawClaims(ending.claims, replay),
     ending.recall && drawRecall(ending.recall),
   );
   panel.replaceChildren(screen);
