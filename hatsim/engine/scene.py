@@ -9,6 +9,10 @@ class Card:
     """What is known of it; empty if nothing."""
     face_up: bool = True
     note: str = ""
+    key: int | None = None
+    """Identifies a card that everybody can follow round the table, so that the browser can show it move."""
+    beside: int | None = None
+    """For a card of the middle that is being passed, the seat in front of which it lies."""
 
 
 @dataclass(frozen=True)

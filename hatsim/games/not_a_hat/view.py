@@ -211,15 +211,15 @@ def draw_scene(seen: HatView, seats: Sequence[str], state: Record | None) -> sce
     public = view["public"] if state is None else state["public"]
     options = notation.options
 
-    def drawn(number: int) -> scene.Card:
+    def drawn(number: int, beside: int | None = None) -> scene.Card:
         card = _card(public, view["recall"], notation, number)
         if card.face:
-            return scene.Card(card.face)
+            return scene.Card(card.face, key=number)
         if state is not None:
             label = notation.names[state["item"][number]]
         else:
             label = f"{card.recalled}?" if card.recalled else ""
-        return scene.Card(label, face_up=False, note=str(card.arrow))
+        return scene.Card(label, face_up=False, note=str(card.arrow), key=number, beside=beside)
 
     def place(seat: int, penalties: list[str]) -> scene.Area:
         column = scene.Row("column", tuple(map(drawn, public["columns"][seat, : options.hand].tolist())))
@@ -234,8 +234,9 @@ def draw_scene(seen: HatView, seats: Sequence[str], state: Record | None) -> sce
         return scene.Area(seats[seat] + you + total, rows, is_active)
 
     top = notation.name(public["shop_top"])
+    holder = int(public["giver"] if public["claim"] == NONE else public["to_move"])
     middle = (
-        scene.Row("gift", () if public["gift"] == NONE else (drawn(int(public["gift"])),)),
+        scene.Row("gift", () if public["gift"] == NONE else (drawn(int(public["gift"]), holder),)),
         scene.Row(f"shop of {public['shop_size']}", (scene.Card(top),) if top else ()),
     )
     if public["status"] != PLAYING:
