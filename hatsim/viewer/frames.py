@@ -119,7 +119,7 @@ class _Recorder:
         """Returns the frames of the game as it stands: the truth, and then each seat's view."""
         session = self._session
         declared = {printable(key): _short(value) for key, value in in_brief(annotation).items()}
-        views = [_since(session.view(seat), self._events_shown) for seat in range(session.players)]
+        views = [since(session.view(seat), self._events_shown) for seat in range(session.players)]
         cards = self._highlights.followed(views[0], session.state)
         self._beliefs.advance(self._card_move(views[self._mover], declared), cards)
 
@@ -172,15 +172,12 @@ class _Recorder:
         marks: list[Mark],
         declared: dict[str, str],
     ) -> Frame:
-        names = self._beliefs.names(viewer)
-        middle = _area(table.middle, None, names)
-        seats = [_area(area, seat, names) for seat, area in enumerate(table.seats)]
         listed = ", ".join(f"{key}: {value}" for key, value in declared.items())
         if declared.get("intent") == "lie":
             marks = [*marks, LIE]
         return Frame(
             caption=table.caption,
-            areas=(middle, *seats),
+            areas=areas_of(table, self._beliefs.names(viewer)),
             lines=tuple(lines),
             declared=f"Declared by {self.seats[self._mover]} ({listed})" if listed else "",
             marks=tuple(dict.fromkeys(marks)),
@@ -199,7 +196,7 @@ def _paragraphs(text: str) -> str:
     return "\n".join(printable(line) for line in text.strip().expandtabs(4).splitlines())
 
 
-def _since(view: View, first: int) -> View:
+def since(view: View, first: int) -> View:
     """Drops from a view the events before number `first`."""
     record = view.raw.record
     count = int(record["event_count"])
@@ -209,6 +206,12 @@ def _since(view: View, first: int) -> View:
     record["missed"] = 0
     record["first_event"] += old
     return view
+
+
+def areas_of(table: scene.Scene, names: Mapping[Spot, tuple[Name, ...]]) -> tuple[FrameArea, ...]:
+    """Returns the middle and then the seats, with `names` beside the cards."""
+    seats = [_area(area, seat, names) for seat, area in enumerate(table.seats)]
+    return (_area(table.middle, None, names), *seats)
 
 
 def _area(area: scene.Area, seat: int | None, names: Mapping[Spot, tuple[Name, ...]]) -> FrameArea:

@@ -1,0 +1,45 @@
+"""Compiling before the links are given out, so that nobody waits for it in the middle of a game."""
+
+from collections.abc import Sequence
+
+from hatsim.bots.compiled import CompiledBot
+from hatsim.bots.seats import SAMPLE_SEED
+from hatsim.web import screens
+from hatsim.web.controls import advice_for, controls_for
+from hatsim.web.programme import GamePlan, Programme
+from hatsim.web.table import PersonsTable
+
+MAX_MOVES = 60
+"""Every seat has had a turn by then, in all but the longest turns."""
+
+
+def rehearse(programmes: Sequence[Programme]) -> None:
+    """Plays the opening of each kind of table, unrecorded. A table that cannot be set up fails here."""
+    rehearsed = set()
+    for programme in programmes:
+        for number in range(1, (programme.games or 1) + 1):
+            plan = programme.plan(number)
+            if plan.kind not in rehearsed:
+                rehearsed.add(plan.kind)
+                _rehearse(plan)
+
+
+def _rehearse(plan: GamePlan) -> None:
+    deal = plan.deal(SAMPLE_SEED)
+    table = PersonsTable(deal, plan.shown_name)
+    session = deal.session
+    screens.facts(table, plan, is_guided=False)
+    screens.table_now(table.view(), table.names)
+    waiting = set(range(session.players))
+    while waiting and not session.is_over and len(session.actions) < MAX_MOVES:
+        is_first_move = session.mover in waiting
+        waiting.discard(session.mover)
+        if is_first_move and table.is_bots_turn:
+            bot, view, rng = deal.seats.question(session)
+            if isinstance(bot, CompiledBot):  # Other bots may be slow, or cost money.
+                bot.act(view, rng)
+        elif is_first_move:
+            controls_for(table.view(), table.names)
+            if screens.has_advice(table, plan):
+                advice_for(table.view())
+        session.play(session.sample_action())

@@ -1,0 +1,128 @@
+"""A person's game against bots, one move at a time, and what their seat sees of it."""
+
+from typing import Any, NamedTuple
+
+from pydantic_core import to_jsonable_python
+
+from hatsim import prose
+from hatsim.bots.seats import plain_move
+from hatsim.core.player_names import distinct
+from hatsim.engine.decision import UNKNOWN, Decision
+from hatsim.engine.view import View
+from hatsim.util.errors import HatsimError, warn
+from hatsim.util.text import printable
+from hatsim.viewer.frames import since
+from hatsim.web.programme import Deal
+from hatsim.web.progress import SavedMove
+from hatsim.web.protocol import Beat
+
+NEUTRAL_NAMES = ("Alex", "Blake", "Casey", "Dana", "Eden", "Fran", "Gale", "Hari", "Ines", "Jo", "Kai", "Lee")
+"""By seat."""
+
+
+class Moment(NamedTuple):
+    beat: Beat
+    view: View
+    """The view whose table goes with the beat."""
+
+
+class PersonsTable:
+    def __init__(self, deal: Deal, shown_name: str | None) -> None:
+        self.session = deal.session
+        self.seat = deal.seat
+        self._seats = deal.seats
+        self._players = list(deal.players)
+        names = list(NEUTRAL_NAMES[: self.session.players])
+        if shown_name:
+            names[self.seat] = printable(shown_name.strip())
+        self.names = distinct(names)
+        self.moves: list[SavedMove] = []
+        self.moments: list[Moment] = []
+        """All that has happened, oldest first. The latest may not have been sent yet."""
+        self._events_told = 0
+        self._view_before: View | None = None
+        self._watch()
+
+    @property
+    def is_bots_turn(self) -> bool:
+        return self.session.to_move not in (None, self.seat)
+
+    def view(self) -> View:
+        return self.session.view(self.seat)
+
+    def record(self) -> dict[str, Any]:
+        return self.session.to_record() | {"players": self._players}
+
+    def play_bot(self) -> None:
+        move = self._ask_bot()
+        try:
+            self._seats.answer(self.session, move)
+        except HatsimError as error:
+            self._seats.blame_memory(self.session, error)
+        self._keep(move)
+
+    def _ask_bot(self) -> Any:
+        bot, view, rng = self._seats.question(self.session)
+        return self._seats.call(self.session, lambda: bot.act(view, rng), moves=1)
+
+    def play_person(self, text: str, probes: list[str | None], times: dict[str, float]) -> None:
+        """Plays a move as it was typed. An illegal one raises `IllegalMoveError`, and changes nothing."""
+        session = self.session
+        move = prose.parse(self.view(), text)
+        # What a memory model recalls says nothing about what a person meant.
+        has_intents = session.setup.definition.probing is not None
+        session.play(Decision(move, intent=UNKNOWN if has_intents else None, probes=tuple(probes)))
+        if times:
+            session.annotations.setdefault(len(session.actions) - 1, {}).update(times)
+        self._keep(move)
+
+    def replay(self, moves: list[SavedMove]) -> None:
+        """Plays saved moves. The bots are asked again, which restores their memories and random streams."""
+        session = self.session
+        for saved in moves:
+            if self.is_bots_turn and plain_move(self._ask_bot()) != saved.move:
+                bot = self._players[session.mover]
+                warn(f"the bot {bot} does not repeat its moves. Those that it made before the restart stand")
+            session.play(saved.move)
+            if saved.annotation:
+                session.annotations[len(session.actions) - 1] = saved.annotation
+            self._keep(saved.move)
+
+    def _keep(self, move: Any) -> None:
+        annotation = self.session.annotations.get(len(self.session.actions) - 1)
+        self.moves.append(SavedMove(move=plain_move(move), annotation=annotation))
+        self._watch()
+
+    def _watch(self) -> None:
+        """Adds a moment for each sentence that the seat has not been told yet."""
+        view = since(self.view(), self._events_told)
+        beats = _beats(view, self.names)
+        if not beats:  # A clue that is said word by word is told once it is whole.
+            return
+        views = [view] * len(beats)
+        if len(beats) > 1 and self._view_before:
+            views[0] = self._view_before
+        beats[-1].is_turn_next = self.session.to_move == self.seat
+        self.moments.extend(map(Moment, beats, views))
+        self._events_told = int(self.session.state["bookkeeping"]["logged"])
+        self._view_before = view
+
+
+def _beats(view: View, names: list[str]) -> list[Beat]:
+    lines = prose.events(view, names)
+    events = view.events
+    if len(lines) != len(events):  # The game does not give each event a sentence of its own.
+        return [Beat(line=line) for line in lines]
+    beats = []
+    for line, event in zip(lines, events, strict=True):
+        fields = _named_fields(event)
+        seat = fields.get("seat")
+        beats.append(Beat(line=line, speaker=seat if isinstance(seat, int) else None, event=fields))
+    return beats
+
+
+def _named_fields(event: Any) -> dict[str, Any]:
+    if not hasattr(event, "_asdict"):
+        return {}
+    fields: dict[str, Any] = to_jsonable_python(event._asdict(), serialize_unknown=True)
+    return fields
