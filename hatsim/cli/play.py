@@ -21,31 +21,57 @@ def play(
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="Yours, for the record.")] = "human",
     seed: Annotated[int | None, typer.Option(metavar="S")] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="For the record. By default a new file in runs/play/.")
+        Path | None,
+        typer.Option(metavar="PATH", help="The record's file, or with --web a folder. By default in runs/play/."),
     ] = None,
+    web: Annotated[bool, typer.Option("--web", help="Play in the browser. Needs the web extra.")] = False,
+    pace: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="With --web, how long each event stays.")
+    ] = None,
+    host: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="With --web, where to listen. By default 127.0.0.1.")
+    ] = None,
+    port: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="With --web. By default the same as last time; 0 picks a free one."),
+    ] = None,
+    url: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="With --web, how links begin, as behind a proxy.")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="With --web, only print the link.")] = False,
 ) -> None:
-    """Play a game against bots in the terminal."""
-    from hatsim.cli.terminal import HumanPlayer
+    """Play against bots, in the terminal or in the browser."""
     from hatsim.core.registry import find_game
-    from hatsim.engine.definition import RANDOM_BOT
-    from hatsim.envs.adapters import table_of
-    from hatsim.envs.single_seat import SeatEnv
-    from hatsim.runs.folders import unused_folder
+    from hatsim.envs.opponents import opponents_at
+    from hatsim.envs.settings import EnvSettings
     from hatsim.util.errors import InputError
-    from hatsim.util.extras import MissingExtraError
+    from hatsim.util.extras import needs
 
     definition = find_game(game)
     options = options_from(assignments, players)
     game_options = {key: value for key, value in options.items() if key != "memory"}
     definition.options.checked(game_options, f"{definition.name} option")
+    if web:
+        with needs("web"):
+            from hatsim.cli.browser import serve_casual
+            from hatsim.web.casual import CasualTable
+            from hatsim.web.server import LOOPBACK, Address
+
+        address = Address(LOOPBACK if host is None else host, port, url)
+        table = CasualTable(game=definition.name, options=options, bots=bot, seat=seat, seed=seed, name=name)
+        serve_casual(table, pace, out, address, opens_browser=not no_browser)
+        return
+
+    from hatsim.cli.terminal import HumanPlayer
+    from hatsim.envs.table import SeatTable
+    from hatsim.runs.folders import unused_folder
+
+    web_flags = {"--pace": pace, "--host": host, "--port": port, "--url": url, "--no-browser": no_browser or None}
+    for flag, value in web_flags.items():
+        if value is not None:
+            raise InputError(f"{flag} is for play in the browser; add --web")
     path = out or unused_folder(RUNS / "play", definition.name, ".json")
     if path.exists():
         raise InputError(f"{path} exists, and is never overwritten; choose another file")
-    try:
-        env = SeatEnv(definition.name, opponents=bot or definition.default_opponent, seat=seat, **options)
-    except MissingExtraError as error:
-        if bot:
-            raise
-        print(f"Your table is of {RANDOM_BOT} bots. For {definition.default_opponent}: {error}")
-        env = SeatEnv(definition.name, opponents=RANDOM_BOT, seat=seat, **options)
-    HumanPlayer(table_of(env), name, path).play(seed)
+    settings = EnvSettings(definition.name, options, reward=None, on_illegal="raise", other_keywords=())
+    HumanPlayer(SeatTable(settings, opponents_at(settings.setup, bot, seat)), name, path).play(seed)

@@ -14,6 +14,7 @@ from hatsim.engine.single_agent_loop import SEATING, bot_seater
 from hatsim.engine.state import MAX_SEATS, NONE
 from hatsim.memory.choice import MemoryBySeat
 from hatsim.util.errors import InputError, quoted
+from hatsim.util.extras import MissingExtraError
 from hatsim.util.parameters import whole_number
 
 
@@ -91,3 +92,15 @@ class Opponents:
         bot_seater()(self.seatings, seed, number, agents)
         bots: list[int] = agents["line_up"][0, : self.seatings["players"][0]].tolist()
         return bots
+
+
+def opponents_at(setup: Setup, bots: list[str] | None, seat: int | None) -> Opponents:
+    """Seats bots around a person. The default is the game's own, or random bots if that needs an extra."""
+    default = setup.definition.default_opponent
+    try:
+        return Opponents(setup, bots or default, None, None, seat)
+    except MissingExtraError as error:
+        if bots:
+            raise
+        print(f"Your table is of {RANDOM_BOT} bots. For {default}: {error}")
+        return Opponents(setup, RANDOM_BOT, None, None, seat)

@@ -21,7 +21,6 @@ from starlette.types import ASGIApp
 from hatsim import viewer
 from hatsim.util.errors import HatsimError
 from hatsim.util.text import printable
-from hatsim.web.ending import ending_of
 from hatsim.web.guards import Guard, error_response
 from hatsim.web.progress import first_problem
 from hatsim.web.protocol import BeliefRequest, MoveRequest, StartRequest, StepRequest
@@ -87,8 +86,8 @@ def make_app(visits: Sequence[Visit], address: str) -> ASGIApp:
             route("POST", "/move", partial(_step, Visit.move, MoveRequest)),
             route("POST", "/leave", partial(_step, Visit.leave, StepRequest)),
             route("GET", "/advice", _advice),
-            route("GET", "/ending/{number:int}", _ending),
-            route("GET", "/replay/{number:int}", _replay),
+            route("GET", "/ending", _ending),
+            route("GET", "/replay", _replay),
         ],
         exception_handlers={RefusalError: _refuse, HTTPException: _refuse},
     )
@@ -161,12 +160,18 @@ async def _advice(desk: Desk, request: Request) -> Response:
 
 
 async def _ending(desk: Desk, request: Request) -> Response:
-    record, seat = await desk.run(desk.visit.finished_game, request.path_params["number"])
-    return _json(await desk.run(ending_of, record, seat))
+    return _json(await desk.run(desk.visit.ending, _game_number(request)))
 
 
 async def _replay(desk: Desk, request: Request) -> Response:
-    record, _ = await desk.run(desk.visit.finished_game, request.path_params["number"])
-    page = await desk.run(viewer.page_of, record)
+    page = await desk.run(desk.visit.replay, _game_number(request))
     # The page brings its own policy, which allows its script and style by their hashes.
     return HTMLResponse(page, headers={"Content-Security-Policy": "frame-ancestors 'self'"})
+
+
+def _game_number(request: Request) -> int | None:
+    text = request.query_params.get("game")
+    try:
+        return None if text is None else int(text)
+    except ValueError:
+        raise RefusalError(400, "The game must be given by its number.") from None

@@ -1,15 +1,30 @@
 """Casual play: as many games at one kind of table as the person likes."""
 
-from dataclasses import dataclass
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from hatsim.runs.folders import read_json
+from hatsim.util.errors import InputError, quoted
+from hatsim.util.files import owning, write_json
+from hatsim.util.parameters import seed_key
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
 
 from hatsim.bots.seats import Seats
 from hatsim.core.session import Session
-from hatsim.envs.opponents import Opponents
+from hatsim.envs.opponents import Opponents, opponents_at
+from hatsim.core.settings import make_setup
+from hatsim.engine.controls import Controls
+from hatsim.engine.definition import GameDefinition
 from hatsim.engine.bot_calls import LEARNER
-from hatsim.web.programme import Deal, GamePlan
+from hatsim.web.programme import DEFAULT_PACE, MAX_PACE, Deal, GamePlan
 from hatsim.web.protocol import Notice
+
+FORMAT = "hatsim-casual-play/1"
+DESCRIPTION = "table.json"
+DEFAULT_NAME = "human"
 
 
 def deal_against(opponents: Opponents, name: str, seed: int, number: int = 0) -> Deal:
@@ -24,37 +39,83 @@ def deal_against(opponents: Opponents, name: str, seed: int, number: int = 0) ->
     return Deal(session, seats, line_up.index(LEARNER), players)
 
 
+def lesson_of(definition: GameDefinition) -> Opponents:
+    """Returns the table of a game's guided game."""
+    lesson = (definition.controls or Controls).lesson
+    setup = make_setup(definition, dict(lesson.options))
+    return opponents_at(setup, [lesson.opponent] if lesson.opponent else None, seat=0)
+
+
 @dataclass(frozen=True, kw_only=True)
-class CasualPlay:
-    opponents: Opponents
-    title: str
-    folder: Path
-    pace: float
-    name: str
-    """The person's name in the records."""
-    shown_name: str | None = None
+class CasualTable:
+    """What the flags of `hatsim play` say about the table."""
+
+    game: str
+    options: dict[str, Any] = field(default_factory=dict)
+    bots: list[str] | None = None
+    seat: int | None = None
     seed: int | None = None
-    code: str = "casual"
-    games: None = None
+    name: str = DEFAULT_NAME
+
+    def description(self) -> dict[str, Any]:
+        """Returns the table as it is stored, whatever the order of the flags."""
+        description: dict[str, Any] = json.loads(json.dumps(asdict(self), sort_keys=True, default=str))
+        return {"format": FORMAT, **description}
+
+
+class CasualPlay:
+    code = "casual"
+    games = None
+
+    def __init__(self, table: CasualTable, folder: Path, pace: float) -> None:
+        if not 0 <= pace <= MAX_PACE:
+            raise InputError(f"--pace is a number of seconds from 0 to {MAX_PACE}, not {pace:g}")
+        setup = make_setup(table.game, dict(table.options))
+        self._name = table.name
+        self._seed = None if table.seed is None else seed_key(table.seed)
+        self._folder = folder
+        self._pace = pace
+        self._title = setup.definition.title
+        self._opponents = opponents_at(setup, table.bots, table.seat)
+        self._lesson = lesson_of(setup.definition)
 
     def plan(self, number: int) -> GamePlan:
         return GamePlan(
             deal=partial(self._deal, number),
-            record=self.folder / "records" / f"{number:03}.json",
-            welcome=Notice(title=self.title, button="Play"),
-            pace=self.pace,
-            shown_name=self.shown_name,
+            record=self._folder / "records" / f"{number:03}.json",
+            welcome=Notice(title=self._title, button="Play"),
+            pace=self._pace,
+            shown_name=None if self._name == DEFAULT_NAME else self._name,
             allows_advice=True,
             offers_guide=True,
             may_leave=True,
         )
 
-    def _deal(self, number: int, random_seed: int) -> Deal:
-        seed = random_seed if self.seed is None else self.seed
-        return deal_against(self.opponents, self.name, seed, number - 1)
+    def _deal(self, number: int, random_seed: int, is_guided: bool) -> Deal:
+        seed = random_seed if self._seed is None else self._seed
+        opponents = self._lesson if is_guided else self._opponents
+        return deal_against(opponents, self._name, seed, number - 1)
 
     def reveals(self, number: int, played: int) -> bool:
         return True
 
     def farewell(self) -> Notice:
         return Notice(title="Thank you for playing")
+
+
+@contextmanager
+def casual_play(table: CasualTable, folder: Path, pace: float | None = None) -> Iterator[CasualPlay]:
+    """Claims a folder that is new, or that holds earlier play at the same table."""
+    programme = CasualPlay(table, folder, DEFAULT_PACE if pace is None else pace)
+    description = table.description()
+    path = folder / DESCRIPTION
+    with owning(folder, DESCRIPTION):
+        stored = read_json(path, FORMAT) if path.exists() else description
+        for key, value in description.items():
+            if stored.get(key) != value:
+                raise InputError(
+                    f"{folder} holds games with {key}={quoted(stored.get(key))}, not {quoted(value)}. "
+                    "Give the same flags to go on there, or choose another folder"
+                )
+        write_json(path, description)
+        yield programme

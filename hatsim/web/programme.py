@@ -9,6 +9,9 @@ from hatsim.bots.seats import Seats
 from hatsim.core.session import Session
 from hatsim.web.protocol import Notice
 
+DEFAULT_PACE = 2.0
+MAX_PACE = 60
+
 
 class Deal(NamedTuple):
     """A game that is dealt, and in which nobody has moved."""
@@ -24,8 +27,11 @@ class Deal(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class GamePlan:
-    deal: Callable[[int], Deal]
-    """Takes a secret random seed, which it may ignore. The same seed must give the same deal."""
+    deal: Callable[[int, bool], Deal]
+    """Takes a secret random seed, which it may ignore, and whether the game is guided.
+
+    The same arguments must give the same deal.
+    """
     kind: str = ""
     """Plans of one kind have the same game, options and bots, so only one is compiled and tried ahead."""
     record: Path

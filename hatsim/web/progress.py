@@ -26,10 +26,15 @@ class SavedGame(BaseModel):
     is_guided: bool
     moves: list[SavedMove] = []
     beats_sent: int = 0
-    tips_sent: list[str] = []
+    hints_sent: list[str] = []
     probes: list[str | None] = []
     """The person's belief, while their move is awaited."""
     belief_seconds: float | None = None
+
+
+class CompletedGame(BaseModel):
+    seat: int
+    is_guided: bool
 
 
 class Progress(BaseModel):
@@ -38,8 +43,8 @@ class Progress(BaseModel):
     step: int = 0
     stage: Stage = "welcome"
     number: int = 1
-    completed: dict[int, int] = {}
-    """The person's seat in each game that was played to its end, by the game's number."""
+    completed: dict[int, CompletedGame] = {}
+    """The games that were played to their end, by their numbers."""
     game: SavedGame | None = None
 
     @classmethod

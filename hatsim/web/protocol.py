@@ -1,16 +1,16 @@
 """What the page and the server tell each other, as JSON. Every address is relative to a visitor's link.
 
-| Request         | Body           | In the stage     | Answer                                        |
-|-----------------|----------------|------------------|-----------------------------------------------|
-| `GET state`     |                | any              | The present `Screen`, which never has a beat  |
-| `POST start`    | `StartRequest` | welcome          | The `Screen` with a new game's first beat     |
-| `POST next`     | `StepRequest`  | watching or over | The next `Screen`                             |
-| `POST belief`   | `BeliefRequest`| belief           | The `Screen` that asks for the move           |
-| `POST move`     | `MoveRequest`  | move             | The `Screen` with the move's first beat       |
-| `POST leave`    | `StepRequest`  | any, in a game   | The welcome, if the game `may_leave`          |
-| `GET advice`    |                | move             | The adviser's moves, if the game `has_advice` |
-| `GET ending/N`  |                | any              | What game N taught, if it is among `endings`  |
-| `GET replay/N`  |                | any              | Its replay page, likewise                     |
+| Request       | Body            | In the stage     | Answer                                           |
+|---------------|-----------------|------------------|--------------------------------------------------|
+| `GET state`   |                 | any              | The present `Screen`, which never has a beat     |
+| `POST start`  | `StartRequest`  | welcome          | The `Screen` with a new game's first beat        |
+| `POST next`   | `StepRequest`   | watching or over | The next `Screen`                                |
+| `POST belief` | `BeliefRequest` | belief           | The `Screen` that asks for the move              |
+| `POST move`   | `MoveRequest`   | move             | The `Screen` with the move's first beat          |
+| `POST leave`  | `StepRequest`   | any, in a game   | The next welcome, if the game `may_leave`        |
+| `GET advice`  |                 | move             | A list of `Advice`, if the game `has_advice`     |
+| `GET ending`  |                 | any              | The `Ending` of `?game=N`, if it is in `endings` |
+| `GET replay`  |                 | any              | Its replay page. N is by default the latest game |
 
 A POST names the `step` of the screen that it answers. If the visit has moved on, as after a double click or
 in a second tab, it changes nothing and is answered like `GET state`. A refusal has a status of 400 or more,
@@ -22,6 +22,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from hatsim.core.records import MAX_MOVE_LENGTH
+from hatsim.engine.controls import Panel, Standing
 from hatsim.viewer.frames import FrameArea
 
 Stage = Literal["welcome", "watching", "belief", "move", "over", "done"]
@@ -43,7 +44,7 @@ class GameFacts(BaseModel):
     seat: int
     names: list[str]
     """By seat. They say nothing of the bots."""
-    rules: str
+    rules: list[str]
     pace: float
     """The seconds for which a beat stays."""
     fades: bool
@@ -59,7 +60,7 @@ class TableNow(BaseModel):
     caption: str
     areas: tuple[FrameArea, ...]
     """The middle, then the seats."""
-    standing: Any = None
+    standing: Standing | None = None
     """The running score, if the game declares one."""
 
 
@@ -75,15 +76,10 @@ class Beat(BaseModel):
     """The seat that acted."""
     event: dict[str, Any] = {}
     """The fields of the view's event, where the game names them. `shown` is a card that all saw."""
+    remark: str | None = None
+    """What the person alone is told about their own move."""
     is_turn_next: bool = False
     """Whether the next screen asks something of the person."""
-
-
-class Question(BaseModel):
-    """A private question about a hidden card."""
-
-    text: str
-    choices: list[str]
 
 
 class Screen(BaseModel):
@@ -106,10 +102,8 @@ class Screen(BaseModel):
     beat: Beat | None = None
     tips: list[str] = []
     """The steps of a guided game that apply now. Each is sent once."""
-    question: Question | None = None
-    """In the stage belief."""
-    controls: Any = None
-    """In the stage move."""
+    controls: Panel | None = None
+    """In the stages belief and move."""
 
 
 class StepRequest(BaseModel):
@@ -124,9 +118,9 @@ class StartRequest(StepRequest):
 
 class BeliefRequest(StepRequest):
     answer: str | None = Field(max_length=MAX_MOVE_LENGTH)
-    """One of the question's choices, or None for "I don't know"."""
+    """One of the names in the controls, or None for "I don't know"."""
 
 
 class MoveRequest(StepRequest):
     move: str = Field(max_length=MAX_MOVE_LENGTH)
-    """As it would be typed in the terminal."""
+    """As a record would name it."""

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from hatsim.bots.compiled import CompiledBot
 from hatsim.bots.seats import SAMPLE_SEED
 from hatsim.web import screens
-from hatsim.web.controls import advice_for, controls_for
+from hatsim.bots.advice import advice_for
+from hatsim.engine.controls import Controls
 from hatsim.web.programme import GamePlan, Programme
 from hatsim.web.table import PersonsTable
 
@@ -21,14 +22,16 @@ def rehearse(programmes: Sequence[Programme]) -> None:
             plan = programme.plan(number)
             if plan.kind not in rehearsed:
                 rehearsed.add(plan.kind)
-                _rehearse(plan)
+                _rehearse(plan, plan.is_guided)
+                if plan.offers_guide:
+                    _rehearse(plan, is_guided=True)
 
 
-def _rehearse(plan: GamePlan) -> None:
-    deal = plan.deal(SAMPLE_SEED)
+def _rehearse(plan: GamePlan, is_guided: bool) -> None:
+    deal = plan.deal(SAMPLE_SEED, is_guided)
     table = PersonsTable(deal, plan.shown_name)
     session = deal.session
-    screens.facts(table, plan, is_guided=False)
+    screens.facts(table, plan, is_guided)
     screens.table_now(table.view(), table.names)
     waiting = set(range(session.players))
     while waiting and not session.is_over and len(session.actions) < MAX_MOVES:
@@ -39,7 +42,7 @@ def _rehearse(plan: GamePlan) -> None:
             if isinstance(bot, CompiledBot):  # Other bots may be slow, or cost money.
                 bot.act(view, rng)
         elif is_first_move:
-            controls_for(table.view(), table.names)
+            Controls.of(table.view()).panel(table.names)
             if screens.has_advice(table, plan):
                 advice_for(table.view())
         session.play(session.sample_action())

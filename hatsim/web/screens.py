@@ -1,11 +1,10 @@
 """The parts of a screen. Each is made from the person's view, and never from the state."""
 
 from hatsim.engine.view import View, scene_of
-from hatsim.engine.view_text import ViewText
+from hatsim.engine.controls import Controls
 from hatsim.viewer.frames import areas_of
-from hatsim.web.controls import rules_for, standing_for
 from hatsim.web.programme import GamePlan
-from hatsim.web.protocol import GameFacts, Question, TableNow
+from hatsim.web.protocol import GameFacts, TableNow
 from hatsim.web.table import PersonsTable
 
 
@@ -15,7 +14,7 @@ def facts(table: PersonsTable, plan: GamePlan, is_guided: bool) -> GameFacts:
         title=definition.title,
         seat=table.seat,
         names=table.names,
-        rules=rules_for(table.view()),
+        rules=Controls.of(table.view()).rules(),
         pace=plan.pace,
         fades=definition.tests_memory,
         is_guided=is_guided,
@@ -30,11 +29,7 @@ def has_advice(table: PersonsTable, plan: GamePlan) -> bool:
 
 def table_now(view: View, names: list[str]) -> TableNow:
     scene = scene_of(view, names)
-    return TableNow(caption=scene.caption, areas=areas_of(scene, {}), standing=standing_for(view, names))
+    standing = Controls.of(view).standing(names)
+    return TableNow(caption=scene.caption, areas=areas_of(scene, {}), standing=standing)
 
 
-def question(table: PersonsTable) -> Question | None:
-    """Returns the question about the hidden card that the person's decision turns on, if there is one."""
-    text = ViewText.of(table.view())
-    wording = text.belief_question()
-    return Question(text=wording, choices=text.belief_choices()) if wording else None

@@ -19,6 +19,7 @@ from hatsim.web.programme import Programme
 from hatsim.web.rehearsal import rehearse
 from hatsim.web.visit import Visit
 
+LOOPBACK = "127.0.0.1"
 PRIVATE = "private"
 """The part of a folder that holds secrets and seeds, and is not to be shared."""
 ADDRESS_FORMAT = "hatsim-address/1"
@@ -27,7 +28,7 @@ SHUTDOWN_SECONDS = 2
 
 @dataclass(frozen=True)
 class Address:
-    host: str = "127.0.0.1"
+    host: str = LOOPBACK
     port: int | None = None
     """None is the port that the folder was last served on, or else a free one. 0 is always a free one."""
     url: str | None = None

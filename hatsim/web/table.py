@@ -7,6 +7,7 @@ from pydantic_core import to_jsonable_python
 from hatsim import prose
 from hatsim.bots.seats import plain_move
 from hatsim.core.player_names import distinct
+from hatsim.engine.controls import Controls
 from hatsim.engine.decision import UNKNOWN, Decision
 from hatsim.engine.view import View
 from hatsim.util.errors import HatsimError, warn
@@ -18,6 +19,13 @@ from hatsim.web.protocol import Beat
 
 NEUTRAL_NAMES = ("Alex", "Blake", "Casey", "Dana", "Eden", "Fran", "Gale", "Hari", "Ines", "Jo", "Kai", "Lee")
 """By seat."""
+
+
+def names_at_table(players: int, seat: int, shown_name: str | None) -> list[str]:
+    names = list(NEUTRAL_NAMES[:players])
+    if shown_name:
+        names[seat] = printable(shown_name.strip())
+    return distinct(names)
 
 
 class Moment(NamedTuple):
@@ -32,10 +40,7 @@ class PersonsTable:
         self.seat = deal.seat
         self._seats = deal.seats
         self._players = list(deal.players)
-        names = list(NEUTRAL_NAMES[: self.session.players])
-        if shown_name:
-            names[self.seat] = printable(shown_name.strip())
-        self.names = distinct(names)
+        self.names = names_at_table(self.session.players, self.seat, shown_name)
         self.moves: list[SavedMove] = []
         self.moments: list[Moment] = []
         """All that has happened, oldest first. The latest may not have been sent yet."""
@@ -65,16 +70,19 @@ class PersonsTable:
         bot, view, rng = self._seats.question(self.session)
         return self._seats.call(self.session, lambda: bot.act(view, rng), moves=1)
 
-    def play_person(self, text: str, probes: list[str | None], times: dict[str, float]) -> None:
-        """Plays a move as it was typed. An illegal one raises `IllegalMoveError`, and changes nothing."""
+    def play_person(self, move: str, probes: list[str | None], times: dict[str, float]) -> None:
+        """Plays the person's move. An illegal one raises `IllegalMoveError`, and changes nothing."""
         session = self.session
-        move = prose.parse(self.view(), text)
+        remark = Controls.of(self.view()).remark(move)
         # What a memory model recalls says nothing about what a person meant.
         has_intents = session.setup.definition.probing is not None
         session.play(Decision(move, intent=UNKNOWN if has_intents else None, probes=tuple(probes)))
         if times:
             session.annotations.setdefault(len(session.actions) - 1, {}).update(times)
+        told = len(self.moments)
         self._keep(move)
+        if len(self.moments) > told:
+            self.moments[told].beat.remark = remark
 
     def replay(self, moves: list[SavedMove]) -> None:
         """Plays saved moves. The bots are asked again, which restores their memories and random streams."""

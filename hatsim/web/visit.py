@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from hatsim.core.player_names import with_names
 from hatsim.core.records import read_records
@@ -13,11 +12,15 @@ from hatsim.util.files import write_json
 from hatsim.util.parameters import seed_key
 from hatsim.util.text import printable
 from hatsim.web import screens
-from hatsim.web.controls import advice_for, controls_for, tips_for
+from hatsim.bots.advice import Advice, advice_for
+from hatsim.engine.controls import Controls
+from hatsim.engine.view_text import ViewText
+from hatsim.web.ending import Ending, ending_of, replay_page
+from hatsim.web.recall import PlayedGame
 from hatsim.web.programme import GamePlan, Programme
-from hatsim.web.progress import Progress, SavedGame
+from hatsim.web.progress import CompletedGame, Progress, SavedGame
 from hatsim.web.protocol import BeliefRequest, MoveRequest, Screen, Stage, StartRequest, StepRequest
-from hatsim.web.table import PersonsTable
+from hatsim.web.table import PersonsTable, names_at_table
 
 _IN_A_GAME: tuple[Stage, ...] = ("watching", "belief", "move")
 
@@ -51,10 +54,6 @@ class Visit:
         return self.programme.plan(self._progress.number)
 
     @property
-    def is_done(self) -> bool:
-        return self._progress.stage == "done"
-
-    @property
     def _game(self) -> SavedGame:
         assert self._progress.game is not None
         return self._progress.game
@@ -63,7 +62,8 @@ class Visit:
     def table(self) -> PersonsTable:
         """The game in progress, which is rebuilt from its seed and its moves if need be."""
         if self._table is None:
-            table = PersonsTable(self.plan.deal(self._game.seed), self.plan.shown_name)
+            deal = self.plan.deal(self._game.seed, self._game.is_guided)
+            table = PersonsTable(deal, self.plan.shown_name)
             table.replay(self._game.moves)
             self._table = table
         return self._table
@@ -88,19 +88,41 @@ class Visit:
     def leave(self, request: StepRequest) -> Screen:
         return self._step(request, _IN_A_GAME, self._leave)
 
-    def advice(self) -> Any:
+    def advice(self) -> list[Advice]:
         if self._progress.stage != "move":
             raise RefusalError(409, "Advice is given only when it is your move.")
         if not screens.has_advice(self.table, self.plan):
             raise RefusalError(403, "This game gives no advice.")
         return advice_for(self.table.view())
 
-    def finished_game(self, number: int) -> tuple[dict[str, Any], int]:
-        """Returns the record of a game that may be revealed, and the person's seat in it."""
+    def ending(self, number: int | None) -> Ending:
+        number = self._revealed(number)
+        game = self._played(number)
+        earlier = []
+        for other in self._endings():
+            if other < number and not self._progress.completed[other].is_guided:
+                earlier.append(self._played(other))
+        return ending_of(game, self._names_in(game, number), earlier)
+
+    def replay(self, number: int | None) -> str:
+        number = self._revealed(number)
+        game = self._played(number)
+        return replay_page(game, self._names_in(game, number))
+
+    def _revealed(self, number: int | None) -> int:
+        """Checks that a game's ending may be seen. None stands for the latest game that is over."""
+        if number is None:
+            number = max(self._progress.completed, default=0)
         if number not in self._endings():
-            raise RefusalError(403, f"The ending of game {number} cannot be seen now.")
+            raise RefusalError(403, "That game's ending cannot be seen now.")
+        return number
+
+    def _played(self, number: int) -> PlayedGame:
         record = read_records(self.programme.plan(number).record)[0]
-        return record, self._progress.completed[number]
+        return PlayedGame(record, self._progress.completed[number].seat)
+
+    def _names_in(self, game: PlayedGame, number: int) -> list[str]:
+        return names_at_table(len(game.record["players"]), game.seat, self.programme.plan(number).shown_name)
 
     def _step(self, request: StepRequest, stages: tuple[Stage, ...], change: Callable[[], None]) -> Screen:
         """Makes a change and saves it. If anything fails, the visit is as it was last saved."""
@@ -150,29 +172,28 @@ class Visit:
             game.beats_sent += 1
             progress.stage = "watching"
         elif table.session.is_over:
-            progress.completed[progress.number] = table.seat
+            progress.completed[progress.number] = CompletedGame(seat=table.seat, is_guided=game.is_guided)
             progress.stage = "over"
-        elif self.plan.asks_beliefs and screens.question(table):
+        elif self.plan.asks_beliefs and Controls.of(table.view()).belief_panel():
             progress.stage = "belief"
         else:
             progress.stage = "move"
 
     def _note_belief(self, answer: str | None) -> None:
-        question = screens.question(self.table)
-        assert question is not None
-        if answer is not None and answer not in question.choices:
+        choices = ViewText.of(self.table.view()).belief_choices()
+        if answer is not None and answer not in choices:
             raise RefusalError(422, f"{quoted(answer)} is not among the choices.")
         self._game.probes = [answer]
         self._game.belief_seconds = self._seconds_taken()
         self._progress.stage = "move"
 
-    def _play(self, text: str) -> None:
+    def _play(self, move: str) -> None:
         table = self.table
         game = self._game
         times = {"seconds": self._seconds_taken(), "belief_seconds": game.belief_seconds}
         measured = {key: seconds for key, seconds in times.items() if seconds is not None}
         try:
-            table.play_person(text, game.probes, measured)
+            table.play_person(move, game.probes, measured)
         except IllegalMoveError as error:
             reason = printable(with_names(str(error), table.names))
             raise RefusalError(422, f"That cannot be played: {reason}") from None
@@ -225,9 +246,9 @@ class Visit:
             screen.game = screens.facts(table, self.plan, self._game.is_guided)
             screen.table = screens.table_now(self._view_shown(), table.names)
             if progress.stage == "belief":
-                screen.question = screens.question(table)
+                screen.controls = Controls.of(table.view()).belief_panel()
             elif progress.stage == "move":
-                screen.controls = controls_for(table.view(), table.names)
+                screen.controls = Controls.of(table.view()).panel(table.names)
         return screen
 
     def _view_shown(self) -> View:
@@ -240,6 +261,7 @@ class Visit:
         if screen.stage == "watching":
             screen.beat = self.table.moments[self._game.beats_sent - 1].beat
         if screen.stage in _IN_A_GAME and self._game.is_guided:
-            tips = tips_for(self._view_shown(), self.table.names)
-            screen.tips = [tip for tip in tips if tip not in self._game.tips_sent]
-            self._game.tips_sent += screen.tips
+            for hint in Controls.of(self._view_shown()).hints():
+                if hint.name not in self._game.hints_sent:
+                    self._game.hints_sent.append(hint.name)
+                    screen.tips.append(hint.text)
