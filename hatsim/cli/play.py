@@ -22,7 +22,9 @@ def play(
     seed: Annotated[int | None, typer.Option(metavar="S")] = None,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="PATH", help="The record's file, or with --web a folder. By default in runs/play/."),
+        typer.Option(
+            metavar="PATH", help="The record's file, or with --web a folder. By default in runs/play/."
+        ),
     ] = None,
     web: Annotated[bool, typer.Option("--web", help="Play in the browser. Needs the web extra.")] = False,
     pace: Annotated[
@@ -38,7 +40,9 @@ def play(
     url: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="With --web, how links begin, as behind a proxy.")
     ] = None,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="With --web, only print the link.")] = False,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="With --web, only print the link.")
+    ] = False,
 ) -> None:
     """Play against bots, in the terminal or in the browser."""
     from hatsim.core.registry import find_game
@@ -66,7 +70,13 @@ def play(
     from hatsim.envs.table import SeatTable
     from hatsim.runs.folders import unused_folder
 
-    web_flags = {"--pace": pace, "--host": host, "--port": port, "--url": url, "--no-browser": no_browser or None}
+    web_flags = {
+        "--pace": pace,
+        "--host": host,
+        "--port": port,
+        "--url": url,
+        "--no-browser": no_browser or None,
+    }
     for flag, value in web_flags.items():
         if value is not None:
             raise InputError(f"{flag} is for play in the browser; add --web")

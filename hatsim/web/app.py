@@ -133,7 +133,9 @@ async def _state(desk: Desk, request: Request) -> Response:
     return _json(await desk.run(desk.visit.state))
 
 
-async def _step(step: Callable[[Visit, Body], Any], kind: type[Body], desk: Desk, request: Request) -> Response:
+async def _step(
+    step: Callable[[Visit, Body], Any], kind: type[Body], desk: Desk, request: Request
+) -> Response:
     body = await _read(request, kind)
     return _json(await desk.run(step, desk.visit, body))
 

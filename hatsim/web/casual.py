@@ -3,22 +3,22 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from functools import partial
+from pathlib import Path
 from typing import Any
+
+from hatsim.bots.seats import Seats
+from hatsim.core.session import Session
+from hatsim.core.settings import make_setup
+from hatsim.engine.bot_calls import LEARNER
+from hatsim.engine.controls import Controls
+from hatsim.engine.definition import GameDefinition
+from hatsim.envs.opponents import Opponents, opponents_at
 from hatsim.runs.folders import read_json
 from hatsim.util.errors import InputError, quoted
 from hatsim.util.files import owning, write_json
 from hatsim.util.parameters import seed_key
-from dataclasses import asdict, dataclass, field
-from functools import partial
-from pathlib import Path
-
-from hatsim.bots.seats import Seats
-from hatsim.core.session import Session
-from hatsim.envs.opponents import Opponents, opponents_at
-from hatsim.core.settings import make_setup
-from hatsim.engine.controls import Controls
-from hatsim.engine.definition import GameDefinition
-from hatsim.engine.bot_calls import LEARNER
 from hatsim.web.programme import DEFAULT_PACE, MAX_PACE, Deal, GamePlan
 from hatsim.web.protocol import Notice
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from hatsim.bots.advice import advice_for
 from hatsim.bots.compiled import CompiledBot
 from hatsim.bots.seats import SAMPLE_SEED
-from hatsim.web import screens
-from hatsim.bots.advice import advice_for
 from hatsim.engine.controls import Controls
+from hatsim.web import screens
 from hatsim.web.programme import GamePlan, Programme
 from hatsim.web.table import PersonsTable
 

@@ -1,7 +1,7 @@
 """The parts of a screen. Each is made from the person's view, and never from the state."""
 
-from hatsim.engine.view import View, scene_of
 from hatsim.engine.controls import Controls
+from hatsim.engine.view import View, scene_of
 from hatsim.viewer.frames import areas_of
 from hatsim.web.programme import GamePlan
 from hatsim.web.protocol import GameFacts, TableNow
@@ -31,5 +31,3 @@ def table_now(view: View, names: list[str]) -> TableNow:
     scene = scene_of(view, names)
     standing = Controls.of(view).standing(names)
     return TableNow(caption=scene.caption, areas=areas_of(scene, {}), standing=standing)
-
-

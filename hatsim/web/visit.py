@@ -4,22 +4,22 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from hatsim.bots.advice import Advice, advice_for
 from hatsim.core.player_names import with_names
 from hatsim.core.records import read_records
+from hatsim.engine.controls import Controls
 from hatsim.engine.view import View
+from hatsim.engine.view_text import ViewText
 from hatsim.util.errors import HatsimError, IllegalMoveError, quoted
 from hatsim.util.files import write_json
 from hatsim.util.parameters import seed_key
 from hatsim.util.text import printable
 from hatsim.web import screens
-from hatsim.bots.advice import Advice, advice_for
-from hatsim.engine.controls import Controls
-from hatsim.engine.view_text import ViewText
 from hatsim.web.ending import Ending, ending_of, replay_page
-from hatsim.web.recall import PlayedGame
 from hatsim.web.programme import GamePlan, Programme
 from hatsim.web.progress import CompletedGame, Progress, SavedGame
 from hatsim.web.protocol import BeliefRequest, MoveRequest, Screen, Stage, StartRequest, StepRequest
+from hatsim.web.recall import PlayedGame
 from hatsim.web.table import PersonsTable, names_at_table
 
 _IN_A_GAME: tuple[Stage, ...] = ("watching", "belief", "move")
