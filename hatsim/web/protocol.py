@@ -24,6 +24,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from hatsim.core.records import MAX_MOVE_LENGTH
 from hatsim.engine.controls import Panel, Standing
 from hatsim.viewer.frames import FrameArea
+from hatsim.web.tracking import Tracked
 
 Stage = Literal["welcome", "watching", "belief", "move", "over", "done"]
 """A game is announced, is watched beat by beat, asks for beliefs and moves, and is over. "done" is final."""
@@ -60,6 +61,7 @@ class TableNow(BaseModel):
     caption: str
     areas: tuple[FrameArea, ...]
     """The middle, then the seats."""
+    tracked: list[Tracked]
     standing: Standing | None = None
     """The running score, if the game declares one."""
 
@@ -77,6 +79,8 @@ class Beat(BaseModel):
     event: dict[str, Any] = {}
     """The fields of the view's event, where the game names them. `shown` is a card that all saw."""
     remark: str | None = None
+    """What the speaker said, such as "claims duck"."""
+    aside: str | None = None
     """What the person alone is told about their own move."""
     is_turn_next: bool = False
     """Whether the next screen asks something of the person."""

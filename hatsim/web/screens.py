@@ -6,6 +6,7 @@ from hatsim.viewer.frames import areas_of
 from hatsim.web.programme import GamePlan
 from hatsim.web.protocol import GameFacts, TableNow
 from hatsim.web.table import PersonsTable
+from hatsim.web.tracking import tracked_cards
 
 
 def facts(table: PersonsTable, plan: GamePlan, is_guided: bool) -> GameFacts:
@@ -30,4 +31,6 @@ def has_advice(table: PersonsTable, plan: GamePlan) -> bool:
 def table_now(view: View, names: list[str]) -> TableNow:
     scene = scene_of(view, names)
     standing = Controls.of(view).standing(names)
-    return TableNow(caption=scene.caption, areas=areas_of(scene, {}), standing=standing)
+    return TableNow(
+        caption=scene.caption, areas=areas_of(scene, {}), tracked=tracked_cards(scene), standing=standing
+    )

@@ -73,7 +73,7 @@ class PersonsTable:
     def play_person(self, move: str, probes: list[str | None], times: dict[str, float]) -> None:
         """Plays the person's move. An illegal one raises `IllegalMoveError`, and changes nothing."""
         session = self.session
-        remark = Controls.of(self.view()).remark(move)
+        aside = Controls.of(self.view()).remark(move)
         # What a memory model recalls says nothing about what a person meant.
         has_intents = session.setup.definition.probing is not None
         session.play(Decision(move, intent=UNKNOWN if has_intents else None, probes=tuple(probes)))
@@ -82,7 +82,7 @@ class PersonsTable:
         told = len(self.moments)
         self._keep(move)
         if len(self.moments) > told:
-            self.moments[told].beat.remark = remark
+            self.moments[told].beat.aside = aside
 
     def replay(self, moves: list[SavedMove]) -> None:
         """Plays saved moves. The bots are asked again, which restores their memories and random streams."""
@@ -121,12 +121,17 @@ def _beats(view: View, names: list[str]) -> list[Beat]:
     events = view.events
     if len(lines) != len(events):  # The game does not give each event a sentence of its own.
         return [Beat(line=line) for line in lines]
-    beats = []
-    for line, event in zip(lines, events, strict=True):
-        fields = _named_fields(event)
-        seat = fields.get("seat")
-        beats.append(Beat(line=line, speaker=seat if isinstance(seat, int) else None, event=fields))
-    return beats
+    return [_beat(view, line, event) for line, event in zip(lines, events, strict=True)]
+
+
+def _beat(view: View, line: str, event: Any) -> Beat:
+    beat = Beat(line=line, event=_named_fields(event))
+    if isinstance(beat.event.get("seat"), int):
+        beat.speaker = beat.event["seat"]
+    remark = view.raw.setup.definition.highlights.remark(event)
+    if remark:
+        beat.remark = f"{remark.verb} {remark.name or ''}".strip()
+    return beat
 
 
 def _named_fields(event: Any) -> dict[str, Any]:
