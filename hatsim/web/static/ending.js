@@ -95,8 +95,8 @@ function drawRecall(recall) {
 
 // `number` is the game's place among the visitor's games. The button that calls `next` says `nextLabel`.
 export async function showEnding(panel, next, number, nextLabel = "Play again") {
-  const ending = await ask(`ending/${number}`);
-  const replay = `replay/${number}`;
+  const ending = await ask(`ending?game=${number}`);
+  const replay = `replay?game=${number}`;
   const heading = element("h2", "", ending.headline);
   const choices = element("div", "choices", button(nextLabel, next, "primary"));
   choices.append(replayLink("Watch the replay", replay));
