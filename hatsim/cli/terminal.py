@@ -2,12 +2,11 @@
 
 import shutil
 import sys
-import textwrap
 from pathlib import Path
-from typing import Any
 
 from hatsim import prose
-from hatsim.bots.registry import make_bot
+from hatsim.bots.advice import advice_for
+from hatsim.cli.wrapping import wrapped, wrapped_list, wrapped_table
 from hatsim.core.player_names import distinct, with_names
 from hatsim.core.replay import ending
 from hatsim.engine.view import View
@@ -19,15 +18,25 @@ from hatsim.util.text import printable, tidy
 
 CLEAR = "\x1b[H\x1b[2J\x1b[3J"
 """Clears the screen and the scrollback."""
-ADVICE_SHOWN = 5
 LONG_LIST = 400
+SHORTENED_LIST = 150
+MAX_WIDTH = 110
 MAX_NAME = 20
 _COMMANDS = {"help": "rules", "?": "rules", "hint": "advice", "exit": "quit", "q": "quit"}
 
 
+def _width() -> int:
+    return min(MAX_WIDTH, shutil.get_terminal_size().columns)
+
+
 def _say(text: str) -> None:
-    width = min(110, shutil.get_terminal_size().columns)
-    print("\n".join(textwrap.fill(line, width, subsequent_indent="  ") for line in text.split("\n")))
+    print(wrapped(text, _width()))
+
+
+def _shortened(choices: str) -> str:
+    """Cuts a list of moves after a whole one."""
+    start = choices[:SHORTENED_LIST].rpartition(", ")[0]
+    return f"{start}, ... (/moves)"
 
 
 class HumanPlayer:
@@ -62,7 +71,8 @@ class HumanPlayer:
             print()
         finally:
             self._save()
-            print("\n".join([*ending(session, self._names), printable(f"The record is in {self._path}")]))
+            _say("\n".join(ending(session, self._names)))
+            print(printable(f"The record is in {self._path}"))
 
     def _name_players(self) -> None:
         """Gives each seat a full name for the record, and a short one for the screen."""
@@ -90,7 +100,8 @@ class HumanPlayer:
 
     def _show_table(self) -> None:
         view = self._table.session.view(self._table.seat)
-        print("", *prose.events(view, self._names), "", prose.table(view, self._names), sep="\n")
+        _say("\n".join(["", *prose.events(view, self._names), ""]))
+        print(wrapped_table(prose.table(view, self._names), _width()))
 
     def _ask(self, view: View) -> str | None:
         """Asks until the person types a legal move. Returns None if they leave the game."""
@@ -98,8 +109,8 @@ class HumanPlayer:
         may_say_anything = bool(ViewText.of(view).free_verb())
         # Lists of objects would fill the screen, but nobody can mime without the list of gestures.
         is_long = len(choices) > LONG_LIST and not may_say_anything
-        shown = textwrap.shorten(choices, 160, placeholder=" ... (/moves)") if is_long else choices
-        _say(f"Your moves: {shown}")
+        shown = _shortened(choices) if is_long else choices
+        print(wrapped_list(f"Your moves: {shown}", _width()))
         while True:
             line = input("> ")
             word = tidy(line).removeprefix("/")
@@ -112,11 +123,11 @@ class HumanPlayer:
             if command == "rules":
                 self._show_rules()
             elif command == "moves" or not word:
-                _say(choices)
+                print(wrapped_list(choices, _width()))
             elif command == "advice":
                 self._advise(view)
             elif has_slash:
-                print("The commands are /moves, /rules, /advice and /quit.")
+                _say("The commands are /moves, /rules, /advice and /quit.")
             else:
                 try:
                     return prose.parse(view, line)
@@ -127,7 +138,5 @@ class HumanPlayer:
         if not self._definition.adviser:
             print("This game has no search to ask.")
             return
-        adviser: Any = make_bot(view.game, self._definition.adviser)
-        for move, visits, value in adviser.advise(view)[:ADVICE_SHOWN]:
-            if visits:
-                print(f"  {move:<14} wins {value:.0%} of {visits:,} simulated games")
+        for advice in advice_for(view):
+            _say(f"  {advice.move:<14} {advice.reason}")

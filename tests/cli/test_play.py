@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -138,3 +139,26 @@ def test_a_folder_of_records_gets_a_report(run):
     assert hatsim.Results.load(folder).summary["bots"]["Bo"]["win_rate"]["value"] == 0.5
     Path("mine/wider.json").write_text(json.dumps(hat_record(["claim hat", "refuse"], penalties=1, items=50)))
     assert "wider.json, line 1: it has items=50" in run("report", "mine")[2]
+
+
+@pytest.mark.parametrize(("columns", "players"), [(80, 3), (60, 4), (40, 2)])
+def test_hats_fits_the_terminal_with_whole_cards_and_moves(run, monkeypatch, columns, players):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    asked = terminal.HumanPlayer._ask
+    legal_moves = set()
+
+    def list_moves_and_play(player, view):
+        legal_moves.update(view.legal_moves)
+        lines = iter(["/moves", view.legal_moves[0]])
+        monkeypatch.setattr("builtins.input", lambda _: next(lines))
+        return asked(player, view)
+
+    monkeypatch.setattr(terminal.HumanPlayer, "_ask", list_moves_and_play)
+    flags = ["--game=hats", f"--players={players}", "--bot=random", "--seed=1", "--out=game.json"]
+    status, output, _ = run("play", *flags, "--name=Ada King-Noel, Countess")
+    assert status == 0
+    lines = output.splitlines()
+    assert [line for line in lines if len(line) > columns] == []
+    assert [line for line in lines if line.count("[") != line.count("]")] == []
+    assert [line for line in lines if re.search(r"\w-$|exchange \w\d$", line)] == []
+    assert [move for move in legal_moves if move not in output] == []
