@@ -18,6 +18,7 @@ import typer
 
 import hatsim
 import hatsim.sdk.agents
+import hatsim.sdk.controls
 import hatsim.sdk.reports
 import hatsim.sdk.sweeps
 from hatsim.bots.registry import registered_bots
@@ -41,6 +42,7 @@ IMPORTS = {
     "hatsim.reports": ["export_figures", "export_tables", "study_figure", "write_report"],
     "hatsim.viewer": ["page_of", "write_page"],
     "hatsim.sdk.agents": hatsim.sdk.agents.__all__,
+    "hatsim.sdk.controls": hatsim.sdk.controls.__all__,
     "hatsim.sdk.reports": hatsim.sdk.reports.__all__,
     "hatsim.sdk.sweeps": hatsim.sdk.sweeps.__all__,
     "hatsim_agents": ["ExploitResults", "behaviour", "exploit", "train"],
