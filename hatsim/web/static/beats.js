@@ -1,0 +1,72 @@
+// Plays one beat: the table changes, a card may be shown and turned over, and what was said fades.
+
+import { beatLength, waitsForKey, watchFor } from "./pace.js";
+import { announce, byId, forgetAnnounced, paragraphs, pressed } from "./screen.js";
+import { showBubble, showTable } from "./table.js";
+
+// The parts of a beat, as shares of its length. The cards move while the beat is on show.
+const MOVING = 0.3;
+const ON_SHOW = 0.8;
+const FADING = 0.2;
+const LONGEST_MOVE = 600; // In milliseconds.
+
+// Puts a guided game's steps in the coach's box, or empties it.
+export function showTips(tips) {
+  byId("coach").replaceChildren(...paragraphs(tips));
+  for (const tip of tips) announce(tip);
+}
+
+// Takes everything that was said off the page.
+export function forgetSaid() {
+  byId("said").replaceChildren();
+  byId("log").replaceChildren();
+}
+
+// Returns the elements that show the beat's words.
+function say(beat, game) {
+  const line = element("p", "", beat.line);
+  byId("said").replaceChildren(line);
+  if (!game.fades) byId("log").prepend(element("li", "", beat.line));
+  announce(beat.line);
+  if (beat.remark && beat.speaker !== null) return [line, showBubble(beat.speaker, beat.remark)];
+  return [line];
+}
+
+async function fade(nodes, duration) {
+  for (const node of nodes) node.animate({ opacity: 0 }, { duration, fill: "forwards" });
+  await watchFor(duration);
+  for (const node of nodes) node.remove();
+  forgetAnnounced();
+}
+
+async function hold(label) {
+  const panel = byId("panel");
+  await pressed(panel, label);
+  panel.replaceChildren();
+}
+
+// Plays the beat of a `Screen`. The promise is fulfilled when the game may go on.
+export async function playBeat({ beat, game, table, tips }) {
+  const length = beatLength(game);
+  const moving = Math.min(length * MOVING, LONGEST_MOVE);
+  const turnDown = showTable(table, game.seat, beat.event, moving);
+  const words = say(beat, game);
+  showTips(tips);
+
+  if (tips.length > 0) {
+    await hold("Got it");
+    showTips([]);
+  } else if (waitsForKey(game)) {
+    await hold("Next");
+  } else if (beat.is_turn_next && !beat.event.shown) {
+    // The person's turn has what they need to answer, so it comes as soon as the cards lie still.
+    await watchFor(moving);
+  } else {
+    await watchFor(length * ON_SHOW);
+  }
+
+  // A card that gets no arrow stays face up, as a refused gift does.
+  if (beat.event.arrow) turnDown();
+  if (game.fades) await fade(words, length * FADING);
+  else await watchFor(length * FADING);
+}
