@@ -24,10 +24,11 @@ export function forgetSaid() {
 
 // Returns the elements that show the beat's words.
 function say(beat, game) {
-  const line = element("p", "", beat.line);
+  const text = beat.aside ? `${beat.line} ${beat.aside}` : beat.line;
+  const line = element("p", "", text);
   byId("said").replaceChildren(line);
-  if (!game.fades) byId("log").prepend(element("li", "", beat.line));
-  announce(beat.line);
+  if (!game.fades) byId("log").prepend(element("li", "", text));
+  announce(text);
   if (beat.remark && beat.speaker !== null) return [line, showBubble(beat.speaker, beat.remark)];
   return [line];
 }

@@ -45,7 +45,7 @@ function openGame({ game, table, stage }) {
   byId("tools").hidden = false;
   byId("history").hidden = game.fades;
   byId("own-settings").hidden = !game.may_leave;
-  if (!menu.open) byId("rules").replaceChildren(...paragraphs(game.rules.split("\n")));
+  if (!menu.open) byId("rules").replaceChildren(...paragraphs(game.rules));
   // A caption may repeat what was just said, which must fade.
   byId("caption").textContent = game.fades && stage === "watching" ? "" : table.caption;
   if (table.standing) showStanding(byId("standing"), table.standing);
@@ -112,14 +112,9 @@ function belief(screen) {
   return decide(screen, (answer) => ask("belief", { step: screen.step, answer }));
 }
 
-async function fetchAdvice() {
-  const answer = await ask("advice");
-  return answer.advice;
-}
-
 function move(screen) {
   const send = (text) => ask("move", { step: screen.step, move: text });
-  return decide(screen, send, screen.game.has_advice ? fetchAdvice : null);
+  return decide(screen, send, screen.game.has_advice ? () => ask("advice") : null);
 }
 
 // The promise is fulfilled when the person leaves the ending.
