@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hatsim.cli.arguments import show
 from hatsim.util.errors import InputError
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 def report(
     folder: Annotated[
-        Path, typer.Argument(metavar="DIR", help="The results of a run, or a folder of records.")
+        Path, typer.Argument(metavar="DIR", help="The results of a run or a study, or a folder of records.")
     ],
     figures: Annotated[
         list[str] | None, typer.Option(metavar="KIND", help="Also write the plots as svg or pdf. Repeatable.")
@@ -41,6 +42,7 @@ def report(
     Records get the statistics of a tournament, in a new folder under runs/.
     """
     from hatsim.competitions.results import CompetitionResults
+    from hatsim.people.folder import holds_a_study_of_people
     from hatsim.reports import FIGURE_KINDS, TABLE_KINDS, export_figures, export_tables
     from hatsim.runs.folders import REPORT
     from hatsim.runs.kinds import holds_a_run, load_results
@@ -52,9 +54,14 @@ def report(
     for kind in tables or ():
         one_of("format", kind, tuple(TABLE_KINDS))
     upgrade_old_leaderboard(folder)
-    if folder.exists() and not holds_a_run(folder):
-        folder = _count_records(folder)
-    results = load_results(folder)
+    if holds_a_study_of_people(folder):
+        if record or claims or decisions:
+            raise InputError(f"a study of people has its games in {folder / 'records'}, and always gets rows")
+        results = _count_study(folder)
+    else:
+        if folder.exists() and not holds_a_run(folder):
+            folder = _count_records(folder)
+        results = load_results(folder)
     if entries is not None:
         if not isinstance(results, CompetitionResults):
             raise InputError(f"--bots names the entries of a competition, and {folder} holds none")
@@ -71,6 +78,17 @@ def report(
     results.save_report(folder)
     for path in written:
         print(f"Wrote {path}")
+
+
+def _count_study(folder: Path) -> "RunResults":
+    """Counts the games that a study's participants have played so far, and writes their rows."""
+    from hatsim.people.results import HumanResults
+
+    results = HumanResults.load(folder)
+    show(results)
+    for path in results.save_data():
+        print(f"Wrote {path}")
+    return results
 
 
 def _count_records(source: Path) -> Path:
