@@ -1,7 +1,5 @@
 """The folder of a study of people. It can be shared whole, as the links' secrets are kept beside it."""
 
-import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,13 +11,11 @@ from hatsim.runs.folders import read_json
 from hatsim.runs.identity import versions
 from hatsim.runs.results import check_shape
 from hatsim.util.errors import InputError
-from hatsim.util.files import as_json, atomically, owning, write_json
+from hatsim.util.files import owning, write_json
 
 FORMAT = "hatsim-human-results/1"
-LINKS_FORMAT = "hatsim-links/1"
 DESIGN = "study.json"
 RECORDS = "records"
-_SECRET_BYTES = 16
 _FREE_TO_CHANGE = ("title", "config", "participants")
 
 
@@ -31,9 +27,10 @@ def record_path(folder: Path, code: str, number: int) -> Path:
     return folder / RECORDS / code / f"{number:02d}.json"
 
 
-def links_path(folder: Path) -> Path:
+def server_folder(folder: Path) -> Path:
+    """Returns where the server keeps the links' secrets, and how far each participant has got."""
     place = folder.resolve()
-    return place.with_name(f"{place.name}.links.json")
+    return place.parent / f"{place.name}-server"
 
 
 def stored_design(folder: Path) -> Design:
@@ -50,6 +47,7 @@ def claimed(study: HumanStudy, folder: Path) -> Iterator[Design]:
     with owning(folder, DESIGN):
         if holds_a_study_of_people(folder):
             _check_same(stored_design(folder), design, folder)
+        _check_server_folder(folder)
         write_json(folder / DESIGN, {"format": FORMAT, **design.model_dump(), "versions": versions()})
         yield design
 
@@ -67,15 +65,15 @@ def _check_same(stored: Design, design: Design, folder: Path) -> None:
         )
 
 
-def secrets_of(design: Design, folder: Path) -> dict[str, str]:
-    """Returns the secret of each participant's link, by code. Those that are new are stored first."""
-    path = links_path(folder)
-    by_code = dict(read_json(path, LINKS_FORMAT)["secrets"]) if path.exists() else {}
-    for code in design.codes:
-        by_code.setdefault(code, secrets.token_urlsafe(_SECRET_BYTES))
-    with atomically(path) as file:
-        os.chmod(file.name, 0o600)
-        file.write(as_json({"format": LINKS_FORMAT, "secrets": by_code}))
-        file.flush()
-        os.fsync(file.fileno())
-    return {code: by_code[code] for code in design.codes}
+def _check_server_folder(folder: Path) -> None:
+    """The two folders belong together. With one alone, games would be overwritten or skipped."""
+    beside = server_folder(folder)
+    if beside.exists() and not holds_a_study_of_people(folder):
+        raise InputError(
+            f"{beside} is left from an earlier study; remove it, or choose another folder with --out"
+        )
+    if (folder / RECORDS).exists() and not beside.exists():
+        raise InputError(
+            f"{folder} holds games, but their links and progress in {beside} are missing; "
+            "put that folder back, or choose another folder with --out"
+        )
