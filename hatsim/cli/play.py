@@ -10,6 +10,9 @@ from hatsim.core.registry import DEFAULT_GAME
 
 
 def play(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[STUDY.toml]", help="With --web, a study of people.")
+    ] = None,
     game: GameName = DEFAULT_GAME,
     players: Players = None,
     bot: Annotated[
@@ -27,6 +30,9 @@ def play(
         ),
     ] = None,
     web: Annotated[bool, typer.Option("--web", help="Play in the browser. Needs the web extra.")] = False,
+    task: Annotated[
+        str | None, typer.Option(metavar="NAME", help="With --web, a task of the suite to be scored on.")
+    ] = None,
     pace: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="With --web, how long each event stays.")
     ] = None,
@@ -50,6 +56,29 @@ def play(
     from hatsim.envs.settings import EnvSettings
     from hatsim.util.errors import InputError
     from hatsim.util.extras import needs
+
+    if file is not None or task is not None:
+        if not web:
+            raise InputError("a study file or a task is played in the browser; add --web")
+        table_flags = {
+            "--game": None if game == DEFAULT_GAME else game,
+            "--players": players,
+            "--bot": bot,
+            "--set": assignments,
+            "--seat": seat,
+            "--name": None if name == "human" else name,
+            "--seed": seed,
+            "--pace": pace,
+        }
+        for flag, value in table_flags.items():
+            if value is not None:
+                raise InputError(f"{flag} is for casual play; a study's settings go in its file")
+        with needs("web"):
+            from hatsim.cli.play_study import serve_study
+            from hatsim.web.server import LOOPBACK, Address
+
+        serve_study(file, task, out, Address(LOOPBACK if host is None else host, port, url))
+        return
 
     definition = find_game(game)
     options = options_from(assignments, players)

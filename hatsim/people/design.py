@@ -117,7 +117,9 @@ class Design(BaseModel):
         if study.belief and not any(condition.belief for condition in conditions.values()):
             raise InputError("belief = true, but no condition has a game with a question about belief")
         from_file = study.model_dump(include=cls.model_fields.keys() - {"seed", "conditions"})
-        return cls(**from_file, config=study.text, seed=seed, conditions=_with_deals_shared(conditions, study))
+        return cls(
+            **from_file, config=study.text, seed=seed, conditions=_with_deals_shared(conditions, study)
+        )
 
 
 def _condition(settings: Settings, options: dict[str, Any], home: Path, seed: int) -> Condition:
@@ -159,7 +161,7 @@ def _table_of_task(settings: Settings, options: dict[str, Any]) -> dict[str, Any
     changed += options
     if changed:
         raise InputError(
-            f"the task {task.name} is scored only as the suite plays it, so {changed[0]} cannot be set for it. "
+            f"the task {task.name} is played as in the suite, so {changed[0]} cannot be set for it. "
             "Set that in the conditions that need it, and not at the top"
         )
     schedule = schedule_of(task.name)

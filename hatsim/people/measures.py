@@ -87,8 +87,3 @@ def _median_times(moves: Sequence[Row]) -> dict[str, float]:
     if "seconds_lie" in medians and "seconds_sincere" in medians:
         medians["seconds_lie_less_sincere"] = medians["seconds_lie"] - medians["seconds_sincere"]
     return medians
-
-
-def shown_metrics(statistics: Statistics) -> dict[str, str]:
-    """Returns the metrics that lead a report, by their headings."""
-    return {"Win rate": "win_rate", **statistics.full_headline}

@@ -7,9 +7,10 @@ DESIGNS = ("within", "between")
 
 
 def balanced_orders(conditions: int) -> list[list[int]]:
-    """Returns Williams's Latin square: each condition takes each place, and follows each other, equally often.
+    """Returns the rows of Williams's Latin square.
 
-    An odd number of conditions needs every row backwards too.
+    Each condition takes each place, and follows each other one, equally often.
+    For that, an odd number of conditions needs every row backwards too.
     """
     first_row = []
     for place in range(conditions):

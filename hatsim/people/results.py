@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import polars as pl
+from rich.console import Group
 
 from hatsim.engine.metrics import Lines
 from hatsim.people.design import Design
@@ -16,6 +17,7 @@ from hatsim.people.summary import FINISHED, NOT_BEGUN, STOPPED, summary_of
 from hatsim.people.tables import Tables, in_words_for_people
 from hatsim.reports.contents import Contents, Picture, Standings, first_few
 from hatsim.reports.table import MISSING, shown
+from hatsim.reports.terminal import for_terminal
 from hatsim.reports.terms import COMMON_TERMS, TOURNAMENT_TERMS, metric_terms
 from hatsim.runs.folders import SUMMARY
 from hatsim.runs.results import RunResults
@@ -75,6 +77,10 @@ class HumanResults(RunResults):
         notes = [self._attendance(), *self._task_scores(), *self._findings()]
         return Standings(self._tables.standings(), notes, self._warnings(), subtitle=self.title)
 
+    def __rich__(self) -> Group:
+        details = [for_terminal(Standings(table)) for table in self._tables.details() if table.rows]
+        return Group(for_terminal(self.standings()), *details)
+
     def contents(self) -> Contents:
         games = self.summary["games"]["scored"]
         meanings = metric_terms(self._tables.statistics, with_names=False)
@@ -122,7 +128,9 @@ class HumanResults(RunResults):
         for each in sorted(differences, key=lambda each: each["p"]):
             if each["p"] < _CLEAR and each["low"] is not None and each["low"] * each["high"] > 0:
                 change = _in_words(self._tables.change(each))
-                sentences.append(f"{headings[each['metric']]}, {each['first']} less {each['second']}: {change}.")
+                sentences.append(
+                    f"{headings[each['metric']]}, {each['first']} less {each['second']}: {change}."
+                )
         if differences and not sentences:
             return ["No difference between the conditions is clear."]
         return first_few(sentences)
@@ -130,9 +138,10 @@ class HumanResults(RunResults):
     def _warnings(self) -> list[str]:
         games = self.summary["games"]
         warnings = []
-        for name, condition in self.summary["conditions"].items():
-            if 1 < condition["participants"] < _FEW_PARTICIPANTS:
-                warnings.append(f"{name} has only {condition['participants']} people, so its intervals are rough.")
+        conditions = self.summary["conditions"]
+        small = [name for name in conditions if 1 < conditions[name]["participants"] < _FEW_PARTICIPANTS]
+        if small:
+            warnings.append(f"With under {_FEW_PARTICIPANTS} people, intervals are rough in {listed(small)}.")
         if games["unfinished"]:
             warnings.append("If people leave the games that go badly, the finished games flatter them.")
         if games["capped"]:

@@ -15,7 +15,7 @@ from hatsim.util.parameters import one_of
 MAX_PARTICIPANTS = 999
 MAX_CONDITIONS = 24
 MAX_GAMES = 100
-MAX_PACE = 30
+MAX_PACE = 60
 ONLY_CONDITION = "all"
 """The name of the condition in a study that names none."""
 

@@ -8,7 +8,7 @@ from typing import Any
 from hatsim.core.tasks import find_task
 from hatsim.people.design import Condition, Design
 from hatsim.people.folder import FORMAT
-from hatsim.people.measures import Measure, game_measures, shown_metrics, statistics_of, time_measures
+from hatsim.people.measures import Measure, game_measures, statistics_of, time_measures
 from hatsim.people.rows import Row, StudyRows
 from hatsim.statistics.differences import corrected
 from hatsim.statistics.intervals import Estimate
@@ -99,12 +99,10 @@ def _estimates(measures: Measures) -> dict[str, Estimate | None]:
 def _by_person(condition: Condition, games_by_code: Mapping[str, Sequence[Row]]) -> dict[str, Any]:
     """Estimates each participant's own figures. For those, each of the person's games is an observation."""
     statistics = statistics_of(condition)
-    wanted = {"mean_score", *shown_metrics(statistics).values()}
     people = {}
     for code, games in games_by_code.items():
         if games:
-            measures = game_measures(statistics, [[game] for game in games])
-            figures = _estimates({name: measure for name, measure in measures.items() if name in wanted})
+            figures = _estimates(game_measures(statistics, [[game] for game in games]))
             people[code] = {"games": len(games), "figures": figures, "task": _task_score(condition, figures)}
     return people
 

@@ -7,7 +7,7 @@ from typing import Any
 from hatsim.core.tasks import find_task
 from hatsim.engine.metrics import Statistics
 from hatsim.people.design import Design
-from hatsim.people.measures import TIMES, shown_metrics, statistics_of
+from hatsim.people.measures import TIMES, statistics_of
 from hatsim.people.summary import FINISHED, NOT_BEGUN, STOPPED
 from hatsim.reports.table import (
     MEAN,
@@ -38,24 +38,27 @@ class Tables:
         self._summary = summary
         self._conditions: dict[str, Any] = summary["conditions"]
         self.statistics: list[Statistics] = [statistics_of(each) for each in design.conditions.values()]
-        self.headline: dict[str, str] = {}
+        self.headline = {"Win rate": "win_rate"}
         """The metrics that lead the report, by their headings."""
         self._shares = {"win_rate"}
         for statistics in self.statistics:
-            self.headline |= shown_metrics(statistics)
+            self.headline |= statistics.full_headline
             self._shares |= {name for name, ratio in statistics.metrics.items() if ratio.is_share}
 
     def all(self) -> list[DataTable]:
         return [
             self.standings(),
             self.tasks(),
-            *self._of_the_games(),
-            self._times(),
+            *self.details(),
             self._differences(),
             self._attendance(),
             self._finishers(),
             self._participants(),
         ]
+
+    def details(self) -> list[DataTable]:
+        """Returns the games' own tables, such as that of lies and mistakes, and the response times."""
+        return [*self._of_the_games(), self._times()]
 
     def _with_values(self, columns: Mapping[str, str]) -> dict[str, str]:
         """Leaves out the columns in which no condition has a value."""
@@ -66,7 +69,9 @@ class Tables:
         return kept
 
     def _cells(self, figures: Figures, columns: Mapping[str, str]) -> list[Cell]:
-        return [EstimateCell.of(figures.get(name), style_of(name in self._shares)) for name in columns.values()]
+        return [
+            EstimateCell.of(figures.get(name), style_of(name in self._shares)) for name in columns.values()
+        ]
 
     def _by_condition(
         self, name: str, title: str, note: str, columns: Mapping[str, str], source: str = "figures"
@@ -115,7 +120,9 @@ class Tables:
         tables = {}
         for statistics in self.statistics:
             for name, table in statistics.tables.items():
-                tables[name] = self._by_condition(name, table.title, in_words_for_people(table.note), table.columns)
+                tables[name] = self._by_condition(
+                    name, table.title, in_words_for_people(table.note), table.columns
+                )
         return list(tables.values())
 
     def _times(self) -> DataTable:
@@ -131,20 +138,26 @@ class Tables:
         return headings | {"seconds": "Seconds for a move"}
 
     def change(self, difference: Mapping[str, Any]) -> EstimateCell:
-        return EstimateCell.of(difference, SHARE_CHANGE if difference["metric"] in self._shares else MEAN_CHANGE)
+        return EstimateCell.of(
+            difference, SHARE_CHANGE if difference["metric"] in self._shares else MEAN_CHANGE
+        )
 
     def _differences(self) -> DataTable:
         rows: list[list[Cell]] = []
         for metric, heading in self.compared().items():
             for each in self._summary["differences"]:
                 if each["metric"] == metric:
-                    rows.append([heading, each["first"], each["second"], self.change(each), PValue(each["p"])])
+                    rows.append(
+                        [heading, each["first"], each["second"], self.change(each), PValue(each["p"])]
+                    )
         note = (
             "The first condition less the second, paired for those who played both. Intervals and p are "
             "adjusted for the pairs of conditions, and not for the number of measures."
         )
         headings = ["Measure", "First", "Second", "Difference", "p"]
-        return DataTable("differences", "Differences between conditions", note, headings, rows, group_column=0)
+        return DataTable(
+            "differences", "Differences between conditions", note, headings, rows, group_column=0
+        )
 
     def _attendance(self) -> DataTable:
         counts: dict[str, Counter[str]] = {}
@@ -154,7 +167,9 @@ class Tables:
         rows: list[list[Cell]] = []
         for order, count in counts.items():
             rows.append([order, count[FINISHED], count[STOPPED], count[NOT_BEGUN]])
-        note = "The participants who were given each order of conditions. Those still playing count as stopped."
+        note = (
+            "The participants who were given each order of conditions. Those still playing count as stopped."
+        )
         headings = ["Order", "Finished", "Stopped early", "Not begun"]
         return DataTable("attendance", "Who took part", note, headings, rows)
 

@@ -48,6 +48,10 @@ def _variance(influences: Array) -> float:
     return variance if variance > _ROUNDING else 0.0
 
 
+def _cases_seen(sample: Sample, variance: float) -> float:
+    return float(sample.trials.sum()) if variance else sample.size
+
+
 def estimate_of(sample: Sample, limits: Limits) -> Estimate | None:
     """Returns the ratio of sums with its cluster-robust 95% interval, or None if there are no trials."""
     if not sample.size:
@@ -56,7 +60,7 @@ def estimate_of(sample: Sample, limits: Limits) -> Estimate | None:
     if sample.size == 1:
         return {"value": sample.value, "low": None, "high": None}
     if limits == SHARE:
-        seen = float(sample.trials.sum()) if variance else sample.size
+        seen = _cases_seen(sample, variance)
         return share_estimate(sample.value, variance, observations=sample.effective_size, deals=seen)
     half_width = critical(sample.effective_size) * math.sqrt(variance)
     unseen = (0.0, 0.0) if variance else to_limits(sample.value, limits, sample.size)
@@ -70,7 +74,9 @@ def difference_of(first: Sample, second: Sample, limits: Limits) -> Difference |
         return None
     variance = _variance(first.influences() - second.influences())
     unseen = (0.0, 0.0)
-    if not variance and limits == SHARE:
-        unseen = joined(to_limits(first.value, SHARE, size), to_limits(second.value, SHARE, size), SHARE)
+    if limits == SHARE:
+        first_sides = to_limits(first.value, SHARE, _cases_seen(first, variance))
+        second_sides = to_limits(second.value, SHARE, _cases_seen(second, variance))
+        unseen = joined(first_sides, second_sides, SHARE)
     effective_size = max(2, round(min(first.effective_size, second.effective_size)))
     return Difference(first.value - second.value, variance, effective_size, unseen)

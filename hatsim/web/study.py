@@ -34,7 +34,9 @@ class OwnTable:
     def __init__(self, condition: Condition) -> None:
         self._seed = condition.seed
         setup = make_setup(condition.game, dict(condition.options))
-        self._by_seat = [Opponents(setup, condition.against, None, None, seat) for seat in range(setup.players)]
+        self._by_seat = [
+            Opponents(setup, condition.against, None, None, seat) for seat in range(setup.players)
+        ]
 
     def deal(self, code: str, number: int) -> Deal:
         opponents = self._by_seat[number % len(self._by_seat)]
@@ -90,7 +92,8 @@ class Participant:
             is_guided=self._design.guided and number == 1,
         )
 
-    def _deal(self, game: PlannedGame, unused_seed: int) -> Deal:
+    def _deal(self, game: PlannedGame, seed: int, is_guided: bool) -> Deal:
+        """Ignores the server's seed, as the design fixes each deal. A guided game has the usual table."""
         return self._tables[game.condition].deal(self.code, game.deal)
 
     def _welcome(self, game: PlannedGame) -> Notice:

@@ -69,7 +69,10 @@ def test_a_condition_overrides_the_top_of_the_file():
         ({"conditions": {"a": {"stake": 1}}}, "stakes"),
         ({"conditions": {"a": {"against": "blufer"}}}, "bluffer"),
         ({"conditions": {"a": {"task": "recall-easy"}}}, "against cannot be set"),
-        ({"game": "hats", "belief": True, "conditions": {"a": {}}}, "no condition has a game with a question"),
+        (
+            {"game": "hats", "belief": True, "conditions": {"a": {}}},
+            "no condition has a game with a question",
+        ),
     ],
 )
 def test_a_slip_is_named(changes, message):
@@ -87,7 +90,9 @@ def test_more_participants_change_nothing_for_the_first(tmp_path):
         pass
     with claimed(study(order="random", participants=9, title="New"), tmp_path / "run") as grown:
         assert grown.conditions == first.conditions
-        assert [grown.games_of(number) for number in range(4)] == [first.games_of(number) for number in range(4)]
+        assert [grown.games_of(number) for number in range(4)] == [
+            first.games_of(number) for number in range(4)
+        ]
 
 
 @pytest.mark.parametrize(
@@ -104,7 +109,10 @@ def test_more_participants_change_nothing_for_the_first(tmp_path):
 def test_a_changed_study_is_refused(tmp_path, changes):
     with claimed(study(), tmp_path / "run"):
         before = (tmp_path / "run/study.json").read_bytes()
-    with pytest.raises(hatsim.InputError, match="holds another study"), claimed(study(**changes), tmp_path / "run"):
+    with (
+        pytest.raises(hatsim.InputError, match="holds another study"),
+        claimed(study(**changes), tmp_path / "run"),
+    ):
         pass
     assert (tmp_path / "run/study.json").read_bytes() == before
 
@@ -115,10 +123,13 @@ def test_the_two_folders_are_used_only_together(tmp_path):
     with pytest.raises(hatsim.InputError, match="are missing"), claimed(study(), tmp_path / "run"):
         pass
     server_folder(tmp_path / "new").mkdir()
-    with pytest.raises(hatsim.InputError, match="left from an earlier study"), claimed(study(), tmp_path / "new"):
+    with (
+        pytest.raises(hatsim.InputError, match="left from an earlier study"),
+        claimed(study(), tmp_path / "new"),
+    ):
         pass
 
 
 def test_the_example_is_a_study():
-    example = Path(__file__).parents[2] / "experiments/studies/people_and_stakes.toml"
+    example = Path(__file__).parents[2] / "experiments/people/stakes.toml"
     assert len(Design.of(HumanStudy.read(example)).games_of(0)) == 5

@@ -17,7 +17,9 @@ def test_one_number_each_gives_the_t_interval_and_the_paired_t_test():
     second = first + rng.normal(0.3, 0.4, 12)
     ones = np.ones(12)
     estimate = estimate_of(Sample(first, ones), ANY)
-    assert (estimate["low"], estimate["high"]) == pytest.approx(stats.ttest_1samp(first, 0).confidence_interval())
+    assert (estimate["low"], estimate["high"]) == pytest.approx(
+        stats.ttest_1samp(first, 0).confidence_interval()
+    )
     (difference,) = corrected([difference_of(Sample(first, ones), Sample(second, ones), ANY)], ANY)
     paired = stats.ttest_rel(first, second)
     assert (difference["low"], difference["high"]) == pytest.approx(paired.confidence_interval())
@@ -49,3 +51,17 @@ def test_intervals_cover_the_rate_of_people_who_differ_widely():
         estimate = estimate_of(Sample(lies * 1.0, trials * 1.0), SHARE)
         covered += estimate["low"] <= 0.2 <= estimate["high"]
     assert 0.935 < covered / 2000 < 0.98
+
+
+@pytest.mark.parametrize(("people", "trials"), [(8, 1), (24, 2), (12, 30)])
+def test_equal_conditions_are_seldom_called_different(people, trials):
+    rng = np.random.default_rng(3)
+    counts = np.full(people, float(trials))
+    false_alarms = 0
+    for _ in range(1000):
+        own_rates = rng.beta(2, 4, size=people)
+        first = Sample(rng.binomial(trials, own_rates) * 1.0, counts)
+        second = Sample(rng.binomial(trials, own_rates) * 1.0, counts)
+        (difference,) = corrected([difference_of(first, second, SHARE)], SHARE)
+        false_alarms += difference["p"] < 0.05
+    assert false_alarms / 1000 < 0.065  # 5%, and two standard errors
