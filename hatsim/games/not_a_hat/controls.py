@@ -12,7 +12,7 @@ _PASSES_BEFORE_BLUFFING = 3
 _HINTS = {
     "watch": "Look at every card now. Once a card is turned face down, nobody may look at it again.",
     "claim": (
-        "You hold the gift, the card in the middle. It goes to the neighbour that its arrow points at. "
+        "The gift, with the yellow ring, is yours. It goes to the neighbour that its arrow points at. "
         "Say what it is: type its first letters and press Enter, or tap its name."
     ),
     "accepted": (
