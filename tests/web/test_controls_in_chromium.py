@@ -57,7 +57,8 @@ class Person:
             "return {x: box.x + box.width / 2, y: box.y + box.height / 2};",
             node,
         )
-        self.browser.execute_cdp_cmd("Input.synthesizeTapGesture", middle | {"gestureSourceType": "touch"})
+        for kind, points in (("touchStart", [middle]), ("touchEnd", [])):
+            self.browser.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
 
 @pytest.fixture
