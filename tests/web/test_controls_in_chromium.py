@@ -2,10 +2,14 @@
 
 import json
 from contextlib import ExitStack
+from dataclasses import asdict
 
 import pytest
+from support import hat_game
 from viewer_support import chromium, resize
 from visiting import casual_link
+
+from hatsim.engine.controls import Controls
 
 pytestmark = pytest.mark.slow
 ENTER = "\ue007"
@@ -127,7 +131,7 @@ def test_hats_is_played_by_tapping_a_card_and_a_space(sit_down):
     person.tap(f".pressable[aria-label={highest}]")
     space = person.find(".middle .pressable")[0].get_attribute("aria-label").split()[-1]
     assert person.act(lambda: person.tap(".middle .pressable")) == f"exchange {highest} {space}"
-    assert person.act(lambda: person.tap(".controls button", "Swap, with signal 2")) == "swap 2"
+    assert person.act(lambda: person.tap(".controls button", "Swap: signal 2")) == "swap 2"
     person.tap(".seat .pressable")
     assert person.act(lambda: person.tap(".controls button", "Give")).startswith("give ")
 
@@ -141,3 +145,21 @@ def test_a_clue_is_typed_with_gestures_and_a_refusal_is_explained(sit_down):
     clue = person.act(lambda: person.find(".text-box .primary")[0].send_keys(ENTER))
     assert clue == "clue ...<b>very</b> [flap arms]"
     assert person.find(".gauge meter")[0].get_property("value") < 60
+
+
+def test_a_belief_is_sent_once_as_a_name_or_as_unknown(sit_down):
+    person = sit_down("not_a_hat")
+    show = """
+        const [controls, done] = arguments;
+        window.sent = [];
+        const table = { play: async (answer) => sent.push(answer), signal: new AbortController().signal };
+        import("./static/controls.js").then((module) => {
+          module.showControls(document.getElementById("panel"), controls, table);
+          done();
+        });
+    """
+    panel = asdict(Controls.of(hat_game().view()).belief_panel())
+    for keys, answer in (("zi" + ENTER + ENTER, "zipper"), ("??", None)):
+        person.browser.execute_async_script(show, panel)
+        person.type(keys)
+        assert person.browser.execute_script("return sent") == [answer]

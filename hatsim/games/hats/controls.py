@@ -47,9 +47,9 @@ class HatsControls(Controls):
         for move in self.view.legal_moves:
             verb, *words = move.split()
             if verb == "end":
-                buttons.append(Button("End the turn", move, key="e"))
+                buttons.insert(0, Button("End the turn", move, key="e"))
             elif verb == "swap":
-                buttons.append(Button(f"Swap, with signal {words[0]}", move))
+                buttons.append(Button(f"Swap: signal {words[0]}", move))
             elif verb == "exchange":
                 by_card[words[0]].append(self._exchange(move, space=int(words[1])))
             else:
@@ -73,7 +73,7 @@ class HatsControls(Controls):
         if view.raw.public["main_done"]:
             optional = "pick a card to redraw" if view.partner is None else "swap a card with your partner"
             return f"End your turn, or {optional}."
-        prompt = "Pick a card in your hand, and then a space or what to do with it."
+        prompt = "Pick a card in your hand, and then a space or a button."
         if len(view.hand) == 2:
             prompt += " The card that you keep is your favourite."
         return prompt

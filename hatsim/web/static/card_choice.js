@@ -39,7 +39,7 @@ function makePressable(card, label, onPress, signal) {
 
 export function drawCardChoices(choices, turn) {
   const cards = choices.map((choice) => cardAt(choice.place));
-  const buttons = element("div", "choices");
+  const buttons = element("div", "choices picked");
   const help = element("p", "hint keys", KEYS);
   help.id = "card-keys";
   let picked = null;
@@ -71,11 +71,13 @@ export function drawCardChoices(choices, turn) {
     const choice = choices[index];
     buttons.append(element("b", "", `${choice.label}:`));
     for (const action of choice.buttons) {
-      buttons.append(turn.button(action));
+      const node = turn.button(action);
+      buttons.append(node);
       if (!action.place) continue;
+      node.classList.add("on-table");
       makePressable(cardAt(action.place), action.label, (event) => turn.send(action.move, event), signal);
     }
-    const spoken = choice.buttons.map(({ label, key }) => (key ? `${label}: ${key}.` : `${label}.`));
+    const spoken = choice.buttons.map(({ label, key }) => (key ? `${label}, key ${key}.` : `${label}.`));
     announce(spoken.join(" "));
   }
 
@@ -95,6 +97,7 @@ export function drawCardChoices(choices, turn) {
 
   function focus() {
     goTo(0);
+    cards.at(-1).scrollIntoView({ block: "nearest" });
     return true;
   }
 
@@ -105,5 +108,5 @@ export function drawCardChoices(choices, turn) {
   }
   cards[0].setAttribute("aria-describedby", `prompt ${help.id}`);
   document.addEventListener("keydown", onEscape, { signal: turn.signal });
-  return { node: element("div", "", buttons, help), focus };
+  return { node: element("div", "card-choice", buttons, help), focus };
 }

@@ -4,7 +4,7 @@
 import { button } from "./screen.js";
 
 // Here an on-screen keyboard would hide the table, so the picker starts with a button for each first letter.
-const TOUCH_SCREEN = matchMedia("(pointer: coarse)");
+export const TOUCH_SCREEN = matchMedia("(pointer: coarse)");
 
 // Returns the names that hold the typed text: itself, then those that start with it, then the rest.
 function matching(names, typed) {

@@ -1,6 +1,6 @@
 // A `TextBox`: a move in free text, with phrases that can be picked from a list.
 
-import { textField } from "./picker.js";
+import { TOUCH_SCREEN, textField } from "./picker.js";
 import { announce, button } from "./screen.js";
 
 const MOST_CHARACTERS = 900; // With its verb, the text must fit in a record's move.
@@ -77,6 +77,7 @@ export function drawTextBox(box, turn) {
   }
 
   function focus() {
+    if (box.needs_phrases && TOUCH_SCREEN.matches) return false;
     const first = box.needs_phrases ? node.querySelector("details input") : input;
     first.focus({ preventScroll: true });
     return true;
@@ -84,5 +85,6 @@ export function drawTextBox(box, turn) {
 
   if (box.phrases.length > 0) node.append(drawPhrases(box, add));
   node.addEventListener("submit", send);
+  node.addEventListener("input", () => turn.problem.replaceChildren());
   return { node, focus };
 }
