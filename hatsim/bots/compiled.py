@@ -200,4 +200,5 @@ def _bot_caller(rules: ModuleType) -> Callable[..., tuple[int, int, int]]:
         return action, decisions[0].believed, decisions[0].intent
 
     arrays = (array_of(rules.VIEW), array_of(np.int8), array_of(np.uint8), array_of(DECISION))
-    return entry_point(ask, numba.int64, *arrays, numba.uint64, rules=rules)
+    # A search can take long, and other threads, such as other tables in the browser, must run meanwhile.
+    return entry_point(ask, numba.int64, *arrays, numba.uint64, rules=rules, is_long=True)

@@ -79,7 +79,11 @@ def as_json(value: Any) -> bytes:
 
 
 def write_json(path: Path, value: Any) -> None:
+    write_durably(path, as_json(value))
+
+
+def write_durably(path: Path, content: bytes) -> None:
     with atomically(path) as file:
-        file.write(as_json(value))
+        file.write(content)
         file.flush()
         os.fsync(file.fileno())  # or a power cut could leave the name with no content

@@ -83,6 +83,7 @@ class CasualPlay:
         return GamePlan(
             deal=partial(self._deal, number),
             record=self._folder / "records" / f"{number:03}.json",
+            guided_record=self._folder / "guided" / f"{number:03}.json",
             welcome=Notice(title=self._title, button="Play"),
             pace=self._pace,
             shown_name=None if self._name == DEFAULT_NAME else self._name,

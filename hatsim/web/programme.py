@@ -35,6 +35,8 @@ class GamePlan:
     kind: str = ""
     """Plans of one kind have the same game, options and bots, so only one is compiled and tried ahead."""
     record: Path
+    guided_record: Path | None = None
+    """Takes the place of `record` if the person chooses to be guided, since that is another table."""
     welcome: Notice
     pace: float
     shown_name: str | None = None
@@ -46,6 +48,9 @@ class GamePlan:
     """Whether the person may choose to be guided."""
     may_leave: bool = False
     """Whether the person may go on to the next game without finishing this one."""
+
+    def record_path(self, is_guided: bool) -> Path:
+        return self.guided_record if is_guided and self.guided_record else self.record
 
 
 class Programme(Protocol):

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from hatsim.runs.folders import read_json
 from hatsim.util.errors import InputError
-from hatsim.util.files import write_json
+from hatsim.util.files import write_durably
 from hatsim.web.protocol import Stage
 
 FORMAT = "hatsim-visit/1"
@@ -54,8 +54,11 @@ class Progress(BaseModel):
         except ValidationError as error:
             raise InputError(f"{path} is damaged: {first_problem(error)}") from None
 
-    def save(self, path: Path) -> None:
-        write_json(path, self.model_dump())
+    def save(self, path: Path) -> str:
+        """Returns the JSON that it wrote."""
+        text = self.model_dump_json()
+        write_durably(path, text.encode())
+        return text
 
 
 def first_problem(error: ValidationError) -> str:

@@ -4,14 +4,18 @@ from collections.abc import Sequence
 
 from hatsim.bots.advice import advice_for
 from hatsim.bots.compiled import CompiledBot
+from hatsim.bots.registry import registered_bots
 from hatsim.bots.seats import SAMPLE_SEED
 from hatsim.engine.controls import Controls
+from hatsim.util.text import tidy
 from hatsim.web import screens
-from hatsim.web.programme import GamePlan, Programme
+from hatsim.web.ending import ending_of
+from hatsim.web.programme import Deal, GamePlan, Programme
+from hatsim.web.recall import PlayedGame
 from hatsim.web.table import PersonsTable
 
 MAX_MOVES = 60
-"""Every seat has had a turn by then, in all but the longest turns."""
+"""A rehearsal ends once every seat has moved, or after this many moves."""
 
 
 def rehearse(programmes: Sequence[Programme]) -> None:
@@ -37,12 +41,20 @@ def _rehearse(plan: GamePlan, is_guided: bool) -> None:
     while waiting and not session.is_over and len(session.actions) < MAX_MOVES:
         is_first_move = session.mover in waiting
         waiting.discard(session.mover)
-        if is_first_move and table.is_bots_turn:
-            bot, view, rng = deal.seats.question(session)
-            if isinstance(bot, CompiledBot):  # Other bots may be slow, or cost money.
-                bot.act(view, rng)
-        elif is_first_move:
+        if is_first_move and not table.is_bots_turn:
             Controls.of(table.view()).panel(table.names)
             if screens.has_advice(table, plan):
                 advice_for(table.view())
-        session.play(session.sample_action())
+        if is_first_move and table.is_bots_turn and _is_free_to_ask(deal):
+            table.play_bot()
+        else:
+            session.play(session.sample_action())
+    ending_of(PlayedGame(table.record(), table.seat), table.names)
+
+
+def _is_free_to_ask(deal: Deal) -> bool:
+    """Whether the mover's bot may be tried. A model costs money, and a user's script may do anything."""
+    bot, view, _ = deal.seats.question(deal.session)
+    name = tidy(deal.players[view.seat].partition("(")[0])
+    asks_a_model = hasattr(bot, "reply_counts")
+    return isinstance(bot, CompiledBot) or (name in registered_bots(view.game) and not asks_a_model)

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import uvicorn
 
 from hatsim.runs.folders import read_json
-from hatsim.util.errors import InputError, quoted
+from hatsim.util.errors import InputError, quoted, warn
 from hatsim.util.files import write_json
 from hatsim.util.parameters import whole_number
 from hatsim.web.app import make_app
@@ -103,6 +103,8 @@ def _listen(address: Address, path: Path) -> socket.socket:
             f"cannot listen on port {port} of {quoted(address.host)}: {reason}. "
             "Choose another --host or --port; --port 0 picks a free port"
         ) from None
+    if not (address.url or ip_address(listener.getsockname()[0]).is_loopback):
+        warn("the links are plain http, so whoever can read this network's traffic can use them")
     # Connections inherit this. Without it, an answer's body waits 40 ms for its head to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     write_json(path, {"format": ADDRESS_FORMAT, "port": listener.getsockname()[1]})

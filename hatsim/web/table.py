@@ -10,7 +10,7 @@ from hatsim.core.player_names import distinct
 from hatsim.engine.controls import Controls
 from hatsim.engine.decision import UNKNOWN, Decision
 from hatsim.engine.view import View
-from hatsim.util.errors import HatsimError, warn
+from hatsim.util.errors import HatsimError, IllegalMoveError, warn
 from hatsim.util.text import printable
 from hatsim.viewer.frames import since
 from hatsim.web.programme import Deal
@@ -86,14 +86,19 @@ class PersonsTable:
 
     def replay(self, moves: list[SavedMove]) -> None:
         """Plays saved moves. The bots are asked again, which restores their memories and random streams."""
-        session = self.session
         for saved in moves:
             if self.is_bots_turn and plain_move(self._ask_bot()) != saved.move:
-                bot = self._players[session.mover]
+                bot = self._players[self.session.mover]
                 warn(f"the bot {bot} does not repeat its moves. Those that it made before the restart stand")
-            session.play(saved.move)
+            try:
+                self.session.play(saved.move)
+            except IllegalMoveError as error:
+                raise HatsimError(
+                    f"the saved move {len(self.moves) + 1} cannot be played: {error}. "
+                    "Have the game's rules or its files changed since it began?"
+                ) from None
             if saved.annotation:
-                session.annotations[len(session.actions) - 1] = saved.annotation
+                self.session.annotations[len(self.session.actions) - 1] = saved.annotation
             self._keep(saved.move)
 
     def _keep(self, move: Any) -> None:

@@ -39,11 +39,8 @@ class Visit:
     def __init__(self, programme: Programme, path: Path) -> None:
         self.programme = programme
         self._path = path
-        if path.exists():
-            self._progress = Progress.load(path)
-        else:
-            self._progress = Progress()
-            self._progress.save(path)
+        self._progress = Progress.load(path) if path.exists() else Progress()
+        self._last_saved = self._progress.save(path)
         self.secret = self._progress.secret
         self._table: PersonsTable | None = None
         self._asked_at: float | None = None
@@ -118,8 +115,9 @@ class Visit:
         return number
 
     def _played(self, number: int) -> PlayedGame:
-        record = read_records(self.programme.plan(number).record)[0]
-        return PlayedGame(record, self._progress.completed[number].seat)
+        completed = self._progress.completed[number]
+        path = self.programme.plan(number).record_path(completed.is_guided)
+        return PlayedGame(read_records(path)[0], completed.seat)
 
     def _names_in(self, game: PlayedGame, number: int) -> list[str]:
         return names_at_table(len(game.record["players"]), game.seat, self.programme.plan(number).shown_name)
@@ -141,7 +139,7 @@ class Visit:
         except BaseException:
             self._table = None
             self._asked_at = None
-            self._progress = Progress.load(self._path)
+            self._progress = Progress.model_validate_json(self._last_saved)
             raise
         self._asked_at = time.monotonic()
         return screen
@@ -152,9 +150,9 @@ class Visit:
             game = self._game
             has_moved = len(game.moves) != len(self.table.moves)
             if has_moved or self._progress.stage == "over" or not game.moves:
-                write_json(self.plan.record, self.table.record())
+                write_json(self.plan.record_path(game.is_guided), self.table.record())
             game.moves = list(self.table.moves)
-        self._progress.save(self._path)
+        self._last_saved = self._progress.save(self._path)
 
     def _start(self, wants_guide: bool) -> None:
         is_guided = self.plan.is_guided or (wants_guide and self.plan.offers_guide)
@@ -201,6 +199,7 @@ class Visit:
         game.belief_seconds = None
         if game.beats_sent == len(table.moments):  # The move has no beat, so a bot may be asked next.
             self._progress.stage = "watching"
+            self._progress.step += 1
             self._save()
         self._go_on()
 
