@@ -94,7 +94,9 @@ class Opponents:
         return bots
 
 
-def opponents_at(setup: Setup, bots: list[str] | None, seat: int | None) -> Opponents:
+def opponents_at(
+    setup: Setup, bots: list[str] | None, seat: int | None, table: str = "Your table"
+) -> Opponents:
     """Seats bots around a person. The default is the game's own, or random bots if that needs an extra."""
     default = setup.definition.default_opponent
     try:
@@ -102,5 +104,5 @@ def opponents_at(setup: Setup, bots: list[str] | None, seat: int | None) -> Oppo
     except MissingExtraError as error:
         if bots:
             raise
-        print(f"Your table is of {RANDOM_BOT} bots. For {default}: {error}")
+        print(f"{table} is of {RANDOM_BOT} bots. For {default}: {error}")
         return Opponents(setup, RANDOM_BOT, None, None, seat)

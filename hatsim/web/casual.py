@@ -43,7 +43,9 @@ def lesson_of(definition: GameDefinition) -> Opponents:
     """Returns the table of a game's guided game."""
     lesson = (definition.controls or Controls).lesson
     setup = make_setup(definition, dict(lesson.options))
-    return opponents_at(setup, [lesson.opponent] if lesson.opponent else None, seat=0)
+    return opponents_at(
+        setup, [lesson.opponent] if lesson.opponent else None, seat=0, table="The guided game's table"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

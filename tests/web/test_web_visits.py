@@ -10,7 +10,9 @@ import pytest
 from visiting import Visitor, casual_link, serving, simple_move
 
 import hatsim
+from hatsim import prose
 from hatsim.core.records import read_records
+from hatsim.envs.single_seat import SeatEnv
 from hatsim.util.errors import HatsimWarning, InputError
 from hatsim.web.casual import CasualPlay, CasualTable
 
@@ -63,7 +65,7 @@ class Guest(CasualPlay):
     [
         HAT,
         {"game": "hats", "bots": ["greedy"]},
-        {"game": "hat_game", "bots": ["random"], "options": {"slips": 4}},
+        {"game": "hat_game", "bots": ["random"], "options": {"words_per_player": 1, "max_turns": 6}},
     ],
     ids=lambda table: table["game"],
 )
@@ -98,14 +100,14 @@ def test_the_beats_are_the_terminals_sentences_once_each_and_in_order(tmp_path):
     with casual_link(tmp_path, **LONG_HAT) as link:
         screens = Visitor(link).play_until("over")
     record = record_in(tmp_path)
-    env = hatsim.gym_env("not_a_hat", opponents="bluffer", seat=0, penalties=6)
+    env = SeatEnv("not_a_hat", opponents="bluffer", seat=0, penalties=6)
     env.reset(seed=SEED)
-    game = env.unwrapped.game
+    game = env.game
     names = screens[0]["game"]["names"]
-    expected = hatsim.prose.events(game.view(0), names)
+    expected = prose.events(game.view(0), names)
     while not game.is_over:
         env.step(record["moves"][len(game.to_record()["moves"])])
-        expected += hatsim.prose.events(game.view(0), names)
+        expected += prose.events(game.view(0), names)
     assert [screen["beat"]["line"] for screen in screens if screen["beat"]] == expected
 
 
@@ -259,9 +261,12 @@ def test_a_move_that_cannot_be_saved_is_not_played(tmp_path):
 
 
 def test_a_folder_refuses_another_table_and_a_damaged_visit(tmp_path):
-    with casual_link(tmp_path, **HAT):
-        with pytest.raises(InputError, match="another run is writing"), casual_link(tmp_path, **HAT):
-            pass
+    with (
+        casual_link(tmp_path, **HAT),
+        pytest.raises(InputError, match="another run is writing"),
+        casual_link(tmp_path, **HAT),
+    ):
+        pass
     with (
         pytest.raises(InputError, match="holds games with seat=0, not 1"),
         casual_link(tmp_path, **HAT | {"seat": 1}),
