@@ -14,8 +14,10 @@ from hatsim.core.settings import make_setup
 from hatsim.engine.bot_calls import LEARNER
 from hatsim.engine.controls import Controls
 from hatsim.engine.definition import GameDefinition
+from hatsim.engine.setup import Setup
 from hatsim.envs.opponents import Opponents, opponents_at
 from hatsim.runs.folders import read_json
+from hatsim.util.english import counted
 from hatsim.util.errors import InputError, quoted
 from hatsim.util.files import owning, write_json
 from hatsim.util.parameters import seed_key
@@ -48,6 +50,14 @@ def lesson_of(definition: GameDefinition) -> Opponents:
     )
 
 
+def _welcome(setup: Setup) -> Notice:
+    bots = counted(setup.players - 1, "bot")
+    paragraphs = [f"You share the table with {bots}. Who is who is revealed at the end."]
+    if setup.definition.tests_memory:
+        paragraphs.append("What is shown and said fades, so keep your eyes on the table.")
+    return Notice(title=setup.definition.title, paragraphs=paragraphs, button="Play")
+
+
 @dataclass(frozen=True, kw_only=True)
 class CasualTable:
     """What the flags of `hatsim play` say about the table."""
@@ -77,7 +87,7 @@ class CasualPlay:
         self._seed = None if table.seed is None else seed_key(table.seed)
         self._folder = folder
         self._pace = pace
-        self._title = setup.definition.title
+        self._welcome = _welcome(setup)
         self._opponents = opponents_at(setup, table.bots, table.seat)
         self._lesson = lesson_of(setup.definition)
 
@@ -86,7 +96,7 @@ class CasualPlay:
             deal=partial(self._deal, number),
             record=self._folder / "records" / f"{number:03}.json",
             guided_record=self._folder / "guided" / f"{number:03}.json",
-            welcome=Notice(title=self._title, button="Play"),
+            welcome=self._welcome,
             pace=self._pace,
             shown_name=None if self._name == DEFAULT_NAME else self._name,
             allows_advice=True,

@@ -122,7 +122,9 @@ class PersonsTable:
 
 
 def _beats(view: View, names: list[str]) -> list[Beat]:
-    lines = prose.events(view, names)
+    told_names = names.copy()
+    told_names[view.seat] += " (you)"
+    lines = prose.events(view, told_names)
     events = view.events
     if len(lines) != len(events):  # The game does not give each event a sentence of its own.
         return [Beat(line=line) for line in lines]

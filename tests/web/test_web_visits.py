@@ -104,6 +104,7 @@ def test_the_beats_are_the_terminals_sentences_once_each_and_in_order(tmp_path):
     env.reset(seed=SEED)
     game = env.game
     names = screens[0]["game"]["names"]
+    names[0] += " (you)"
     expected = prose.events(game.view(0), names)
     while not game.is_over:
         env.step(record["moves"][len(game.to_record()["moves"])])
