@@ -53,14 +53,16 @@ export async function playBeat({ beat, game, table, tips }) {
   const turnDown = showTable(table, game.seat, beat.event, moving);
   const words = say(beat, game);
   showTips(tips);
+  // What fades must happen in sight, wherever the page was scrolled to for the last move.
+  if (game.fades) byId("table").scrollIntoView({ block: "nearest" });
 
   if (tips.length > 0) {
     await hold("Got it");
     showTips([]);
   } else if (waitsForKey(game)) {
     await hold("Next");
-  } else if (beat.is_turn_next && !beat.event.shown) {
-    // The person's turn has what they need to answer, so it comes as soon as the cards lie still.
+  } else if (beat.is_turn_next && !game.fades) {
+    // The log keeps the sentence, so the person's turn comes as soon as the cards lie still.
     await watchFor(moving);
   } else {
     await watchFor(length * ON_SHOW);

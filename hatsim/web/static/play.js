@@ -45,6 +45,7 @@ function openGame({ game, table, stage }) {
   byId("tools").hidden = false;
   byId("history").hidden = game.fades;
   byId("own-settings").hidden = !game.may_leave;
+  byId("open-menu").textContent = game.may_leave ? "Rules and pace" : "Rules";
   if (!menu.open) byId("rules").replaceChildren(...paragraphs(game.rules));
   // A caption may repeat what was just said, which must fade.
   byId("caption").textContent = game.fades && stage === "watching" ? "" : table.caption;
@@ -70,16 +71,16 @@ function showNotice(notice, buttons) {
 async function welcome({ notice, offers_guide: offersGuide, step }) {
   const guided = await new Promise((choose) => {
     const buttons = [button(notice.button ?? "Start", () => choose(false), "primary")];
-    if (offersGuide) buttons.push(button("Learn in a short guided game", () => choose(true)));
+    if (offersGuide) buttons.push(button("New here? Learn in a short guided game", () => choose(true)));
     showNotice(notice, buttons);
   });
-  await untilWatching();
   return ask("start", { step, guided });
 }
 
 async function watching(screen) {
   if (screen.beat) {
     openGame(screen);
+    await untilWatching();
     await playBeat(screen);
   } else {
     // After a reload or a lost answer, nothing moves until the person is looking.
@@ -90,6 +91,15 @@ async function watching(screen) {
   }
   await untilWatching();
   return ask("next", { step: screen.step });
+}
+
+// On a phone the controls lie over the foot of the page, where they must not hide the person's cards.
+function showOwnSeat() {
+  const seat = byId("table").querySelector(".own");
+  const dock = byId("dock");
+  const isCovering = getComputedStyle(dock).position === "sticky";
+  seat.style.scrollMarginBottom = `${isCovering ? dock.offsetHeight : 0}px`;
+  seat.scrollIntoView({ block: "nearest" });
 }
 
 // Shows the controls until `send` has had the person's choice accepted.
@@ -104,7 +114,7 @@ function decide(screen, send, advice) {
       resolve(next);
     }
     showControls(panel, screen.controls, { play, advice, signal: turn.signal });
-    byId("table").querySelector(".own").scrollIntoView({ block: "nearest" });
+    showOwnSeat();
   });
 }
 
@@ -128,7 +138,8 @@ async function over(screen) {
   showStill(screen);
   announce("The game is over.");
   await pressed(panel, hasEnding ? "See the result" : "Continue");
-  if (hasEnding) await readEnding(screen.number, screen.games === null ? "Play again" : "Continue");
+  const isFreeGame = screen.games === null && !screen.game.is_guided;
+  if (hasEnding) await readEnding(screen.number, isFreeGame ? "Play again" : "Continue");
   return ask("next", { step: screen.step });
 }
 

@@ -15,11 +15,16 @@ function cardWithKey(key) {
   return table.querySelector(`.card[data-key="${key}"]`);
 }
 
-// A card is recognised by its face if that is up, and else by its key. The best clue comes first.
+// Returns null for a card that the person cannot read.
+function labelOf(card) {
+  const label = card.querySelector("b").textContent;
+  return label === "?" ? null : label;
+}
+
+// A card is recognised by its face if that can be read, and else by its key. The best clue comes first.
 function cluesTo(card) {
   const clues = [];
-  const label = card.querySelector("b").textContent;
-  if (label !== "?") clues.push(`face ${label}`);
+  if (labelOf(card)) clues.push(`face ${labelOf(card)}`);
   if (card.dataset.key) clues.push(`key ${card.dataset.key}`);
   return clues;
 }
@@ -63,6 +68,13 @@ function placeTracked(tracked) {
   }
 }
 
+// The person's own cards are hidden from the others only, so they are drawn with their faces.
+function markHand(ownArea) {
+  for (const card of ownArea.querySelectorAll(".card.down:not([data-key])")) {
+    if (labelOf(card)) card.classList.add("known");
+  }
+}
+
 // Puts the card with this key face up, and keeps its back to turn it down again.
 function turnUp(key, label) {
   const back = cardWithKey(key);
@@ -86,8 +98,8 @@ export function showTable({ areas, tracked }, ownSeat, event = {}, duration = 0)
   table.replaceChildren(...drawTable(areas, seating(seatCount, ownSeat)));
   table.children[ownSeat + 1].classList.add("own");
   table.classList.toggle("passing", tracked.length > 0);
-  table.classList.toggle("crowded", seatCount > 4);
   placeTracked(tracked);
+  markHand(table.children[ownSeat + 1]);
 
   const shown = event.shown ? turnUp(event.card, event.shown) : null;
   glide(before, duration);
