@@ -3,6 +3,7 @@
 import json
 import time
 from contextlib import contextmanager
+from itertools import pairwise
 
 import pytest
 from viewer_support import MARKUP, chromium, resize
@@ -23,7 +24,8 @@ window.states = [];
 window.heard = [];
 new MutationObserver((changes) => {
   for (const change of changes) {
-    if (change.target.id === "announcer") heard.push(...[...change.addedNodes].map((node) => node.textContent));
+    if (change.target.id !== "announcer") continue;
+    for (const node of change.addedNodes) heard.push(node.textContent);
   }
   const held = document.querySelector(".held");
   states.push({
@@ -114,7 +116,7 @@ def first_draw(folder):
     """Returns the event in which the starter draws, from the saved record."""
     record = json.loads((folder / "records" / "001.json").read_text())
     game = hatsim.Game.from_record(record)
-    return next(event for event in game.view(0).events if event.kind == "draw")
+    return next(event for event in game.view(2).events if event.kind == "draw")
 
 
 def test_a_card_is_shown_turned_over_and_passed_and_then_its_name_is_gone(table, tmp_path):
@@ -139,7 +141,7 @@ def test_a_card_is_shown_turned_over_and_passed_and_then_its_name_is_gone(table,
         sentences = list(began)
         assert len(sentences) >= 4
         assert heard[: len(sentences)] == sentences
-        for earlier, later in zip(sentences, sentences[1:], strict=False):
+        for earlier, later in pairwise(sentences):
             assert began[later] - began[earlier] >= 380
 
         source = page.browser.page_source
@@ -191,7 +193,9 @@ def test_the_guided_game_is_played_by_keyboard_alone(table):
             step = page.step()
             if page.run("return document.body.dataset.stage") == "over":
                 break
-            tips += page.run("return [...document.querySelectorAll('#coach p')].map((tip) => tip.textContent)")
+            tips += page.run(
+                "return [...document.querySelectorAll('#coach p')].map((tip) => tip.textContent)"
+            )
             if page.browser.find_elements("css selector", ".picker"):
                 page.press("du" + ENTER)
             elif page.browser.find_elements("css selector", ".controls"):
@@ -254,3 +258,23 @@ def test_a_move_made_while_the_connection_is_lost_is_played_when_it_is_back(tabl
         assert page.text("#offline") == ""
         record = json.loads((tmp_path / "records" / "001.json").read_text())
         assert record["moves"][0].startswith("claim duck")
+
+
+def test_a_refusal_is_shown_and_the_game_goes_on(table):
+    refuse_once = """
+    const real = fetch;
+    window.fetch = async () => {
+      window.fetch = real;
+      return Response.json({ error: arguments[0] }, { status: 500 });
+    };
+    """
+    with table() as page:
+        page.run(refuse_once, MARKUP)
+        page.start()
+        page.until_there("#trouble p")
+        assert page.text("#trouble p") == MARKUP
+        page.press(ENTER)
+        page.until("!document.querySelector('#trouble p')")
+        page.until("document.activeElement.matches('.notice h2')")
+        page.start()
+        page.until_there(".controls")
