@@ -118,6 +118,8 @@ class Hint:
 
     name: str
     text: str
+    with_controls: bool = False
+    """Whether it is about the coming move, and so waits until the controls are shown."""
 
 
 @dataclass(frozen=True)
@@ -181,4 +183,5 @@ class Controls:
         """Returns the steps of the guided game that apply now, whoever is to move. They name no card."""
         if self.view.to_move != self.view.seat:
             return []
-        return [Hint("move", "It is your turn. The controls offer every move that the rules allow now.")]
+        text = "It is your turn. The controls offer every move that the rules allow now."
+        return [Hint("move", text, with_controls=True)]

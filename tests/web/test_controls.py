@@ -122,7 +122,8 @@ def test_nothing_in_not_a_hat_helps_the_memory(memory):
             if panel.picker:
                 lists.add(panel.picker.names)
             texts = [panel.prompt, *controls.rules(), *(hint.text for hint in controls.hints())]
-            assert not set(re.findall(r"\w+", " ".join(texts))) & set(view.objects)
+            named = set(re.findall(r"\w+", " ".join(texts))) & set(view.objects)
+            assert named == ({view.claim} if view.claim else set())
     assert lists == {tuple(sorted(view.objects))}
 
 

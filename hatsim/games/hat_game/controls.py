@@ -29,6 +29,7 @@ _HINTS = {
     "one word": "Phase 2 has the same slips again, and a clue is exactly one word.",
     "mime": "Phase 3 has the same slips once more, and a clue is only gestures, picked from a list.",
 }
+_ABOUT_THE_MOVE = ("describe", "again", "guess")
 
 
 @cache
@@ -78,12 +79,12 @@ class HatGameControls(Controls):
     def standing(self, seats: Sequence[str]) -> Standing | None:
         if self.view.to_move is None:
             return None
-        seconds = self.view.raw.setup.options.turn_seconds
+        seconds = self.view.raw.notation.options.turn_seconds
         left = max(self.view.clock, 0)
         return Standing(gauge=Gauge(f"{counted(left, 'second')} left in this turn", left, seconds))
 
     def rules(self) -> list[str]:
-        options = self.view.raw.setup.options
+        options = self.view.raw.notation.options
         after_foul = {
             "free": "After a foul or a skip, another slip is drawn.",
             "none": "A foul ends the turn, and there is no skipping.",
@@ -104,11 +105,11 @@ class HatGameControls(Controls):
         verb = self.text.free_verb() if view.to_move == view.seat else None
         applies = {
             "describe": verb == "clue",
-            "clock": view.clock < view.raw.setup.options.turn_seconds,
+            "clock": view.clock < view.raw.notation.options.turn_seconds,
             "again": verb == "clue" and bool(view.clues),
             "remember": any(event.kind == "right" for event in view.events),
             "guess": verb == "guess",
             "one word": view.phase == 2,
             "mime": view.phase == 3,
         }
-        return [Hint(name, _HINTS[name]) for name in applies if applies[name]]
+        return [Hint(name, _HINTS[name], name in _ABOUT_THE_MOVE) for name in applies if applies[name]]

@@ -35,6 +35,7 @@ _HINTS = {
         "letter, less its own number. Keep a low card of a letter that you have collected."
     ),
 }
+_ABOUT_THE_MOVE = ("exchange", "optional", "black", "cookie", "favourite")
 
 
 class HatsControls(Controls):
@@ -43,7 +44,7 @@ class HatsControls(Controls):
 
     def panel(self, seats: Sequence[str]) -> Panel:
         by_card: dict[str, list[Button]] = {card: [] for card in self.view.hand}
-        buttons = []
+        buttons: list[Button] = []
         for move in self.view.legal_moves:
             verb, *words = move.split()
             if verb == "end":
@@ -85,7 +86,7 @@ class HatsControls(Controls):
         # Favourites are secret, so this sheet leaves them out. Any card can stand in for them.
         scores = self._scores_with_favourite(NAMES[0])
         points = [(score.collection, score.black_hats, score.cookie) for score in scores]
-        rows = [("", "Collection", "Black hats", "Cookie", "So far")]
+        rows: list[tuple[str, ...]] = [("", "Collection", "Black hats", "Cookie", "So far")]
         teams = []
         sides = view.raw.setup.options.sides
         for side in range(sides):
@@ -142,7 +143,7 @@ class HatsControls(Controls):
             "cookie": has_main_action and own_turns >= 2,
             "favourite": has_main_action and len(view.hand) <= _FEW_CARDS,
         }
-        return [Hint(name, _HINTS[name]) for name in applies if applies[name]]
+        return [Hint(name, _HINTS[name], name in _ABOUT_THE_MOVE) for name in applies if applies[name]]
 
 
 def _row(name: str, points: Sequence[int]) -> tuple[str, ...]:

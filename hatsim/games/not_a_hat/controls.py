@@ -1,4 +1,4 @@
-"""That's Not a Hat in the browser. Nothing here names a card in play, since that would help the memory."""
+"""That's Not a Hat in the browser. To give memory no help, only the open claim names an object."""
 
 from collections.abc import Sequence
 
@@ -9,10 +9,11 @@ from hatsim.util.english import counted
 
 _ANSWERS = (Button("Accept", "accept", key="a"), Button("Refuse", "refuse", key="r"))
 _PASSES_BEFORE_BLUFFING = 3
+_LESSON_PASSES = 12
 _HINTS = {
     "watch": "Look at every card now. Once a card is turned face down, nobody may look at it again.",
     "claim": (
-        "The gift, with the yellow ring, is yours. It goes to the neighbour that its arrow points at. "
+        "You hold the gift, outlined in yellow. It goes to the neighbour that its arrow points at. "
         "Say what it is: type its first letters and press Enter, or tap its name."
     ),
     "accepted": (
@@ -31,23 +32,29 @@ _HINTS = {
         "If you have forgotten the gift, name something anyway: a false claim costs nothing unless it is "
         "refused. You may sound confident or cautious. Everybody hears the tone, but it changes no rule."
     ),
-    "end": "One more penalty for the same player ends the round. Whoever has the fewest wins.",
+    "end": (
+        "A round ends when someone has three penalties, and this short one also after "
+        f"{_LESSON_PASSES} passes. Whoever has the fewest penalties wins."
+    ),
 }
+_ABOUT_THE_MOVE = ("claim", "bluff", "answer")
 
 
 class HatControls(Controls):
     view: HatView
-    lesson = Lesson({"players": 3, "penalties": 2, "length": 12}, "bluffer(capacity=2)")
+    lesson = Lesson({"players": 3, "length": _LESSON_PASSES}, "bluffer(capacity=2)")
 
     def panel(self, seats: Sequence[str]) -> Panel:
-        if self.view.claim is not None:
-            return Panel(f"Do you accept the gift from {seats[self.view.giver]}?", _ANSWERS)
+        view = self.view
+        if view.claim is not None:
+            claim = f'{seats[view.giver]} says it is "{view.claim}" ({view.tone}).'
+            return Panel(f"{claim} Do you accept?", _ANSWERS)
         # The whole deck in alphabetical order. `point` moves are left out, as each is also a claim.
-        picker = Picker("Object", tuple(sorted(self.view.objects)), "claim", tuple(TONES), "Tone")
+        picker = Picker("Object", tuple(sorted(view.objects)), "claim", tuple(TONES), "Tone")
         return Panel("You give the gift. What do you say it is?", picker=picker)
 
     def rules(self) -> list[str]:
-        options = self.view.raw.setup.options
+        options = self.view.raw.notation.options
         gift = "That card is the gift."
         if options.passes == "oldest":
             gift = "They keep it, and their oldest card is the gift."
@@ -81,9 +88,9 @@ class HatControls(Controls):
             "watch": view.passes == 0,
             "accepted": "accept" in kinds,
             "penalty": "refuse" in kinds,
-            "end": 0 < most_penalties == view.options["penalties"] - 1,
+            "end": most_penalties >= 2 or view.passes >= _LESSON_PASSES - 2,
             "claim": is_giving,
             "bluff": is_giving and view.passes >= _PASSES_BEFORE_BLUFFING,
             "answer": is_to_move and not is_giving,
         }
-        return [Hint(name, _HINTS[name]) for name in applies if applies[name]]
+        return [Hint(name, _HINTS[name], name in _ABOUT_THE_MOVE) for name in applies if applies[name]]
