@@ -1,14 +1,11 @@
 """The addresses under each link. `protocol.py` lists them."""
 
-import sys
-import traceback
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
-from anyio import CapacityLimiter, to_thread
 from pydantic import ValidationError
 from pydantic_core import to_json
 from starlette.applications import Starlette
@@ -19,8 +16,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from hatsim import viewer
-from hatsim.util.errors import HatsimError
-from hatsim.util.text import printable
+from hatsim.web.desk import Desk
 from hatsim.web.guards import Guard, error_response
 from hatsim.web.progress import first_problem
 from hatsim.web.protocol import BeliefRequest, MoveRequest, StartRequest, StepRequest
@@ -31,33 +27,8 @@ STATIC = Path(__file__).parent / "static"
 VIEWER_FILES = ("drawing.js", "layout.js", "table.css")
 MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 NOT_FOUND = "There is nothing at this address. Check that the link is whole."
-FAULT = "The game cannot go on just now. Your moves are saved, and the server's terminal says why."
 
 Body = TypeVar("Body", bound=StepRequest)
-Result = TypeVar("Result")
-
-
-class Desk:
-    """Does a visit's work, one request at a time, in a thread. A slow bot then holds up no other table."""
-
-    def __init__(self, visit: Visit) -> None:
-        self.visit = visit
-        self._one_at_a_time = CapacityLimiter(1)
-
-    async def run(self, work: Callable[..., Result], *arguments: Any) -> Result:
-        try:
-            return await to_thread.run_sync(work, *arguments, limiter=self._one_at_a_time)
-        except RefusalError:
-            raise
-        except Exception as error:  # Its text may name a bot or a card, so it stays on this machine.
-            _log(self.visit, error)
-            raise RefusalError(500, FAULT) from None
-
-
-def _log(visit: Visit, error: Exception) -> None:
-    text = str(error) if isinstance(error, HatsimError) else "".join(traceback.format_exception(error))
-    lines = [printable(line) for line in text.splitlines()]
-    print(f"hatsim: error at the table of {visit.programme.code}: " + "\n".join(lines), file=sys.stderr)
 
 
 def make_app(visits: Sequence[Visit], address: str) -> ASGIApp:

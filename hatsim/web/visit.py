@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from pydantic_core import to_json
+
 from hatsim.bots.advice import Advice, advice_for
 from hatsim.core.player_names import with_names
 from hatsim.core.records import read_records
@@ -11,7 +13,7 @@ from hatsim.engine.controls import Controls
 from hatsim.engine.view import View
 from hatsim.engine.view_text import ViewText
 from hatsim.util.errors import HatsimError, IllegalMoveError, quoted
-from hatsim.util.files import write_json
+from hatsim.util.files import write_durably
 from hatsim.util.parameters import seed_key
 from hatsim.util.text import printable
 from hatsim.web import screens
@@ -19,7 +21,7 @@ from hatsim.web.ending import Ending, ending_of, replay_page
 from hatsim.web.programme import GamePlan, Programme
 from hatsim.web.progress import CompletedGame, Progress, SavedGame
 from hatsim.web.protocol import BeliefRequest, MoveRequest, Screen, Stage, StartRequest, StepRequest
-from hatsim.web.recall import PlayedGame
+from hatsim.web.recall import MAX_POOLED_GAMES, PlayedGame
 from hatsim.web.table import PersonsTable, names_at_table
 
 _IN_A_GAME: tuple[Stage, ...] = ("watching", "belief", "move")
@@ -98,8 +100,9 @@ class Visit:
         earlier = []
         for other in self._endings():
             if other < number and not self._progress.completed[other].is_guided:
-                earlier.append(self._played(other))
-        return ending_of(game, self._names_in(game, number), earlier)
+                earlier.append(other)
+        pooled = [self._played(other) for other in earlier[-MAX_POOLED_GAMES:]]
+        return ending_of(game, self._names_in(game, number), pooled)
 
     def replay(self, number: int | None) -> str:
         number = self._revealed(number)
@@ -150,7 +153,8 @@ class Visit:
             game = self._game
             has_moved = len(game.moves) != len(self.table.moves)
             if has_moved or self._progress.stage == "over" or not game.moves:
-                write_json(self.plan.record_path(game.is_guided), self.table.record())
+                content = to_json(self.table.record(), indent=1)  # The json module indents slowly.
+                write_durably(self.plan.record_path(game.is_guided), content + b"\n")
             game.moves = list(self.table.moves)
         self._last_saved = self._progress.save(self._path)
 

@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
@@ -149,9 +150,9 @@ def test_the_missing_extra_is_named(run, monkeypatch):
 
 
 @contextmanager
-def command_in(folder):
+def command_in(folder, *flags):
     """Yields the command's process, and the link that it prints."""
-    command = [sys.executable, "-m", "hatsim", "play", "--web"]
+    command = [sys.executable, "-m", "hatsim", "play", "--web", *flags]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield process, next(line for line in process.stdout if "http://" in line).split()[-1]
@@ -167,5 +168,21 @@ def test_the_same_command_goes_on_under_the_same_link_after_a_kill(tmp_path):
         assert second_link == link
         assert Visitor(link).get("state") == last_screen
         Visitor(link).play_until("over")
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 0
+
+
+@pytest.mark.slow
+def test_ctrl_c_stops_the_server_while_a_bot_hangs(tmp_path):
+    (tmp_path / "stuck.py").write_text(
+        "import time\n"
+        "class Stuck:\n"
+        "    def act(self, view, rng):\n"
+        "        print('thinking', flush=True)\n"
+        "        time.sleep(600)\n"
+    )
+    with ThreadPoolExecutor(1) as pool, command_in(tmp_path, "--bot", "stuck.py:Stuck") as (process, link):
+        pool.submit(Visitor(link).play_until, "over")
+        assert process.stdout.readline() == "thinking\n"
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 0
