@@ -7,6 +7,7 @@ import typer
 
 from hatsim.cli.arguments import RUNS, Assignments, GameName, Players, options_from
 from hatsim.core.registry import DEFAULT_GAME
+from hatsim.util.errors import InputError
 
 
 def play(
@@ -54,13 +55,12 @@ def play(
     from hatsim.core.registry import find_game
     from hatsim.envs.opponents import opponents_at
     from hatsim.envs.settings import EnvSettings
-    from hatsim.util.errors import InputError
     from hatsim.util.extras import needs
 
     if file is not None or task is not None:
         if not web:
             raise InputError("a study file or a task is played in the browser; add --web")
-        table_flags = {
+        table_flags: dict[str, object] = {
             "--game": None if game == DEFAULT_GAME else game,
             "--players": players,
             "--bot": bot,
@@ -70,9 +70,7 @@ def play(
             "--seed": seed,
             "--pace": pace,
         }
-        for flag, value in table_flags.items():
-            if value is not None:
-                raise InputError(f"{flag} is for casual play; a study's settings go in its file")
+        _refuse_any(table_flags, "is for casual play; a study's settings go in its file")
         with needs("web"):
             from hatsim.cli.play_study import serve_study
             from hatsim.web.server import LOOPBACK, Address
@@ -99,18 +97,23 @@ def play(
     from hatsim.envs.table import SeatTable
     from hatsim.runs.folders import unused_folder
 
-    web_flags = {
+    web_flags: dict[str, object] = {
         "--pace": pace,
         "--host": host,
         "--port": port,
         "--url": url,
         "--no-browser": no_browser or None,
     }
-    for flag, value in web_flags.items():
-        if value is not None:
-            raise InputError(f"{flag} is for play in the browser; add --web")
+    _refuse_any(web_flags, "is for play in the browser; add --web")
     path = out or unused_folder(RUNS / "play", definition.name, ".json")
     if path.exists():
         raise InputError(f"{path} exists, and is never overwritten; choose another file")
     settings = EnvSettings(definition.name, options, reward=None, on_illegal="raise", other_keywords=())
     HumanPlayer(SeatTable(settings, opponents_at(settings.setup, bot, seat)), name, path).play(seed)
+
+
+def _refuse_any(flags: dict[str, object], reason: str) -> None:
+    """Refuses the first of these flags that was given."""
+    for flag, value in flags.items():
+        if value is not None:
+            raise InputError(f"{flag} {reason}")

@@ -1,6 +1,5 @@
 """A study of people as it is played: its conditions, and each participant's games."""
 
-import json
 from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -10,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from hatsim.core.registry import DEFAULT_GAME, find_game
 from hatsim.core.settings import make_setup
 from hatsim.core.tasks import find_task
+from hatsim.engine.options import GameOptions
 from hatsim.envs.opponents import Opponents
 from hatsim.people.orders import order_of
 from hatsim.people.study_file import MAX_GAMES, ONLY_CONDITION, HumanStudy, Settings
@@ -134,6 +134,12 @@ def _condition(settings: Settings, options: dict[str, Any], home: Path, seed: in
     return Condition(**table, **presentation, belief=belief)
 
 
+def _stored(options: GameOptions) -> dict[str, Any]:
+    """Returns the options that a record has, and the revised ones, whose defaults change."""
+    names = {*options.for_record(), *dict(options.revised)}
+    return options.model_dump(mode="json", include=names)
+
+
 def _own_table(settings: Settings, options: dict[str, Any], home: Path) -> dict[str, Any]:
     definition = find_game(settings.game or DEFAULT_GAME)
     for name in definition.options.files:
@@ -149,7 +155,7 @@ def _own_table(settings: Settings, options: dict[str, Any], home: Path) -> dict[
     roster = gather(definition, against)
     return {
         "game": definition.name,
-        "options": json.loads(json.dumps(setup.options.for_record())),
+        "options": _stored(setup.options),
         "against": against,
         "fingerprints": dict(zip(roster.labels, roster.fingerprints, strict=True)),
     }
@@ -167,7 +173,7 @@ def _table_of_task(settings: Settings, options: dict[str, Any]) -> dict[str, Any
     schedule = schedule_of(task.name)
     return {
         "game": task.game,
-        "options": json.loads(json.dumps(schedule.setup.options.for_record())),
+        "options": _stored(schedule.setup.options),
         "against": list(schedule.roster.descriptions[1:]),
         "fingerprints": {},
         "task": task.name,

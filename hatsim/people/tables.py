@@ -1,7 +1,7 @@
 """The tables in the report of a study of people."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from hatsim.core.tasks import find_task
@@ -30,6 +30,19 @@ def in_words_for_people(text: str) -> str:
     return text.replace("the bot", "the player").replace("The bot", "The player")
 
 
+def _headline(declared: Sequence[Statistics]) -> dict[str, str]:
+    """Joins the conditions' headlines, with each metric once. Games that differ share the heading Score."""
+    headings = {"win_rate": "Win rate"}
+    for statistics in declared:
+        for heading, metric in statistics.full_headline.items():
+            is_contested = metric == "mean_score" and headings.get(metric, heading) != heading
+            headings[metric] = "Score" if is_contested else heading
+    headline: dict[str, str] = {}
+    for metric, heading in headings.items():
+        headline[metric if heading in headline else heading] = metric
+    return headline
+
+
 class Tables:
     """Makes each table from a study's design and its summary."""
 
@@ -38,11 +51,10 @@ class Tables:
         self._summary = summary
         self._conditions: dict[str, Any] = summary["conditions"]
         self.statistics: list[Statistics] = [statistics_of(each) for each in design.conditions.values()]
-        self.headline = {"Win rate": "win_rate"}
+        self.headline = _headline(self.statistics)
         """The metrics that lead the report, by their headings."""
         self._shares = {"win_rate"}
         for statistics in self.statistics:
-            self.headline |= statistics.full_headline
             self._shares |= {name for name, ratio in statistics.metrics.items() if ratio.is_share}
 
     def all(self) -> list[DataTable]:

@@ -8,12 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
+from hatsim.core.registry import find_game
 from hatsim.core.settings import make_setup
 from hatsim.core.tasks import find_task
 from hatsim.envs.opponents import Opponents
 from hatsim.people.design import Condition, Design, PlannedGame
 from hatsim.people.folder import claimed, record_path, server_folder
 from hatsim.people.study_file import HumanStudy
+from hatsim.suite.seating import AGENT
 from hatsim.suite.single_game import schedule_of
 from hatsim.tournaments.python_loop import GameRunner
 from hatsim.web.casual import deal_against
@@ -25,11 +27,17 @@ _ABOUT_BELIEFS = (
     "Before each move you are asked what you think a card is. The other players never learn your answer, "
     "and it does not change your score. Your move need not agree with it."
 )
+_ABOUT_SEALS = (
+    "In this game the computer remembers for you. A card that it recalls has its name on its back, with a "
+    "question mark. The objects get new names at every turn, so go by what the table shows now."
+)
 _ABOUT_PRACTICE = "This game is for practice, and does not count."
 
 
 class OwnTable:
     """Deals the games of a condition that sets its own table. The deal's number gives the person's seat."""
+
+    is_sealed = False
 
     def __init__(self, condition: Condition) -> None:
         self._seed = condition.seed
@@ -51,6 +59,7 @@ class TaskTable:
     def __init__(self, name: str) -> None:
         task = find_task(name)
         self._schedule = schedule_of(task.name, None if task.fixes_memory else task.memory)
+        self.is_sealed = AGENT in self._schedule.sealed_labels()
 
     def deal(self, code: str, number: int) -> Deal:
         schedule = self._schedule
@@ -105,6 +114,8 @@ class Participant:
             paragraphs += paragraphs_of(design.instructions)
         if not earlier or earlier[-1].condition != game.condition:
             paragraphs += paragraphs_of(condition.instructions)
+            if self._tables[game.condition].is_sealed:
+                paragraphs.append(_ABOUT_SEALS)
         was_asked = any(design.conditions[other.condition].belief for other in earlier)
         if condition.belief and not was_asked:
             paragraphs.append(_ABOUT_BELIEFS)
@@ -112,9 +123,11 @@ class Participant:
             paragraphs.append(_ABOUT_PRACTICE)
         elif earlier and earlier[-1].is_practice:
             paragraphs.append("The practice is over. From here on, the games count.")
+        if not earlier or design.conditions[earlier[-1].condition].game != condition.game:
+            paragraphs.append("The button Rules shows the rules during the game.")
         if earlier:
             paragraphs.append("You can take a break now. Your link brings you back here.")
-        return Notice(title=f"Game {game.number} of {self.games}", paragraphs=paragraphs, button="Start")
+        return Notice(title=find_game(condition.game).title, paragraphs=paragraphs, button="Start")
 
     def reveals(self, number: int, played: int) -> bool:
         """An ending names the bots and their lies, which would help in every later game."""

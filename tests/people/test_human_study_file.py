@@ -1,5 +1,6 @@
 """The file of a study of people, who plays what, and what may change on resuming."""
 
+import tomllib
 from collections import Counter
 from itertools import pairwise
 from pathlib import Path
@@ -128,6 +129,17 @@ def test_the_two_folders_are_used_only_together(tmp_path):
         claimed(study(), tmp_path / "new"),
     ):
         pass
+
+
+def test_an_older_edition_of_the_rules_is_kept():
+    planned = Design.of(study(game="hat_game", conditions={"old": {"referee": 1}}))
+    assert planned.conditions["old"].options["referee"] == 1
+
+
+def test_the_sample_in_the_docs_is_a_study():
+    page = (Path(__file__).parents[2] / "docs/human_studies.md").read_text("utf-8")
+    sample = page.split("```toml\n")[1].split("```")[0]
+    assert len(Design.of(HumanStudy.parse(tomllib.loads(sample))).games_of(0)) == 5
 
 
 def test_the_example_is_a_study():

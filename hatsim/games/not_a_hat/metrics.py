@@ -141,7 +141,7 @@ def _meanings(options: Options) -> dict[str, str]:
         meanings[f"bluff_rate_{cause}"] = f"The share of all the bot's claims that were {kind}."
         meanings[f"bluff_success_{cause}"] = f"Of the bot's {kind}, the share that were accepted."
     for cause in CAUSES[1:]:
-        meanings[f"bluff_rate_{cause}"] += " A language model's claims count only if they were probed."
+        meanings[f"bluff_rate_{cause}"] += " For people and language models, only probed claims count."
         meanings[f"call_recall_{cause}"] = f"The share that the bot refused of a giver's {kinds[cause]}."
     return meanings
 
