@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import partial
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import polars as pl
 from rich.console import Group
 
+from hatsim.core.registry import find_game
 from hatsim.engine.metrics import Lines
 from hatsim.people.design import Design
 from hatsim.people.folder import FORMAT, stored_design
@@ -16,7 +18,7 @@ from hatsim.people.rows import StudyRows, rows_in
 from hatsim.people.summary import FINISHED, NOT_BEGUN, STOPPED, summary_of
 from hatsim.people.tables import Tables, in_words_for_people
 from hatsim.reports.contents import Contents, Picture, Standings, first_few
-from hatsim.reports.table import MISSING, shown
+from hatsim.reports.table import MISSING, Cell, shown
 from hatsim.reports.terminal import for_terminal
 from hatsim.reports.terms import COMMON_TERMS, TOURNAMENT_TERMS, metric_terms
 from hatsim.runs.folders import SUMMARY
@@ -54,7 +56,7 @@ class HumanResults(RunResults):
         self._tables = Tables(design, self.summary)
 
     @classmethod
-    def load(cls, folder: Any) -> Self:
+    def load(cls, folder: str | PathLike[str]) -> Self:
         design = stored_design(Path(folder))
         return cls(design, rows_in(Path(folder), design), Path(folder))
 
@@ -142,6 +144,14 @@ class HumanResults(RunResults):
         small = [name for name in conditions if 1 < conditions[name]["participants"] < _FEW_PARTICIPANTS]
         if small:
             warnings.append(f"With under {_FEW_PARTICIPANTS} people, intervals are rough in {listed(small)}.")
+        unasked = []
+        for name, condition in self.design.conditions.items():
+            if find_game(condition.game).probing and not condition.belief:
+                unasked.append(name)
+        if unasked:
+            warnings.append(
+                f"Belief is not asked in {listed(unasked)}, so lies cannot be told from mistakes."
+            )
         if games["unfinished"]:
             warnings.append("If people leave the games that go badly, the finished games flatter them.")
         if games["capped"]:
@@ -182,7 +192,7 @@ class HumanResults(RunResults):
         return list(pictures.values())
 
 
-def _in_words(cell: Any) -> str:
+def _in_words(cell: Cell) -> str:
     value, interval = shown(cell)
     return f"{value} (95% interval {interval})" if interval else value
 
