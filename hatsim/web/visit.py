@@ -265,6 +265,8 @@ class Visit:
             screen.beat = self.table.moments[self._game.beats_sent - 1].beat
         if screen.stage in _IN_A_GAME and self._game.is_guided:
             for hint in Controls.of(self._view_shown()).hints():
+                if hint.with_controls and screen.stage != "move":
+                    continue
                 if hint.name not in self._game.hints_sent:
                     self._game.hints_sent.append(hint.name)
                     screen.tips.append(hint.text)
