@@ -56,7 +56,8 @@ def films_in(page):
 
 
 @contextmanager
-def chromium():
+def chromium(logs=("browser",)):
+    """The log "performance" holds the network's events."""
     from selenium import webdriver
 
     browser, driver = shutil.which("chromium"), shutil.which("chromedriver")
@@ -64,7 +65,7 @@ def chromium():
     assert driver, "chromedriver is not on PATH"
     options = webdriver.ChromeOptions()
     options.binary_location = browser
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    options.set_capability("goog:loggingPrefs", dict.fromkeys(logs, "ALL"))
     flags = ["headless", "no-first-run", "disable-gpu", "disable-quic", "disable-sync"]
     flags += ["disable-background-networking", "disable-component-update", "disable-dev-shm-usage"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:

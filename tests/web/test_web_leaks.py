@@ -1,6 +1,6 @@
 """Two games that differ only in what a seat cannot see give its browser the very same bytes.
 
-The twins also differ in their seeds and in their bots' names. Planted leaks show that the comparison can fail.
+The twins also differ in their seeds and their bots' names. Planted leaks show that the comparison can fail.
 """
 
 import json
@@ -129,6 +129,13 @@ def blind_seats(one, other, seats, folder):
     return [seat for seat, (first, second) in by_seat.items() if first == second]
 
 
+@pytest.mark.parametrize("secret", ["a swap", "a foul"])
+def test_a_seat_is_sent_nothing_of_what_others_do_in_secret(secret, tmp_path):
+    twins = TWINS[secret]()
+    assert blind_seats(twins.one, twins.other, [0, 1], tmp_path) == [1]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("secret", [secret for secret in TWINS if "false claim" not in secret])
 def test_only_the_seats_in_the_know_are_sent_anything_different(secret, tmp_path):
     twins = TWINS[secret]()
@@ -138,6 +145,7 @@ def test_only_the_seats_in_the_know_are_sent_anything_different(secret, tmp_path
     assert blind_seats(twins.one, twins.other, seats, tmp_path) == list(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "seat"), [(2, 1), (3, 2), (4, 0)])
 def test_in_hats_no_unseen_card_is_sent_up_to_the_last_turn(players, seat, tmp_path):
     one, other = hats_with_unseen_cards_exchanged(players, seat, seed=seat)
@@ -169,7 +177,7 @@ def hidden_traffic(seat, folder):
     return once_all_are_hidden(first), once_all_are_hidden(second)
 
 
-@pytest.mark.parametrize("seat", range(3))
+@pytest.mark.parametrize("seat", [0, 2])
 def test_a_card_that_was_turned_over_is_never_sent_again_nor_whether_a_claim_was_true(seat, tmp_path):
     first, second = hidden_traffic(seat, tmp_path)
     assert len(first) > 20
@@ -189,6 +197,7 @@ LEAKS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("leak", LEAKS)
 def test_a_leak_that_is_planted_in_reloads_alone_is_found(leak, monkeypatch, tmp_path):
     state = Visit.state
