@@ -3,9 +3,10 @@
     pip install ".[web]"
     python experiments/benchmarks/web_speed.py [--seconds 30] [GAME ...]
 
-The server has its own process and saves every step, as in use. Each table is a thread of this process with one
-connection over loopback. It plays game after game with random moves, and fetches each ending. An answer is timed
-from the start of its request to its last byte. The peer is a bare Starlette endpoint that returns fixed JSON.
+The server has its own process and saves every step, as in use. Each table is a thread of this process, with
+one connection over loopback. It plays game after game with random moves, and fetches each ending. An answer
+is timed from the start of its request to its last byte. The peer is a bare Starlette endpoint that returns
+fixed JSON.
 """
 
 import argparse

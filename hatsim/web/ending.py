@@ -19,7 +19,7 @@ from hatsim.web.recall import PlayedGame, Recall, recall_of
 
 KINDS = {"lie": "Lie", "guess": "Wrong guess", "sincere": "Mistake"}
 """What a false claim is called, by its intent."""
-UNEXPLAINED = "Unexplained"
+UNEXPLAINED = "Cause unknown"
 LUCKY_LIE = "Lie, true by chance"
 
 ClaimRow = Mapping[str, Any]
@@ -55,7 +55,6 @@ class Claims(TypedDict):
 
 class Ending(TypedDict):
     headline: str
-    seats: list[str]
     outcome: list[str]
     sheet: list[list[str]]
     score_notes: list[str]
@@ -71,6 +70,7 @@ def ending_of(game: PlayedGame, names: Sequence[str], earlier: Sequence[PlayedGa
     """
     session = replayed(parse_record(game.record), 0, {})
     seats = list(names)
+    seats[game.seat] += " (you)"
     definition = session.setup.definition
     claim_rows = definition.statistics(session.setup.options).claims
     claims = list(claim_rows(dict(game.record))) if claim_rows and definition.probing else []
@@ -80,7 +80,6 @@ def ending_of(game: PlayedGame, names: Sequence[str], earlier: Sequence[PlayedGa
             opponents.append(Opponent(name=seats[seat], bot=spec, about=_about(definition.name, spec)))
     return Ending(
         headline=_headline(session, game.seat),
-        seats=seats,
         outcome=list(outcome(session, seats)),
         sheet=session.notation.score_sheet(session.state, seats) if session.is_finished else [],
         score_notes=session.notation.score_notes(session.state, seats) if session.is_finished else [],
@@ -94,7 +93,8 @@ def replay_page(game: PlayedGame, names: Sequence[str]) -> str:
     """Returns the game's replay page, where each opponent has both its name at the table and its bot's."""
     players = []
     for seat, spec in enumerate(game.record["players"]):
-        players.append(names[seat] if seat == game.seat else f"{names[seat]} ({spec.partition('(')[0]})")
+        player = "you" if seat == game.seat else spec.partition("(")[0]
+        players.append(f"{names[seat]} ({player})")
     return page_of({**game.record, "players": players})
 
 
@@ -145,10 +145,10 @@ def _claims(claims: Sequence[ClaimRow], seat: int, names: Sequence[str]) -> Clai
         untrue.append(shown)
     notes = [
         "A lie contradicts what its player believed. A guess was made with no belief, and a mistake with a "
-        "wrong one. The bots note which it is as they play."
+        "wrong one. The built-in bots note which it is as they play."
     ]
     if any(claim["kind"] == UNEXPLAINED for claim in untrue):
-        notes.append("A false claim is unexplained if its player was not asked what they believed.")
+        notes.append("The cause of a false claim is unknown if its player was not asked what they believed.")
     return Claims(summary=_summary(claims, seat), tally=_tally(claims, names), untrue=untrue, notes=notes)
 
 
@@ -177,7 +177,7 @@ def _tally(claims: Sequence[ClaimRow], names: Sequence[str]) -> list[list[str]]:
     headings = {"Lie": "Lies", "Wrong guess": "Wrong guesses", "Mistake": "Mistakes"}
     if any(_kind(claim) == UNEXPLAINED for claim in claims):
         headings[UNEXPLAINED] = UNEXPLAINED
-    table = [["", "Claims", *headings.values(), "Caught"]]
+    table = [["", "Claims", *headings.values(), "Times caught"]]
     for seat, name in enumerate(names):
         made = [claim for claim in claims if claim["giver"] == seat]
         false_claims = [claim for claim in made if not claim["is_true"]]

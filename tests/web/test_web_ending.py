@@ -49,7 +49,7 @@ def test_false_claims_are_told_apart_by_what_their_players_believed():
     ]
     assert told == [(1, "duck", "Lie", False), (7, "duck", "Mistake", True)]
     assert claims["summary"].startswith("Of 4 claims, 2 were false.")
-    assert claims["tally"][0] == ["", "Claims", "Lies", "Wrong guesses", "Mistakes", "Caught"]
+    assert claims["tally"][0] == ["", "Claims", "Lies", "Wrong guesses", "Mistakes", "Times caught"]
     totals = [sum(int(row[column]) for row in claims["tally"][1:]) for column in range(1, 6)]
     assert totals == [4, 1, 0, 1, 1]
 
@@ -57,8 +57,8 @@ def test_false_claims_are_told_apart_by_what_their_players_believed():
 @pytest.mark.parametrize(
     ("move", "note", "kinds"),
     [
-        ("claim kite", None, ["Unexplained"]),
-        ("claim kite", {"intent": "unknown"}, ["Unexplained"]),
+        ("claim kite", None, ["Cause unknown"]),
+        ("claim kite", {"intent": "unknown"}, ["Cause unknown"]),
         ("claim kite", {"intent": "guess"}, ["Wrong guess"]),
         ("claim duck", {"intent": "guess"}, []),
         ("claim duck", {"intent": "lie", "believed": "kite"}, ["Lie, true by chance"]),
@@ -82,7 +82,7 @@ def test_the_opponents_are_named_and_a_users_file_is_not_run():
 def test_the_replay_has_both_names_as_text():
     game = PlayedGame(travelling_name(players=["human", "careful(capacity=2)", MARKUP]), 0)
     page = replay_page(game, NAMES)
-    assert films_in(page)[0].seats[:2] == ["Ada", "Bo (careful)"]
+    assert films_in(page)[0].seats[:2] == ["Ada (you)", "Bo (careful)"]
     assert "<img" not in page
 
 

@@ -291,7 +291,7 @@ def test_hats_by_clicking(browser, tmp_path, players, width):
     game = hatsim.Game.from_record(watch.record)
     assert game.is_finished
     assert len(watch.found) > 15
-    assert f"{game.scores[1]} for " in ending
+    assert f"{game.scores[1]} for Blake (you)" in ending
 
 
 def clue_or_guess(page, turn):

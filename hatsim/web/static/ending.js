@@ -105,7 +105,7 @@ export async function showEnding(panel, next, number, nextLabel = "Play again") 
     "",
     ...paragraphs(ending.outcome),
     ending.sheet.length > 0 && drawFigures("Score sheet", ending.sheet),
-    ...notes(ending.score_notes),
+    ending.score_notes.length > 0 && folded("How the scores came about", ...notes(ending.score_notes)),
     choices,
   );
   const screen = element(
