@@ -123,6 +123,7 @@ class Design(BaseModel):
 
 
 def _condition(settings: Settings, options: dict[str, Any], home: Path, seed: int) -> Condition:
+    table: dict[str, Any]
     if settings.task is None:
         table = _own_table(settings, options, home) | {"task": None, "seed": seed}
     else:

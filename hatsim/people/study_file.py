@@ -60,7 +60,7 @@ class HumanStudy(Settings, FileModel):
     ending: bool = True
     farewell: Prose = ""
     seed: Whole | None = None
-    conditions: Conditions = Field(default_factory=lambda: {ONLY_CONDITION: {}})
+    conditions: Conditions = Field(default={ONLY_CONDITION: {}})
 
     @field_validator("design", mode="before")
     @classmethod
