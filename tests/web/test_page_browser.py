@@ -20,7 +20,7 @@ PHONE = (360, 700)
 
 # Notes what the page shows whenever it changes, since a test that polls would miss short states.
 WATCH_PAGE = """
-window.states = [];
+window.states = [{ said: "", shown: null, holder: null, moving: false }];
 window.heard = [];
 new MutationObserver((changes) => {
   for (const change of changes) {
@@ -134,15 +134,12 @@ def test_a_card_is_shown_turned_over_and_passed_and_then_its_name_is_gone(table,
         passed = course.index((None, receiver), turned_over)
         assert states[passed]["moving"]
 
-        began = {}
-        for state in states:
-            if state["said"]:
-                began.setdefault(state["said"], state["time"])
-        sentences = list(began)
+        beats = [now for before, now in pairwise(states) if now["said"] not in ("", before["said"])]
+        sentences = [beat["said"] for beat in beats]
         assert len(sentences) >= 4
         assert heard[: len(sentences)] == sentences
-        for earlier, later in pairwise(sentences):
-            assert began[later] - began[earlier] >= 380
+        for earlier, later in pairwise(beats):
+            assert later["time"] - earlier["time"] >= 380
 
         source = page.browser.page_source
         assert not [sentence for sentence in sentences if sentence in source]
@@ -278,3 +275,16 @@ def test_a_refusal_is_shown_and_the_game_goes_on(table):
         page.until("document.activeElement.matches('.notice h2')")
         page.start()
         page.until_there(".controls")
+
+
+def test_the_rules_can_be_read_and_the_game_left(table):
+    with table() as page:
+        page.start()
+        page.until_there(".controls")
+        page.click("#open-menu")
+        assert "refuses" in page.text("#rules")
+        page.press(ENTER)
+        page.until("!document.getElementById('menu').open")
+        page.click("#open-menu")
+        page.click("#leave")
+        page.until_there(".notice")

@@ -45,6 +45,7 @@ function openGame({ game, table, stage }) {
   byId("tools").hidden = false;
   byId("history").hidden = game.fades;
   byId("own-settings").hidden = !game.may_leave;
+  byId("leave").hidden = stage === "over";
   byId("open-menu").textContent = game.may_leave ? "Rules and pace" : "Rules";
   if (!menu.open) byId("rules").replaceChildren(...paragraphs(game.rules));
   // A caption may repeat what was just said, which must fade.
@@ -161,10 +162,16 @@ async function showTrouble(error) {
   trouble.replaceChildren();
 }
 
+// The menu stays open meanwhile, which holds the game at its step.
 async function leave() {
-  const { step } = await ask("state");
-  await ask("leave", { step });
-  location.reload();
+  try {
+    const { step } = await ask("state");
+    await ask("leave", { step });
+    location.reload();
+  } catch (error) {
+    menu.close();
+    await showTrouble(error);
+  }
 }
 
 async function run() {
@@ -184,8 +191,5 @@ async function run() {
 }
 
 byId("open-menu").addEventListener("click", () => menu.showModal());
-byId("leave").addEventListener("click", () => {
-  menu.close();
-  leave().catch(showTrouble);
-});
+byId("leave").addEventListener("click", leave);
 run();
