@@ -1,14 +1,15 @@
 """One visitor's way through their games. Each step is saved before its screen is returned."""
 
+import json
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic_core import to_json
 
 from hatsim.bots.advice import Advice, advice_for
 from hatsim.core.player_names import with_names
-from hatsim.core.records import read_records
 from hatsim.engine.controls import Controls
 from hatsim.engine.view import View
 from hatsim.engine.view_text import ViewText
@@ -101,7 +102,10 @@ class Visit:
         for other in self._endings():
             if other < number and not self._progress.completed[other].is_guided:
                 earlier.append(other)
-        pooled = [self._played(other) for other in earlier[-MAX_POOLED_GAMES:]]
+        pooled = []
+        for other in earlier[-MAX_POOLED_GAMES:]:
+            with suppress(FileNotFoundError):  # The person may have moved an old record away.
+                pooled.append(self._played(other))
         return ending_of(game, self._names_in(game, number), pooled)
 
     def replay(self, number: int | None) -> str:
@@ -120,7 +124,8 @@ class Visit:
     def _played(self, number: int) -> PlayedGame:
         completed = self._progress.completed[number]
         path = self.programme.plan(number).record_path(completed.is_guided)
-        return PlayedGame(read_records(path)[0], completed.seat)
+        # The server wrote the file, so it need not pay for detecting an encoding.
+        return PlayedGame(json.loads(path.read_bytes()), completed.seat)
 
     def _names_in(self, game: PlayedGame, number: int) -> list[str]:
         return names_at_table(len(game.record["players"]), game.seat, self.programme.plan(number).shown_name)

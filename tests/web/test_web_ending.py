@@ -5,6 +5,7 @@ import json
 import pytest
 from support import hat_record, play_randomly
 from viewer_support import MARKUP, films_in, travelling_name
+from visiting import Visitor, casual_link
 
 import hatsim
 from hatsim.games.not_a_hat.claims import claim_rows
@@ -148,3 +149,14 @@ def test_one_case_tells_nobody_from_any_bot_and_many_do():
     assert "too few cases to tell you from a bot with 1, 2 or 3 slots" in one["summary"]
     many = recall_of([honest_game(seed) for seed in range(5)])
     assert "better than a bot with 1, 2 or 3 slots" in many["summary"]
+
+
+def test_a_visitors_games_are_pooled_as_long_as_their_records_are_there(tmp_path):
+    with casual_link(tmp_path, game="not_a_hat", seed=1, options={"players": 2, "length": 6}) as link:
+        visitor = Visitor(link)
+        for _ in range(2):
+            visitor.play_until("over")
+        assert visitor.get("ending")["recall"]["summary"].startswith("In 2 games")
+        assert visitor.get("ending?game=1")["recall"]["summary"].startswith("In this game")
+        (tmp_path / "records/001.json").unlink()
+        assert visitor.get("ending")["recall"]["summary"].startswith("In this game")
