@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from itertools import pairwise
 
 import pytest
+from test_web_study import STUDY, served
 from viewer_support import MARKUP, chromium, resize
 from visiting import Visitor, casual_link
 
@@ -288,3 +289,37 @@ def test_the_rules_can_be_read_and_the_game_left(table):
         page.click("#open-menu")
         page.click("#leave")
         page.until_there(".notice")
+
+
+def test_a_participant_goes_from_the_instructions_to_the_endings(browser, tmp_path):
+    page = Page(browser)
+    with served(STUDY | {"practice": 0, "participants": 1}, tmp_path) as (_, links):
+        page.open(*links.values())
+        assert "<b>Take no notes.</b>" in page.text(".notice")
+        assert page.text("#progress") == "Game 1 of 2"
+        stages = set()
+        while True:
+            page.until_there(".notice, #panel > *")
+            step = page.step()
+            stage = page.run("return document.body.dataset.stage")
+            stages.add(stage)
+            if stage == "done":
+                break
+            if stage == "welcome":
+                page.start()
+            elif stage == "over":
+                assert page.run("return document.getElementById('own-settings').hidden")
+                page.press(ENTER)
+                page.until_there(".ending, .notice")
+                if browser.find_elements("css selector", ".ending"):
+                    page.click(".ending .primary")
+            elif browser.find_elements("css selector", ".picker"):
+                page.press("du" + ENTER)
+            else:
+                page.press("a")
+            page.until(f"document.body.dataset.step > {step}")
+        assert stages == {"welcome", "belief", "move", "over", "done"}
+        page.click(".notice button")
+        page.click(".ending .primary")
+        page.until_there(".notice")
+        browser.get("about:blank")
