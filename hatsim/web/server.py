@@ -1,5 +1,6 @@
 """Listening for visitors."""
 
+import gc
 import socket
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -86,6 +87,7 @@ def opened(programmes: Sequence[Programme], folder: Path, address: Address) -> I
     with _listen(address, private / "address.json") as listener:
         visits = [Visit(programme, private / "visits" / f"{programme.code}.json") for programme in programmes]
         rehearse(programmes)
+        gc.freeze()  # A full collection would go through all that is loaded by now, and stall every table.
         yield Server(visits, listener, _url(address, listener))
 
 
