@@ -10,7 +10,6 @@ import typer
 from hatsim.cli import arguments as flag
 from hatsim.core.registry import DEFAULT_GAME
 from hatsim.util.errors import BotError, HatsimError
-from hatsim.util.specs import Spec
 from hatsim.util.text import printable
 
 GAMES = 200
@@ -51,21 +50,19 @@ def check(
 
     options = flag.options_from(assignments, players)
     opponent = against or find_game(game).default_opponent
-    is_file = bot.endswith(".py")
-    spec = str(Spec(bot)) if is_file else bot  # a path may hold spaces and brackets
-    label = Path(bot).name if is_file else bot
+    label = Path(bot).name if bot.endswith(".py") else bot
     baselines = [name for name in dict.fromkeys([opponent, RANDOM_BOT]) if name != label]
     # A mistake in the flags is no fault of the bot, so it is found before the first step.
     plan(game, baselines, games, seed, options, None, opponent, move_seconds, memory)
 
     with _step("loads"):
-        entrants = {label: spec} | {name: name for name in baselines}
+        entrants = {label: bot} | {name: name for name in baselines}
         schedule = plan(game, entrants, games, seed, options, None, opponent, move_seconds, memory)
     # The match comes first, since only it has a time limit.
     with _step(f"plays {schedule.deals * schedule.rotations:,} games with legal moves"), Workers() as pool:
         results = execute(TournamentRun(schedule), None, pool)
     with _step("repeats with a seed, can be copied, and uses nothing but its view"):
-        check_bot(game, spec, seed=seed, memory=memory, **options)
+        check_bot(game, bot, seed=seed, memory=memory, **options)
 
     times = move_times(schedule.setup, schedule.roster.bots[0], seed)
     print()

@@ -15,6 +15,7 @@ MAX_DEPTH = 10
 # A path may hold spaces and brackets, so a file's class is found by its ".py:". After a bracket, an equals
 # sign or a quote belongs to an argument, so a path with both is written as a quoted string.
 _FILE_CLASS = re.compile(r"""(?!")(?:[^="]*?|[^(]*?)\.py\s*:\s*\w+""")
+_FILE = re.compile(r"""[^="]*\.py$""", re.IGNORECASE)  # a whole spec that is only a file's path
 _WORD = re.compile(r"""[^\s,()\[\]="']+""")
 _STRING = re.compile(r"""(?:"[^"]*")+|(?:'[^']*')+""")  # a doubled quote stands for itself
 _INTEGER = re.compile(r"[+-]?[0-9]+")
@@ -59,7 +60,8 @@ def _in_double_quotes(text: str) -> str:
 
 def parse_spec(text: str) -> Spec:
     parser = _Parser(text)
-    name = parser.take(_FILE_CLASS) or parser.string() or parser.take(_WORD) or parser.fail("a name")
+    path = parser.take(_FILE_CLASS) or parser.take(_FILE)
+    name = path or parser.string() or parser.take(_WORD) or parser.fail("a name")
     spec = Spec(name, parser.arguments(depth=0) if parser.skip("(") else {})
     parser.finish()
     return spec

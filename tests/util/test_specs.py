@@ -49,3 +49,10 @@ def test_what_is_no_spec_is_refused(text):
 def test_limits_are_stated(text):
     with pytest.raises(InputError, match=r"limit of \d+"):
         parse_spec(text)
+
+
+@pytest.mark.parametrize("path", ["my bot.py", "entries (2)/Ada's bot.PY"])
+def test_a_bare_file_may_have_spaces_and_brackets_in_its_path(path):
+    spec = parse_spec(path)
+    assert (spec.name, spec.arguments) == (path, {})
+    assert parse_spec(str(spec)) == spec
