@@ -9,6 +9,8 @@ const MOVING = 0.3;
 const ON_SHOW = 0.8;
 const FADING = 0.2;
 const LONGEST_MOVE = 600; // In milliseconds.
+// A longer log would do a person's remembering for them, as of the words that were won earlier.
+const LOG_LINES = 12;
 
 // Puts a guided game's steps in the coach's box, or empties it.
 export function showTips(tips) {
@@ -22,12 +24,18 @@ export function forgetSaid() {
   byId("log").replaceChildren();
 }
 
+function addToLog(text) {
+  const log = byId("log");
+  log.prepend(element("li", "", text));
+  if (log.children.length > LOG_LINES) log.lastElementChild.remove();
+}
+
 // Returns the elements that show the beat's words.
 function say(beat, game) {
   const text = beat.aside ? `${beat.line} ${beat.aside}` : beat.line;
   const line = element("p", "", text);
   byId("said").replaceChildren(line);
-  if (!game.fades) byId("log").prepend(element("li", "", text));
+  if (!game.fades) addToLog(text);
   announce(text);
   if (beat.remark && beat.speaker !== null) return [line, showBubble(beat.speaker, beat.remark)];
   return [line];
