@@ -8,7 +8,7 @@ from hatsim import prose
 from hatsim.bots.seats import plain_move
 from hatsim.core.player_names import distinct
 from hatsim.engine.controls import Controls
-from hatsim.engine.decision import UNKNOWN, Decision
+from hatsim.engine.decision import Decision
 from hatsim.engine.view import View
 from hatsim.util.errors import HatsimError, IllegalMoveError, warn
 from hatsim.util.text import printable
@@ -76,7 +76,7 @@ class PersonsTable:
         aside = Controls.of(self.view()).remark(move)
         # What a memory model recalls says nothing about what a person meant.
         has_intents = session.setup.definition.probing is not None
-        session.play(Decision(move, intent=UNKNOWN if has_intents else None, probes=tuple(probes)))
+        session.play(Decision(move, intent="unknown" if has_intents else None, probes=tuple(probes)))
         if times:
             session.annotations.setdefault(len(session.actions) - 1, {}).update(times)
         told = len(self.moments)
@@ -103,7 +103,9 @@ class PersonsTable:
 
     def _keep(self, move: Any) -> None:
         annotation = self.session.annotations.get(len(self.session.actions) - 1)
-        self.moves.append(SavedMove(move=plain_move(move), annotation=annotation))
+        played = plain_move(move)
+        assert played is not None  # It was legal.
+        self.moves.append(SavedMove(move=played, annotation=annotation))
         self._watch()
 
     def _watch(self) -> None:

@@ -14,14 +14,14 @@ from markdown_it import MarkdownIt
 from matplotlib import pyplot
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
 SLOW_NOTEBOOKS = {"training_an_agent.ipynb", "learning_to_bluff.ipynb"}
 SAMPLE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def name_of(path):
-    return path.name
+    return path.relative_to(ROOT).as_posix().removeprefix("docs/").removeprefix("notebooks/")
 
 
 def cells(notebook, kind):

@@ -55,7 +55,7 @@ BOT_MEMBERS = ("act", "act_together", "advise", "prepare", "remark", "reset", "u
 
 def names_in_docs(root=ROOT):
     """Every identifier in the code blocks and code spans of the user docs."""
-    texts = [path.read_text("utf-8") for path in (root / "README.md", *root.glob("docs/*.md"))]
+    texts = [path.read_text("utf-8") for path in (root / "README.md", *root.glob("docs/**/*.md"))]
     code = [path.read_text("utf-8") for path in root.glob("docs/**/*.py")]
     for path in root.glob("notebooks/*.ipynb"):
         for cell in json.loads(path.read_bytes())["cells"]:
