@@ -5,7 +5,7 @@ import lazy_loader
 from hatsim.envs.registration import register_all
 from hatsim.util.forks import watch_forks
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # `__init__.pyi` lists the exports. Each is imported on first use, so that `import hatsim` and
 # `hatsim --help` need neither Numba nor matplotlib.
