@@ -53,7 +53,9 @@ def train(
     core: Annotated[
         str | None, typer.Option(metavar="FILE:CLASS", help="Your sequence model, in the place of gru's.")
     ] = None,
-    steps: Annotated[int | None, _number("Decisions to train on; by default a million.")] = None,
+    steps: Annotated[
+        int | None, _number("Decisions to train on; by default a million, or four in most self-play.")
+    ] = None,
     tune: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A hyperparameter. Repeatable.")
     ] = None,

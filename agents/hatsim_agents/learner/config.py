@@ -17,6 +17,10 @@ from hatsim_agents.learner.tables import setup_of
 from hatsim_agents.policies.checkpoint import Checkpoint, without_seal
 from hatsim_agents.policies.registry import CORES, USER_CORE, code_arguments
 
+STEPS = 1_000_000
+STEPS_WITH_A_MAGNET = 4_000_000
+"""The magnet slows each change of the policy, which is what keeps self-play from cycling."""
+
 
 @dataclass(frozen=True)
 class TrainConfig:
@@ -26,6 +30,12 @@ class TrainConfig:
     hyperparameters: PPOConfig
     judges: list[str]
     """The bots to evaluate against."""
+
+    @property
+    def steps(self) -> int:
+        if self.flags.steps is not None:
+            return self.flags.steps
+        return STEPS_WITH_A_MAGNET if self.hyperparameters.magnet else STEPS
 
     @property
     def is_judged_by_itself(self) -> bool:

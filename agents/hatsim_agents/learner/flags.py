@@ -66,7 +66,7 @@ class TrainFlags(FileModel):
     network: Text = "mlp"
     core: Text | None = None
     tune: dict[str, Any] = Field(default_factory=dict)
-    steps: Annotated[Whole, _between(1, 10**12)] = 1_000_000
+    steps: Annotated[Whole, _between(1, 10**12)] | None = None
     start: Text | None = None
     judge: Specs = Field(default_factory=list)
     evaluations: Annotated[Whole, _between(1, 10_000)] = 10

@@ -53,13 +53,13 @@ class TrainingLoop:
         if self._stored is not None:
             self._progress = self._stored.about["progress"]
             self._before = self._stored.about.get("before")
-        place.advance(min(self._progress["steps"], self._flags.steps))
+        place.advance(min(self._progress["steps"], self._config.steps))
 
     @property
     def is_finished(self) -> bool:
         """Whether it has its steps, and its last weights have been evaluated against these judges."""
         steps = self._progress["steps"]
-        if steps < self._flags.steps:
+        if steps < self._config.steps:
             return False
         evaluations = self._progress["evaluations"]
         if not evaluations:
@@ -80,7 +80,7 @@ class TrainingLoop:
         snapshots.remove_unlisted_snapshots(self._folder, self._progress["evaluations"])
         for name in ("summary.json", "report.html"):  # they tell of weights that are about to go
             (self._folder / name).unlink(missing_ok=True)
-        if self._progress["steps"] >= self._flags.steps:
+        if self._progress["steps"] >= self._config.steps:
             self._evaluate(algorithm, self._last_stretch())
             self._save(algorithm)
             return
@@ -97,12 +97,12 @@ class TrainingLoop:
         if not (self._folder / "curve.png").exists():
             self._draw_curve()
         if not self._place.is_part:
-            self._place.say(f"It has its {self._flags.steps:,} steps already; raise --steps to go on.")
+            self._place.say(f"It has its {self._config.steps:,} steps already; raise --steps to go on.")
 
     def entry(self) -> dict[str, Any]:
         """Gives what a summary holds of this run."""
         flags = self._flags
-        trained = {"against": flags.against, "memory": self._setup.memory.label, "steps": flags.steps}
+        trained = {"against": flags.against, "memory": self._setup.memory.label, "steps": self._config.steps}
         if flags.partner:
             trained["partner"] = flags.partner
         trained |= self._setup.encoding.model_dump()
@@ -154,7 +154,7 @@ class TrainingLoop:
         return algorithm
 
     def _train(self, algorithm: Algorithm, watched: WatchedEnv, board: Board) -> None:
-        target = self._flags.steps
+        target = self._config.steps
         last_save = time.monotonic()
         while self._progress["steps"] < target:
             steps_before = self._progress["steps"]
@@ -179,7 +179,7 @@ class TrainingLoop:
         progress = self._progress
         clock_before = time.perf_counter()
         cpu_before = time.process_time()
-        decisions, metrics = algorithm.learn(remaining=1 - progress["steps"] / self._flags.steps)
+        decisions, metrics = algorithm.learn(remaining=1 - progress["steps"] / self._config.steps)
         if not all(weight.isfinite().all() for weight in algorithm.network.parameters()):
             raise self._divergence()  # now, or the next games would fail on its illegal moves
         progress["seconds"] += time.perf_counter() - clock_before
@@ -190,7 +190,7 @@ class TrainingLoop:
 
     def _stage(self, steps: int) -> int:
         """Counts the evaluations that are due by this many steps."""
-        return steps * self._flags.evaluations // self._flags.steps
+        return steps * self._flags.evaluations // self._config.steps
 
     def _last_stretch(self) -> dict[str, Any] | None:
         """New judges of the same weights play no games of training, so those of the last evaluation stand."""
@@ -204,7 +204,7 @@ class TrainingLoop:
         """Plays the policy file, as a user would, and adds the result to the curve."""
         latest = self._checkpoint_of(algorithm)
         checkpoint.save(self._folder / POLICY_FILE, latest.for_playing())
-        is_last = self._progress["steps"] >= self._flags.steps
+        is_last = self._progress["steps"] >= self._config.steps
         result = {"steps": self._progress["steps"], "cpu_seconds": self._progress["cpu_seconds"]}
         result |= evaluation.against_judges(self._config, Policy(**self._bot_arguments()), is_last)
         if in_training is not None:

@@ -92,7 +92,7 @@ class Training(SeededRun):
 
     @property
     def size(self) -> int:
-        return self.config.flags.steps
+        return self.config.steps
 
     def description(self) -> dict[str, Any]:
         """Leaves out the judges, the evaluations and the device, which do not decide what is learned."""
@@ -115,7 +115,7 @@ class Training(SeededRun):
             "seed": flags.seed,
             "hyperparameters": self.config.hyperparameters.model_dump(),
             "origin": self.origin,
-            "steps": flags.steps,
+            "steps": self.config.steps,
         }
 
     def continuing(self, stored: Mapping[str, Any]) -> Self:

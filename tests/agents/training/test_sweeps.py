@@ -60,7 +60,7 @@ class Fake(SeededRun):
 
     @property
     def size(self):
-        return self.flags.steps
+        return 500
 
     def with_seed(self, seed):
         return replace(self, flags=self.flags.changed({"seed": seed}))
