@@ -1,6 +1,7 @@
 """`hatsim bots`."""
 
 import inspect
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 import typer
@@ -16,13 +17,26 @@ def bots(
 
     for game_name in [game] if game else game_names():
         definition = find_game(game_name)
-        print(f"Bots for {definition.name} ({definition.title})")
+        players = {}
+        fixtures = {}
         for name, entry_point in registered_bots(definition.name).items():
-            _describe(name, entry_point.load())
+            bot = entry_point.load()
+            if getattr(bot, "is_fixture", False):
+                fixtures[name] = bot
+            else:
+                players[name] = bot
+        _list(f"Bots for {definition.name} ({definition.title})", players)
         print()
-    print("Memory models")
-    for name, model in MODELS.items():
-        _describe(name, model)
+        if fixtures:
+            _list(f"Fixtures for {definition.name} (the suite's opponents and yardsticks)", fixtures)
+            print()
+    _list("Memory models", MODELS)
+
+
+def _list(heading: str, classes: Mapping[str, Any]) -> None:
+    print(heading)
+    for name, described in classes.items():
+        _describe(name, described)
 
 
 def _describe(name: str, described: Any) -> None:

@@ -163,7 +163,7 @@ def _why_no_intervals(table: PayoffTable, uncertain: UncertainGame | None, playe
         )
     yield (
         f"Only a sample of the line-ups was played, and the rest are estimated from them, {effect}. "
-        "Raise line_ups to play more."
+        "To play more of them, give a larger --line-ups."
     )
 
 

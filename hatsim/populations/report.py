@@ -102,9 +102,9 @@ def contents_of(results: "PopulationResults") -> Contents:
 
 def _equilibrium_table(summary: Summary) -> DataTable:
     note = (
-        "By alpha-rank, the highest first. With 95% intervals; a share's spans every mix that the games "
-        "cannot rule out as an equilibrium. A lone bot's gain is zero by definition, and an alpha-rank has "
-        "no interval where all plausible payoffs round it to 0 or 100%."
+        "The highest alpha-rank comes first, and the intervals are 95%. A share's interval covers every mix "
+        "that could be an equilibrium, given these games. A bot that has the whole equilibrium gains zero by "
+        "definition. An alpha-rank has no interval if it is 0 or 100% under all plausible payoffs."
     )
     if summary["payoff"] == "win":
         note += " pp is percentage points."
@@ -123,8 +123,9 @@ def _equilibrium_table(summary: Summary) -> DataTable:
 
 def _invasions_table(summary: Summary) -> DataTable:
     note = (
-        "What one invader gets beyond par, among copies of another bot. Above zero, it spreads under "
-        f"replicator dynamics. With 95% intervals; {MISSING} is a bot among its own kind."
+        "How much more than par one invader gets among copies of another bot. If that is above zero, the "
+        f"invader spreads under replicator dynamics. The intervals are 95%, and {MISSING} marks a bot among "
+        "its own copies."
     )
     labels = summary["ranking"]
     style = _PAYOFFS[summary["payoff"]].change_style

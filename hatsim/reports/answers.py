@@ -17,4 +17,4 @@ def beside_par(rate: Mapping[str, Any], par: float) -> str:
         return f"above par ({par:.1%})"
     if rate["high"] is not None and rate["high"] < par:
         return f"below par ({par:.1%})"
-    return f"which cannot be told from par ({par:.1%})"
+    return f"which is not clearly above or below par ({par:.1%})"

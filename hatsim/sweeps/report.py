@@ -54,7 +54,7 @@ def standings_of(title: str, summary: Summary) -> Standings:
         return Standings(replace(behaviour_table(summary), title=title), warnings=warnings)
     over = f"across {seeds} seeds" if seeds > 1 else "over the games of one seed"
     headings = [*summary["grid"], "Evaluated against", *_headings(metrics)]
-    table = DataTable("standings", title, f"Below each figure: its 95% interval {over}.", headings, rows)
+    table = DataTable("standings", title, f"Below each figure is its 95% interval {over}.", headings, rows)
     return Standings(table, first_few(behaviour_notes(summary)), warnings)
 
 

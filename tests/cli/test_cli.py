@@ -111,6 +111,16 @@ def test_bots_lists_each_games_bots(run, name):
     assert all(f"  {bot.partition('(')[0]}:" in output for bot in find_game(name).default_bots)
 
 
+def test_bots_lists_the_suites_fixtures_apart(run):
+    players, fixtures = run("bots", "--game", "not_a_hat")[1].split("Fixtures for not_a_hat")
+    for name in ("amnesiac", "carrier", "reader", "shill", "typecast"):
+        assert f"  {name}:" in fixtures
+        assert f"  {name}:" not in players
+    assert "  bluffer:" in players
+    assert "  bluffer:" not in fixtures
+    assert "Fixtures" not in run("bots", "--game", "hats")[1]
+
+
 def test_bots_lists_parameters(run):
     output = run("bots")[1]
     assert all(word in output for word in ("capacity", "lies=", "suspicion=", "tell=", "d=0.5", "noise=0.25"))

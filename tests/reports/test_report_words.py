@@ -37,8 +37,8 @@ def with_leads(played, over_b, over_c):
             (0.1, 0.01),
             "It is clearly ahead of b, by +20.0 pp (+5.0 to +40.0), and of every other bot.",
         ),
-        ((0.05, 0.01), (-0.1, 0.2), "These games do not separate it from c."),
-        ((0.05, 0.2), (-0.1, 0.01), "These games do not separate it from b or c."),
+        ((0.05, 0.01), (-0.1, 0.2), "These games do not show that it is better than c."),
+        ((0.05, 0.2), (-0.1, 0.01), "These games do not show that it is better than b or c."),
     ],
 )
 def test_the_answer_claims_no_more_than_the_intervals(played, over_b, over_c, second):
@@ -47,7 +47,7 @@ def test_the_answer_claims_no_more_than_the_intervals(played, over_b, over_c, se
 
 
 def test_the_terminal_gives_the_lead_over_the_next_bot(played):
-    assert "a over b: +20.0 pp (-1.0 to +40.0), could be chance" in str(
+    assert "a over b: +20.0 pp (-1.0 to +40.0), which could be chance" in str(
         with_leads(played, (-0.01, 0.1), (0.1, 0))
     )
 

@@ -102,13 +102,13 @@ class Session:
         if reply.finish_reason == "model_length":  # more room for the reply would not help
             raise OutageError(
                 f"the reply of {quoted(settings.model)} was cut off with no text at the end of the model's "
-                "context. No move is substituted. Lower context= or reasoning_effort="
+                "context. No move is substituted. Give the bot a smaller context or a lower reasoning_effort"
             )
         if room >= settings.most_tokens:
             raise OutageError(
                 f"the reply of {quoted(settings.model)} was cut off at {room:,} tokens with no text, as "
-                "reasoning counts against that limit. No move is substituted. Raise max_tokens=, or lower "
-                "reasoning_effort=; if the server's context is what ran out, enlarge that"
+                "reasoning counts against that limit. No move is substituted. Give the bot a larger "
+                "max_tokens or a lower reasoning_effort. If the server's context ran out, enlarge that"
             )
         return min(room * GROWTH, settings.most_tokens)
 
@@ -147,7 +147,7 @@ class Session:
             )
         if error.status == 401:
             return f"{endpoint} wants a valid key in {settings.key_variable}: {error}"
-        advice = ". Lower context= or max_tokens=" if _ABOUT_LENGTH.search(message) else ""
+        advice = ". Give the bot a smaller context or max_tokens" if _ABOUT_LENGTH.search(message) else ""
         if room > settings.max_tokens and (advice or _ABOUT_ROOM.search(message)):
             advice = (
                 f". It asked for {room:,} tokens, as a reply was cut off with no text in fewer. "

@@ -114,8 +114,8 @@ class Store:
             if spent >= settings.budget:
                 raise BudgetError(
                     f"the budget is spent: {self.folder} counts {spent:,} requests to "
-                    f"{quoted(settings.model)}. Raise budget={settings.budget} and repeat the command, "
-                    "which pays for no reply twice"
+                    f"{quoted(settings.model)}. To go on, give the bot a budget larger than "
+                    f"{settings.budget} and repeat the command. Cached replies are not paid for again"
                 )
             header = {"format": FORMAT, "endpoint": settings.endpoint, "model": settings.model}
             write_json(self._spent, header | {"requests": spent + 1})

@@ -125,6 +125,7 @@ class Carrier(CompiledBot):
         )
 
     game = "not_a_hat"
+    is_fixture = True
     BOT_STATE = record(**MEMORY_FIELDS, names="i8", doubts="f8", checks="f8", belief="i8")
     decide = staticmethod(decide)
 

@@ -114,6 +114,7 @@ class Shill(CompiledBot):
         checks: float = Field(0.25, ge=0, le=1, description="chance of refusing a false claim")
 
     game = "not_a_hat"
+    is_fixture = True
     BOT_STATE = record(**MEMORY_FIELDS, checks="f8")
     decide = staticmethod(decide_as_shill)
 
@@ -150,6 +151,7 @@ class Amnesiac(CompiledBot):
         listens: bool = Field(True, description="whether it believes the claims that were accepted")
 
     game = "not_a_hat"
+    is_fixture = True
     BOT_STATE = record(**MEMORY_FIELDS, doubts="f8", listens="?")
     decide = staticmethod(decide_afresh)
     carries = ""

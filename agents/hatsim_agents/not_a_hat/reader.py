@@ -17,6 +17,7 @@ class Reader:
     flawlessly. Tells the truth, and refuses the claims that contradict what it has read."""
 
     game = "not_a_hat"
+    is_fixture = True
 
     class Settings(Parameters):
         context: int | None = Field(

@@ -52,6 +52,7 @@ class Typecast(SelfPlay):
 
     Settings: ClassVar[type[Parameters]] = TypeSettings
     name = "typecast"
+    is_fixture = True
 
     def __init__(self, **parameters: object) -> None:
         super().__init__(**parameters)

@@ -36,8 +36,9 @@ def clear_steps_table(results: StudyResults) -> DataTable:
     steps = [step for step in results.summary["figure_steps"] if step["figure"] in leading]
     clear = _largest_first([step for step in steps if is_clear(step)], leading)
     note = (
-        f"Of {counted(len(steps), 'step')} in {_names(leading)}, those that chance cannot explain, the "
-        "largest first; pp is percentage points. The 95% intervals hold for all steps of a figure at once."
+        f"Of {counted(len(steps), 'step')} in {_names(leading)}, these are too large to be chance. The "
+        "largest comes first, and pp is percentage points. The 95% intervals are widened for the number of "
+        "steps compared."
     )
     headings, rows = _table_of(results, clear, leading, with_settings=len(results.summary["grid"]) > 1)
     return DataTable("clear_steps", "Clear steps", note, headings, rows, rows_in_view=_STEPS_IN_VIEW)
@@ -49,7 +50,7 @@ def effects_table(results: StudyResults) -> DataTable:
     note = f"What each value of an axis changes in {_names(leading)}, against the axis's first value"
     if len(results.summary["grid"]) > 1:
         note += ", on average over the other axes. A change that needs certain other settings can average out"
-    note += ". Clear effects are bold. The 95% intervals hold for all effects on a figure at once."
+    note += ". Clear effects are bold. The 95% intervals are widened for the number of effects compared."
     headings, rows = _table_of(results, effects, leading, with_settings=False)
     bold_rows = {number for number, effect in enumerate(effects) if is_clear(effect)}
     return DataTable(

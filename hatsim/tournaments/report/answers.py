@@ -35,7 +35,7 @@ def answer_of(results: Results) -> list[str]:
 
     close_rivals = [pair["second"] for pair in pairs if not is_clear(pair)]
     if close_rivals:
-        return [opening, f"These games do not separate it from {_named(close_rivals)}."]
+        return [opening, f"These games do not show that it is better than {_named(close_rivals)}."]
     ahead = f"It is clearly ahead of {pairs[0]['second']}, by {points(pairs[0])}"
     if len(pairs) > 1:
         ahead += ", and of every other bot"

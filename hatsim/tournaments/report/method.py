@@ -23,8 +23,8 @@ _INTERVALS = (
     "number of trials. Intervals are 95%, corrected for multiple comparisons only where a table says so."
 )
 _UNSEEN = (
-    "Each side is lengthened to allow for deals too rare to have come up. Where the deals cannot bound a "
-    "figure, it has no interval."
+    "Each interval is widened to allow for kinds of deal that are too rare to have come up. A figure has no "
+    "interval if the deals that were played give no basis for one."
 )
 
 

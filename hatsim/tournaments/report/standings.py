@@ -23,7 +23,7 @@ def standings_of(results: Results) -> Standings:
     notes = _leads(results)
     if summary["against"] is not None:
         opponent = summary["against"]
-        subtitle = f"Each bot alone among copies of {summary['specs'][opponent]}"
+        subtitle = f"Each bot played alone among copies of {summary['specs'][opponent]}"
         notes.insert(0, f"The opponent's memory: {results.memory_of(opponent)}")
     return Standings(_table(results), notes=notes, warnings=summary["warnings"], subtitle=subtitle)
 
@@ -38,7 +38,7 @@ def _table(results: Results) -> DataTable:
         for label, row in zip(results.ranking, rows, strict=True):
             row.append(capped_share(summary["capped_by_bot"][label]))
     title = results.title if summary["seed"] is None else f"{results.title}, seed {summary['seed']}"
-    note = f"{counts_of(results)}. Below each figure: its 95% interval."
+    note = f"{counts_of(results)}. Below each figure is its 95% interval."
     return DataTable("standings", title, note, headings, rows)
 
 
@@ -49,6 +49,9 @@ def _leads(results: Results) -> list[str]:
     for ahead, behind in pairwise(results.ranking):
         pair = pairs.get((ahead, behind))
         if pair is not None:
-            doubt = "" if is_clear(pair) else ", could be chance"
+            doubt = "" if is_clear(pair) else ", which could be chance"
             lines.append(f"{ahead} over {behind}: {points(pair)}{doubt}")
-    return short_list("Leads in win rate (percentage points; the 95% intervals hold together):", lines)
+    heading = "Leads in win rate, in percentage points (95% intervals, widened for comparing many pairs):"
+    if len(results.ranking) == 2:
+        heading = "Leads in win rate, in percentage points (95% interval):"
+    return short_list(heading, lines)

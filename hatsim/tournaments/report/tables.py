@@ -24,8 +24,11 @@ from hatsim.tournaments.report.measures import Measure, headline, is_from_memory
 if TYPE_CHECKING:
     from hatsim.tournaments.results import Results
 
-CORRECTED = "The 95% intervals hold simultaneously (Bonferroni), and p is adjusted by Holm's method."
-_INTERVALS = "With 95% intervals over deals."
+CORRECTED = (
+    "The intervals are widened so that, 95 times in 100, all of them contain their true values (Bonferroni). "
+    "Each p is adjusted for the number of comparisons by Holm's method."
+)
+_INTERVALS = "The intervals are 95%, and count each deal as one observation."
 _DIFFERENCES = (("win_rate", "Win rate", SHARE_CHANGE), ("mean_score", "Mean score", MEAN_CHANGE))
 
 

@@ -101,8 +101,8 @@ def test_other_fields_that_a_server_refuses_are_renamed_or_left_out(server):
     ("answer", "message"),
     [
         (fails(404, "no such model"), "refused the request: HTTP 404, 'no such model'"),
-        (fails(400, "the request exceeds the available context size"), "Lower context="),
-        (fails(400, "prompt is too long: 9 tokens > 8 maximum"), "Lower context="),
+        (fails(400, "the request exceeds the available context size"), "smaller context"),
+        (fails(400, "prompt is too long: 9 tokens > 8 maximum"), "smaller context"),
         (fails(401, "bad key"), "wants a valid key in HATSIM_LLM_KEY: HTTP 401"),
         (
             (429, {"error": {"message": "See your plan", "code": "insufficient_quota"}}, {}),

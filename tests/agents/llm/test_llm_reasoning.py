@@ -34,7 +34,7 @@ def test_the_room_grows_until_the_answer_fits_and_then_stays(server, cut_off):
 )
 def test_at_the_limit_the_run_stops_and_nothing_is_cached(server, given, offered):
     server.answer = thinking(10**6)
-    with pytest.raises(BotError, match=rf"cut off at {offered[-1]:,} tokens with no text.*Raise max_tokens="):
+    with pytest.raises(BotError, match=rf"cut off at {offered[-1]:,} tokens with no text.*larger max_tokens"):
         server.tournament(concurrency=1, **given)
     assert [request["max_tokens"] for request in server.requests] == offered
     assert not list(server.cache.glob("replies/*/*"))
@@ -59,7 +59,7 @@ def test_the_end_of_the_context_cuts_a_reply_off(server):
     assert first_move(server.bot(), "hat_game") == "clue zzz"
     assert "cut off" in server.requests[1]["messages"][-1]["content"]
     server.answer = in_turn(says("", "model_length"))
-    with pytest.raises(HatsimError, match=r"end of the model's context.*Lower context="):
+    with pytest.raises(HatsimError, match=r"end of the model's context.*smaller context"):
         first_move(server.bot())
     assert len(server.requests) == 3
 

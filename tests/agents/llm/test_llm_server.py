@@ -102,7 +102,7 @@ def test_a_prompt_beyond_the_servers_context_stops_with_advice(llm):
     game = hatsim.Game("hat_game", seed=1, turn_seconds=10_000)
     for move in ["clue " + "zq7xj9kv3wq8zx5 " * 40, "no idea"] * 6:
         game.play(move)
-    with pytest.raises(hatsim.HatsimError, match="Lower context="):
+    with pytest.raises(hatsim.HatsimError, match="smaller context"):
         llm().act(game.view(), np.random.default_rng(0))
 
 
