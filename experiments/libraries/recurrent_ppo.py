@@ -33,7 +33,7 @@ BELIEF_WEIGHT = 1.0
 MAX_GRADIENT_NORM = 1.0
 HIDDEN = 24
 EVENT_KINDS = 6
-CLAIM = 4  # the kind of event; docs/not_a_hat.md lists them
+CLAIM = 4  # the kind of event; docs/reference/not_a_hat.md lists them
 
 
 def make_tables(count: int, **settings: Any) -> Any:
