@@ -1,4 +1,4 @@
-"""Checks that any game and any bot must pass. `docs/checks.md` lists what they catch."""
+"""Checks that any game and any bot must pass. `docs/reference/checks.md` lists what they catch."""
 
 from hatsim.checks.bot import check_bot
 from hatsim.checks.game import check_game
