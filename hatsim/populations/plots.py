@@ -36,7 +36,7 @@ def invasions(summary: Mapping[str, Any]) -> Figure:
     figure = new_figure(max(5.6, 2.6 + column_width * count), max(3.6, 1.4 + 0.45 * count))
     ax = figure.add_subplot()
     ax.imshow(values, cmap="RdBu", vmin=-reach, vmax=reach, aspect="auto", interpolation="nearest")
-    key = "Blue: the invader spreads. Red: it dies out."
+    key = "Blue spreads, red dies out."
     if is_numbered:
         _write_numbers(ax, numbers, reach, digits=1 if pays_wins else 2)
         key += " (Brackets): may be zero."
