@@ -29,7 +29,7 @@ import hatsim
 
 SCORE = 0.7
 WIN_RATE = 0.008 + SCORE * (0.731 - 0.008)
-"""docs/suite.md gives the win rates that score 0 and 1."""
+"""docs/reference/suite.md gives the win rates that score 0 and 1."""
 TABLE: dict[str, Any] = {"players": 4, "memory": "none", "opponents": "careful(capacity=4)"}
 TRAINING = [f"--task={TASK}", "--network=gru", "--tune=auxiliary=1"]
 SMALL_UPDATES = {"tables": 64, "batch": 256, "entropy": 0.02}

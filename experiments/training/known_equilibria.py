@@ -1,4 +1,4 @@
-"""Runs self-play where the equilibrium is known, and prints the table of docs/exploit.md.
+"""Runs self-play where the equilibrium is known, and prints the table of docs/reference/exploit.md.
 
 pip install ./docs/kuhn open_spiel
 python experiments/training/known_equilibria.py

@@ -1,4 +1,4 @@
-"""Runs `hatsim exploit` where the best response is known, and prints the table of docs/exploit.md.
+"""Runs `hatsim exploit` where the best response is known, and prints the table of docs/reference/exploit.md.
 
 pip install ./docs/kuhn open_spiel
 python experiments/training/known_gains.py

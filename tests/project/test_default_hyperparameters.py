@@ -26,4 +26,4 @@ def table():
 
 
 def test_the_docs_print_the_defaults():
-    assert table() in (Path(__file__).parents[2] / "docs/training.md").read_text("utf-8")
+    assert table() in (Path(__file__).parents[2] / "docs/reference/training.md").read_text("utf-8")

@@ -24,7 +24,7 @@ def script(name):
 
 
 def random_policy(game="not_a_hat", recurrent=False, **settings):
-    """A description and weights, with the names and shapes that docs/training.md gives."""
+    """A description and weights, with the names and shapes that docs/reference/training.md gives."""
     setup, rng = make_setup(game, settings), np.random.default_rng(0)
     inputs, actions = setup.layout.size, setup.env_action_count
     layers = {"actor.0.{}": (WIDTH, inputs), "actor.1.{}": (actions, WIDTH)}

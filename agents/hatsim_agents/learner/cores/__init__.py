@@ -1,6 +1,6 @@
 """The built-in cores: sequence models that carry a memory. `policies/registry.py` lists them.
 
-Each has the interface of a user's core, which docs/networks.md describes:
+Each has the interface of a user's core, which docs/reference/networks.md describes:
 
     core = Core(input_size, hidden_size)   # sets core.state_size
     outputs, state = core(tokens, state, lengths)
