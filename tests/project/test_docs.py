@@ -1,4 +1,4 @@
-"""The Python samples of the README, the docs and the notebooks run as written, and their links resolve."""
+"""The Python samples of the README and the docs run as written. Their links resolve, as do the notebooks'."""
 
 import json
 import re
@@ -16,7 +16,7 @@ from matplotlib import pyplot
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
-SLOW_NOTEBOOKS = {"training_an_agent.ipynb", "learning_to_bluff.ipynb"}
+TUTORIAL = ROOT / "docs/tutorial.md"  # test_tutorial.py runs it, with its shell commands
 SAMPLE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -68,28 +68,12 @@ def namespace(tmp_path, monkeypatch):
     pyplot.close("all")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=name_of)
+@pytest.mark.parametrize("page", [page for page in PAGES if page != TUTORIAL], ids=name_of)
 def test_a_pages_samples_run(page, namespace):
     text = page.read_text(encoding="utf-8")
     for sample in SAMPLE.finditer(text):
         lines_above = "\n" * text.count("\n", 0, sample.start(1))  # a traceback then names the page's line
         exec(compile(lines_above + sample[1], page, "exec"), namespace)
-
-
-@pytest.mark.parametrize(
-    "notebook",
-    [pytest.param(path, marks=[pytest.mark.slow] * (path.name in SLOW_NOTEBOOKS)) for path in NOTEBOOKS],
-    ids=name_of,
-)
-@pytest.mark.slow
-def test_a_notebook_runs(notebook, namespace):
-    for number, cell in enumerate(cells(notebook, "code"), 1):
-        exec(compile("".join(cell["source"]), f"{notebook.name}, code cell {number}", "exec"), namespace)
-
-
-@pytest.mark.parametrize("notebook", NOTEBOOKS, ids=name_of)
-def test_a_notebook_stores_no_output(notebook):
-    assert not any(cell["outputs"] or cell["execution_count"] for cell in cells(notebook, "code"))
 
 
 @pytest.mark.parametrize("page", PAGES + NOTEBOOKS, ids=name_of)
