@@ -1,10 +1,11 @@
-"""Caches of a language model's replies, each of the first three moves of every game."""
+"""Stored caches of a language model's replies. With `budget=0`, no server is called."""
 
 import json
 import shutil
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import hatsim
 from hatsim.prose.replies import own_reasoning
@@ -40,3 +41,19 @@ def test_a_cache_with_probes_reasoning_and_notepads_opens():
     totals = usage(cache)[store.player]
     assert totals.requests == len(lines)
     assert totals.probes >= 3
+
+
+@pytest.mark.filterwarnings("ignore::hatsim.HatsimWarning")
+@pytest.mark.parametrize("game", ["not_a_hat", "hats", "hat_game"])
+def test_a_run_of_the_third_release_replays_and_resumes_from_its_cache(game, tmp_path, monkeypatch):
+    """A reply is found by a hash of its request, so this pins each word of the prompts and the probes."""
+    monkeypatch.chdir(shutil.copytree(STORED / "llm-results-2", tmp_path / "copy"))
+    given = json.loads(Path("given.json").read_bytes())[game]
+    stored = hatsim.Results.load(game)
+    rows = stored.rows
+    records = [stored.record(number) for number in range(stored.summary["games"])]
+    assert [record["moves"] for record in records] == given["moves"]
+    shutil.rmtree(Path(game, "rows"))
+    bots = {label: spec.replace("llm(", "llm(budget=0, ") for label, spec in given["bots"].items()}
+    resumed = hatsim.tournament(game, bots, games=given["games"], out=game, **given["options"])
+    assert resumed.rows.select(rows.columns).equals(rows)

@@ -71,3 +71,15 @@ def test_a_stored_evaluation_opens_resumes_and_plays_the_same(tmp_path):
         again = hatsim.evaluate("careful", stored.task_names, games=12, out=out)
         assert again.figures.equals(stored.figures)
         assert again.summary["scores"] == stored.summary["scores"]
+
+
+def test_a_stored_leaderboard_opens_whole(tmp_path):
+    stored = json.loads((STORED / "leaderboard-1/summary.json").read_bytes())["agents"]
+    results = hatsim.SuiteResults.load(STORED / "leaderboard-1")
+    assert [agent["name"] for agent in stored] == ["random", "gru"]
+    for agent in stored:
+        for task, figures in agent["tasks"].items():
+            score = results.figures.filter(name=agent["name"], task=task)
+            assert score["value"].item() == pytest.approx(figures["score"]["value"])
+    results.save_report(tmp_path)
+    assert "gru" in (tmp_path / "report.html").read_text("utf-8")
