@@ -4,6 +4,7 @@
 seven plots of a default tournament take 1.3 CPU seconds to save, against 1.8 with `layout="constrained"`.
 """
 
+import io
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -56,8 +57,17 @@ def percent(share: float, _: object = None) -> str:
     return f"{100 * share:zg}%"
 
 
+class _SelfShowingFigure(Figure):
+    """Jupyter draws a plain `Figure` only once pyplot has been used, and until then prints its name."""
+
+    def _repr_png_(self) -> bytes:
+        picture = io.BytesIO()
+        self.savefig(picture, format="png", **_SAVING["png"])
+        return picture.getvalue()
+
+
 def new_figure(width: float, height: float) -> Figure:
-    figure = Figure(figsize=(min(width, MAX_INCHES), min(height, MAX_INCHES)), dpi=DPI)
+    figure = _SelfShowingFigure(figsize=(min(width, MAX_INCHES), min(height, MAX_INCHES)), dpi=DPI)
     figure.set_layout_engine("none")
     FigureCanvasAgg(figure)
     return figure

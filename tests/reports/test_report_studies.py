@@ -27,6 +27,10 @@ def regridded(results, **grid):
     return StudyResults(summary, results.folder, results.cells[:1] * len(cells))
 
 
+def test_a_figure_shows_itself_in_a_notebook(results):
+    assert study_figure(results, "win_rate")._repr_png_().startswith(b"\x89PNG")
+
+
 def test_a_line_per_bot_and_a_panel_per_value(results):
     figure = study_figure(results, "win_rate")
     assert [ax.get_title() for ax in figure.axes] == ["players = 3", "players = 4"]
