@@ -16,11 +16,14 @@ from matplotlib import pyplot
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
+INDEX = ROOT / "docs/README.md"
 TUTORIAL = ROOT / "docs/tutorial.md"  # test_tutorial.py runs it, with its shell commands
 SAMPLE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def name_of(path):
+    if path == INDEX:
+        return "index"  # the project's README has the same name
     return path.relative_to(ROOT).as_posix().removeprefix("docs/").removeprefix("notebooks/")
 
 
@@ -46,9 +49,13 @@ def anchors_of(page):
     return {f"{name}-{n}" if n else name for name, count in names.items() for n in range(count)}
 
 
-def broken_links(page):
+def links_of(page):
     parts = (part for token in tokens_of(page) for part in token.children or ())
-    for link in filter(None, (part.attrGet("href") or part.attrGet("src") for part in parts)):
+    return filter(None, (part.attrGet("href") or part.attrGet("src") for part in parts))
+
+
+def broken_links(page):
+    for link in links_of(page):
         url = urlsplit(link)
         if url.scheme or url.netloc:
             continue
@@ -79,6 +86,11 @@ def test_a_pages_samples_run(page, namespace):
 @pytest.mark.parametrize("page", PAGES + NOTEBOOKS, ids=name_of)
 def test_a_pages_links_resolve(page):
     assert list(broken_links(page)) == []
+
+
+def test_the_index_lists_every_page():
+    listed = {INDEX.parent / link for link in links_of(INDEX)}
+    assert set(ROOT.glob("docs/**/*.md")) - listed == {INDEX}
 
 
 def test_broken_links_are_found(tmp_path):
