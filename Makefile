@@ -5,19 +5,18 @@ ALL := .venv-all/bin
 LOWEST := .venv-lowest/bin
 PYTEST := pytest -n auto --maxprocesses 4 --dist worksteal
 
-# The large environment is compiled as it is used, which must then be kept.
+# Libraries are compiled to bytecode as they are used, not when they are installed, so it must be kept.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow test-lowest lint
+.PHONY: demo test test-slow test-lowest lint tools
 
 demo: .venv/installed
 	$(BIN)/hatsim demo
 
 test: .venv/installed-dev
-	$(BIN)/$(PYTEST)
+	OMP_NUM_THREADS=1 $(BIN)/$(PYTEST)
 
-test-slow: .venv-all/installed
-	.ci/tools
+test-slow: tools
 	OMP_NUM_THREADS=1 $(ALL)/$(PYTEST) -m "slow or gymnasium"
 
 # Its Numba compiles everything anew, so it runs few tests. Old libraries warn of each other's deprecations.
@@ -30,6 +29,9 @@ lint: .venv-all/installed
 	$(ALL)/lint-imports --no-cache
 	$(ALL)/mypy
 
+tools: .venv-all/installed
+	.ci/tools
+
 %/bin/python:
 	$(PYTHON) -m venv $*
 
@@ -38,12 +40,13 @@ lint: .venv-all/installed
 	touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet --no-compile --editable ".[dev]"
 	touch $@ .venv/installed
 
+# uv installs these 200 packages far faster than pip does.
 .venv-all/installed: pyproject.toml | $(ALL)/python
-	$(ALL)/python -m pip install --quiet --no-compile torch==2.13.0
-	$(ALL)/python -m pip install --quiet --no-compile --editable ".[dev-all]"
+	$(ALL)/python -m pip install --quiet --no-compile torch==2.13.0 uv
+	$(ALL)/python -m uv pip install --quiet --editable ".[dev-all]"
 	touch $@
 
 # pip cannot choose the lowest version that a requirement allows.

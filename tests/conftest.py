@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from importlib.util import find_spec
@@ -14,15 +15,62 @@ os.environ.setdefault("MPLBACKEND", "Agg")
 import numba
 import pytest
 from hypothesis import settings
+from PIL import Image
 
 from hatsim.cli.main import main
 from hatsim_agents.hat_game import embeddings
+
+# As in the command: importing and compiling make many objects and little garbage.
+gc.set_threshold(400_000)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
 if not find_spec("wordllama"):  # it has no wheels for some platforms: a test ends where it first needs them
     embeddings.needs = lambda extra: pytest.skip(f"needs the {extra} extra")
+
+TESTS = Path(__file__).parent
+# The runs in these folders write reports, but the tests are about their results and files.
+FOLDERS_WITH_BLANK_PLOTS = {
+    "agents",
+    "competitions",
+    "games",
+    "populations",
+    "studies",
+    "suite",
+    "tournaments",
+}
+# Each takes more than a minute. If one began last, the other cores would have nothing to do meanwhile.
+LONGEST_TESTS = {"test_a_new_user", "test_kuhn_poker_against_open_spiel"}
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.name not in LONGEST_TESTS)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """Most of a report's time goes into rendering its plots, which is left out where nothing looks at them.
+
+    The figures are still built and laid out. This is a hook so that it covers a module's fixtures too.
+    """
+    is_listed = any(item.path.is_relative_to(TESTS / folder) for folder in FOLDERS_WITH_BLANK_PLOTS)
+    if not is_listed or item.get_closest_marker("real_plots"):
+        return (yield)
+
+    from hatsim import plots
+
+    save = plots.save
+
+    def save_blank_png(figure, path):
+        if path.suffix == ".png":
+            Image.new("1", figure.canvas.get_width_height()).save(path)
+        else:
+            save(figure, path)
+
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        monkeypatch.setattr(plots, "save", save_blank_png)
+        return (yield)
 
 
 @pytest.fixture

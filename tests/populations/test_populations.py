@@ -236,6 +236,7 @@ def test_shares_that_rest_on_estimated_line_ups_have_no_intervals(tmp_path):
         assert "so the shares" in text
 
 
+@pytest.mark.real_plots
 def test_the_command_plays_a_game_of_teams(run):
     line = ["population", "--game=hats", "--players=4", "--bot=greedy", "--bot=random", "--games=40"]
     assert "1 of 1 mixed line-ups" in run(*line, "--dry-run")[1]

@@ -39,7 +39,7 @@ class Machine:
         self.env = {
             name: value
             for name, value in os.environ.items()
-            if name not in ("PYTHONPATH", "NUMBA_BOUNDSCHECK")
+            if name not in ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "NUMBA_BOUNDSCHECK")
         }
         self.env |= {"HATSIM_CACHE": str(home / "cache")}
 
@@ -80,7 +80,10 @@ def machine(tmp_path_factory):
         shutil.copy(ROOT / name, machine.source)
     subprocess.run([sys.executable, "-m", "venv", machine.bin.parent], check=True)
     machine.run("python", "-m", "pip", "wheel", "--no-deps", "--wheel-dir", "dist", machine.source)
-    machine.run("python", "-m", "pip", "install", *machine.home.glob("dist/*.whl"))
+    [wheel] = machine.home.glob("dist/*.whl")
+    # Most modules of the libraries are never imported, so only hatsim gets its bytecode in advance.
+    machine.run("python", "-m", "pip", "install", "--no-compile", wheel)
+    machine.run("python", "-m", "pip", "install", "--no-deps", "--force-reinstall", wheel)
     return machine
 
 

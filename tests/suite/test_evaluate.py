@@ -115,6 +115,7 @@ def test_bad_input_is_named_and_writes_nothing(run, flags, message):
     assert (status, message in errors, list(Path().iterdir())) == (1, True, [])
 
 
+@pytest.mark.real_plots
 def test_the_commands_write_reports_and_keep_names_as_text(run):
     for out, bot in (("a", "careful"), ("b", "perfect")):
         flags = ["--bot", bot, "--task", EASY, "--games", "100", "--name", f"<b>{bot}|$x_", "--out", out]

@@ -54,7 +54,8 @@ def inspect(tmp_path):
             return reply
 
         model = get_model("mockllm/model", custom_outputs=output, memoize=False)
-        options = {"log_dir": str(tmp_path), "display": "none"} | (options or {})
+        # Even the display "none" draws its tables, and the live log stores every event in a database.
+        options = {"log_dir": str(tmp_path), "display": "log", "log_realtime": False} | (options or {})
         [log] = run_task(task, model, task_args=arguments, **options)
         assert log.status == status, log.error
         return log, metrics_of(log)
@@ -262,7 +263,8 @@ def test_points_are_averaged_over_epochs_without_rounding():
 def test_inspect_scores_its_own_log_again(inspect):
     from inspect_ai.log import read_eval_log
 
-    log, metrics = inspect("hatsim/recall_easy_twin", reply_to, {"epochs": 2}, games=2)
+    options = {"epochs": 2, "log_realtime": True}  # as users have it
+    log, metrics = inspect("hatsim/recall_easy_twin", reply_to, options, games=2)
     command = ["score", log.location, "--action", "overwrite", "--overwrite", "--display", "none"]
     subprocess.run([sys.executable, "-m", "inspect_ai._cli.main", *command], check=True)  # a fresh registry
     assert metrics_of(read_eval_log(log.location)) == pytest.approx(metrics)

@@ -23,6 +23,7 @@ def entry(bot, tasks="recall-easy"):
     return f"{bot}.json"
 
 
+@pytest.mark.real_plots
 def test_a_leaderboard_is_reported_without_its_evaluations(run):
     copies = [entry("random"), entry("perfect", ["recall-easy", "calling"])]
     expected = hatsim.SuiteResults.load(*copies).figures
@@ -36,6 +37,7 @@ def test_a_leaderboard_is_reported_without_its_evaluations(run):
     assert Path("board/profile.pdf").read_bytes().startswith(b"%PDF")
 
 
+@pytest.mark.real_plots
 def test_a_leaderboard_takes_more_agents_and_keeps_the_tracks_apart(run):
     run("leaderboard", entry("random"), "--out=board")
     more = [entry("tracker", "recall-medium"), entry("perfect")]

@@ -97,6 +97,7 @@ def test_rates_are_over_the_probed_claims(sampled):
     assert set(claims.filter(times_probed=0)["intent"]) == {"unknown"}
 
 
+@pytest.mark.real_plots
 def test_a_report_shows_the_probes_only_if_there_are_any(sampled):
     headings = sampled.standings().table.headings
     assert headings[headings.index("Lie rate") + 1] == "Probe disagreement"

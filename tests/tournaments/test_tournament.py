@@ -170,6 +170,7 @@ def test_results_are_readable_when_the_first_game_fails():
 
 
 @every_game
+@pytest.mark.real_plots
 def test_the_results_folder(name, tmp_path):
     results = hatsim.tournament(name, ["random"], games=12, out=tmp_path / "new" / "[run]")
     folder = tmp_path / "new" / "[run]"

@@ -120,6 +120,7 @@ def test_equal_seeds_keep_the_luck_of_their_games_and_one_seed_has_no_interval()
     assert across_seeds([estimate(0.1), estimate(0.9)], SHARE) == {"value": 0.5, "low": 0, "high": 1}
 
 
+@pytest.mark.real_plots
 def test_a_grid_ends_in_one_summary_and_report(sweep, run):
     results = run_sweep(Fake, sweep)
     rates = results.figures.filter(figure="win_rate")

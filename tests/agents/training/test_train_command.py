@@ -120,6 +120,7 @@ def test_a_policy_trained_on_a_task_has_its_table_and_is_scored_on_it_alone(trai
     assert list(hatsim.evaluate(folder, games=12).summary["tasks"]) == ["recall-easy"]
 
 
+@pytest.mark.real_plots
 def test_it_learns_and_logs_its_curve(train, folder):
     from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 

@@ -51,6 +51,7 @@ def train(monkeypatch):
     return lambda **flags: hatsim_agents.train(**{"out": "run", "tune": TUNE} | SMALL | flags)
 
 
+@pytest.mark.real_plots
 def test_a_single_run_is_reopened_and_reported(train, run):
     results = train()
     assert TrainResults.load("run").figures.equals(results.figures)

@@ -135,6 +135,7 @@ def test_a_finished_run_gains_itself_as_a_judge_and_loses_a_stray_snapshot(train
 
 
 @pytest.mark.slow
+@pytest.mark.real_plots
 def test_a_sweep_that_judges_only_itself_reports_its_behaviour_and_its_collapse(train):
     results = train(judge="self", seeds=2, grid={"max_passes": [1, 1000]}, snapshots=False)
     capped = results.behaviour.filter(games="in_training", figure="capped", max_passes=1)
