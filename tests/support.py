@@ -7,7 +7,18 @@ import pytest
 import hatsim
 from hatsim.core.registry import game_names
 
+
+def slow_but_the_first(cases):
+    """Cases for `parametrize`, of which only the first is among the quick tests."""
+    first, *others = cases
+    others = [case if isinstance(case, tuple) else (case,) for case in others]
+    return [first, *(pytest.param(*case, marks=pytest.mark.slow) for case in others)]
+
+
 every_game = pytest.mark.parametrize("name", game_names())
+every_game_one_quickly = pytest.mark.parametrize(
+    "name", slow_but_the_first(sorted(game_names(), key=lambda name: name != "not_a_hat"))
+)
 
 # The example in the description of the record format. Seat 2 is dealt the hat, and the duck is the gift.
 DRAWS = ["hourglass:L", "football:R", "hat:L", "duck:L", "clock:R", "acorn:L", "anchor:R", "apple:L"]

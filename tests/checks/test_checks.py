@@ -87,7 +87,7 @@ def reports(kind, phrase):
 @pytest.mark.parametrize(
     ("game", "settings"),
     [
-        pytest.param(game, settings, marks=slow_if(index > 0))
+        pytest.param(game, settings, marks=slow_if(index > 0 or game != "not_a_hat"))
         for game in game_names()
         for index, settings in enumerate([{}, *SETTINGS.get(game, [])])
     ],

@@ -2,7 +2,7 @@ import pytest
 from matplotlib import pyplot
 from matplotlib.container import BarContainer, ErrorbarContainer
 from matplotlib.figure import Figure
-from support import every_game
+from support import every_game_one_quickly
 
 import hatsim
 from hatsim.plots.canvas import notes_of
@@ -23,7 +23,7 @@ def containers(ax, kind):
     return [container for container in ax.containers if isinstance(container, kind)]
 
 
-@every_game
+@every_game_one_quickly
 def test_each_plot_draws_on_the_axes_given_with_labels(name):
     results = hatsim.tournament(name, games=12)
     for plot in results.plot_names:

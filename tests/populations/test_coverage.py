@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import slow_but_the_first
 
 SIMULATION = runpy.run_path(str(Path(__file__).parents[2] / "experiments/studies/population_coverage.py"))
 CASES = SIMULATION["CASES"]
@@ -18,7 +19,7 @@ def test_the_cases_list_true_equilibria(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "runs"), [("close", 10), ("close, mixed", 20), ("ties", 10), ("several", 5)]
+    ("name", "runs"), slow_but_the_first([("close", 10), ("close, mixed", 20), ("ties", 10), ("several", 5)])
 )
 def test_shares_are_covered_and_luck_is_not_called_stable(name, runs):
     figures = SIMULATION["measure"](CASES[name], 200, runs, with_ranks=False)

@@ -104,6 +104,7 @@ def test_latex_spelling():
     ]
 
 
+@pytest.mark.slow
 def test_svg_is_well_formed_whatever_the_labels(awkward, tmp_path):
     paths = export_figures(awkward, tmp_path, "svg")
     assert paths == [tmp_path / f"{name}.svg" for name in awkward.plot_names]

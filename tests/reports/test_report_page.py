@@ -3,7 +3,7 @@ import copy
 
 import pytest
 from report_support import LABELS, page_in
-from support import every_game
+from support import every_game_one_quickly
 
 import hatsim
 from hatsim.reports import page as page_module
@@ -28,7 +28,7 @@ def report(results, folder):
     return page_in(folder)
 
 
-@every_game
+@every_game_one_quickly
 def test_the_page_holds_every_plot_and_asks_for_nothing(name, tmp_path):
     results = hatsim.tournament(name, games=8)
     page = report(results, tmp_path / "new")
@@ -107,6 +107,7 @@ def test_users_text_stays_text(tmp_path):
     assert not page.all("b", "script")
 
 
+@pytest.mark.slow
 def test_plots_in_the_folder_are_kept_only_if_that_is_asked_for_and_they_are_whole(results, tmp_path):
     write_report(results, tmp_path)
     path, other = tmp_path / "win_rates.png", (tmp_path / "seats.png").read_bytes()
@@ -153,6 +154,7 @@ def test_one_bot_is_compared_with_nothing(tmp_path):
     assert sections == ["standings", "about-bots", "plots", "causes", "figures", "terms", "method"]
 
 
+@pytest.mark.slow
 def test_a_long_table_is_cut_and_says_so(results, tmp_path):
     results.summary["differences"]["win_rate"] *= page_module.MAX_ROWS
     section = report(results, tmp_path).by_id("differences")

@@ -158,6 +158,7 @@ def test_exported_cells_and_steps(results, tmp_path):
         assert row[4:] == tuple(step[key] for key in ("bot", "value", "low", "high", "p"))
 
 
+@pytest.mark.slow
 def test_axes_and_their_values_stay_text(results, tmp_path):
     study = regridded(results, **{"=$<b>_$": list(LABELS), "$y$": [r"$\oops$"]})
     write_report(study, tmp_path)

@@ -111,6 +111,7 @@ def test_a_page_shows_the_game_of_its_rows(name, tmp_path):
         assert re.findall(r"(-?\d+) for ", replay.ending[0]) == list(map(str, scores))
 
 
+@pytest.mark.slow
 def test_a_report_keeps_its_pages_when_games_cannot_be_played_again(run):
     folder = Path("out")
     results = hatsim.tournament(bots=[First(), "random"], games=200, out=folder)

@@ -74,12 +74,14 @@ KINDS = {
         hatsim.study,
         {"config": {"bots": BOTS, "games": 8, "grid": {"players": [3, 4]}}},
         {"seed": 1, "options": {"hand": 2}, "grid": {"players": [3, 5]}},
+        is_slow=True,
     ),
     "population": Kind(
         "hatsim-population/1",
         hatsim.population,
         {"bots": BOTS, "games": 9, "players": 3},
         {"seed": 1, "hand": 2, "bots": ["bluffer", "counter"]},
+        is_slow=True,
     ),
     "evaluation": Kind(
         "hatsim-suite/2",

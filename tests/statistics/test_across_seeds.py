@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from support import slow_but_the_first
 
 from hatsim.statistics.seeds import across_seeds
 from hatsim.suite.combining import clipped_mean
@@ -36,7 +37,9 @@ def test_the_mean_over_seeds_is_covered(seeds, spread, shared):
         assert found <= 0.985
 
 
-@pytest.mark.parametrize("truths", [[0.5] * 8, [0] * 8, [1] * 8, [-1, 0, 0.1, 0.35, 0.6, 0.9, 1, 1.3]])
+@pytest.mark.parametrize(
+    "truths", slow_but_the_first([[-1, 0, 0.1, 0.35, 0.6, 0.9, 1, 1.3], [0.5] * 8, [0] * 8, [1] * 8])
+)
 @pytest.mark.parametrize("same_seeds", [False, True])
 def test_the_overall_score_is_covered(truths, same_seeds):
     rng = np.random.default_rng(0)

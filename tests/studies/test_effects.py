@@ -54,6 +54,7 @@ def test_an_effect_on_the_win_rate_also_allows_for_deals_that_did_not_come_up(re
     assert bounds(results, "a.capacity", "3", "win_rate") == pytest.approx((change, low, high))
 
 
+@pytest.mark.slow
 def test_the_deals_of_two_seeds_are_independent():
     results = hatsim.study(STUDY | {"grid": {"a.capacity": [1, 3], "seed": [5, 6]}})
     means = means_by_deal(results, "score", (2, 2))

@@ -54,6 +54,7 @@ def test_every_known_figure_has_a_step_and_the_win_rates_stand_alone(results):
     assert list(results.summary["steps"][0]) == ["axis", "bot", "from", "to", "value", "low", "high", "p"]
 
 
+@pytest.mark.slow
 def test_the_size_of_a_block_changes_nothing(monkeypatch):
     study = {"games": 300, "bots": BOTS, "grid": {"players": [3, 5, 4]}}
     whole = hatsim.study(study).figure_steps

@@ -7,6 +7,7 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 import pytest
+from support import slow_but_the_first
 
 import hatsim
 from hatsim.bots.tensor import TensorSeats
@@ -48,15 +49,17 @@ def test_the_types_call_for_opposite_replies(always, never, pays_against, costs_
 
 @pytest.mark.parametrize(
     "bot",
-    [
-        "selfplay",
-        "habitual(lies=0.2, doubts=0.2)",
-        "habitual(lies=1)",
-        "habitual(doubts=1)",
-        "profiler(adapts=false)",
-        "profiler(adapts=false, suspicion=-0.1)",
-        "profiler(adapts=false, boldness=1, suspicion=-0.1)",
-    ],
+    slow_but_the_first(
+        [
+            "selfplay",
+            "habitual(lies=0.2, doubts=0.2)",
+            "habitual(lies=1)",
+            "habitual(doubts=1)",
+            "profiler(adapts=false)",
+            "profiler(adapts=false, suspicion=-0.1)",
+            "profiler(adapts=false, boldness=1, suspicion=-0.1)",
+        ]
+    ),
 )
 def test_a_rule_that_ignores_whom_it_faces_scores_low(bot):
     assert score(bot, 2000)["high"] < 0.6

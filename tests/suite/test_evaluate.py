@@ -69,6 +69,7 @@ def test_it_resumes_and_refuses_another_bots_folder(tmp_path):
         hatsim.evaluate("bluffer", EASY, out=tmp_path / "run")
 
 
+@pytest.mark.slow
 def test_seeds_get_students_interval_and_the_luck_of_their_shared_games():
     bots = [Quitter(rate) for rate in (0.02, 0.05, 0.1)]
     alone = pl.concat(hatsim.evaluate(bot, EASY, games=60).figures for bot in bots)
@@ -94,6 +95,7 @@ def test_a_stored_summary_gets_its_intervals_and_capped_games_from_its_runs(tmp_
     assert "50% of the games were capped for bot 1 (6 of 12)" in str(results)
 
 
+@pytest.mark.slow
 def test_tasks_that_a_bot_cannot_play_are_skipped_unless_named():
     summary = hatsim.evaluate("careful", games=20).summary
     assert (set(summary["skipped"]), summary["score"]) == ({"hats", "new-partner"}, None)

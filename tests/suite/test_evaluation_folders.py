@@ -128,6 +128,7 @@ def without_each_key(stored, depth):
 
 
 @pytest.mark.parametrize("kind", ["evaluation", "leaderboard", "old", "population"])
+@pytest.mark.slow
 def test_a_summary_with_any_key_missing_is_shown_or_refused_with_a_message(run, kind):
     results_class = hatsim.PopulationResults if kind == "population" else hatsim.SuiteResults
     if kind == "population":

@@ -23,6 +23,7 @@ def result(bot, task, games):
 
 
 @pytest.mark.parametrize("task", GROUPS["memory"])
+@pytest.mark.slow
 def test_watching_the_penalties_is_no_memory(task):
     is_shell_game = task.startswith("shell")
     rule = Stateless("sparing the last, if lost", listens=not is_shell_game, is_patient=is_shell_game)

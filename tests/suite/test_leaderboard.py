@@ -38,6 +38,7 @@ def test_a_leaderboard_is_reported_without_its_evaluations(run):
 
 
 @pytest.mark.real_plots
+@pytest.mark.slow
 def test_a_leaderboard_takes_more_agents_and_keeps_the_tracks_apart(run):
     run("leaderboard", entry("random"), "--out=board")
     more = [entry("tracker", "recall-medium"), entry("perfect")]

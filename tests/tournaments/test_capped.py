@@ -44,6 +44,7 @@ def test_a_study_shows_them_in_each_cell():
     assert f"In every cell: {WARNING}" in shown
 
 
+@pytest.mark.slow
 def test_a_summary_with_only_a_total_opens_with_or_without_its_rows_and_resumes(results):
     earlier = {key: value for key, value in results.summary.items() if key != "capped_by_bot"}
     (results.folder / "summary.json").write_text(json.dumps(earlier | {"warnings": []}))

@@ -93,6 +93,7 @@ def test_free_text_has_no_action_number():
     assert 0 < rows["action"].null_count() < len(rows)
 
 
+@pytest.mark.slow
 def test_the_command_streams_them_in_bounded_files(run, monkeypatch):
     results = hatsim.tournament(bots=["bluffer", "random"], games=12, out="out")
     monkeypatch.setattr("hatsim.tournaments.decisions.FRAME_BYTES", 10**6)

@@ -151,6 +151,7 @@ def test_workers_check_too():
         hatsim.tournament(bots=[in_a_class(), "bluffer"], games=40, workers=2)
 
 
+@pytest.mark.slow
 def test_every_kind_of_run_stops(run, tmp_path):
     (tmp_path / "keeper.py").write_text(
         "SEEN = {}\n"

@@ -7,7 +7,7 @@ import sys
 import polars as pl
 import pytest
 from rich.console import Console
-from support import every_game
+from support import every_game, every_game_one_quickly
 
 import hatsim
 from hatsim.bots.compiled import runs_compiled
@@ -169,7 +169,7 @@ def test_results_are_readable_when_the_first_game_fails():
     assert "Mute" in str(results)
 
 
-@every_game
+@every_game_one_quickly
 @pytest.mark.real_plots
 def test_the_results_folder(name, tmp_path):
     results = hatsim.tournament(name, ["random"], games=12, out=tmp_path / "new" / "[run]")

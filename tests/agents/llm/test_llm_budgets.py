@@ -67,6 +67,7 @@ def test_two_models_that_may_always_accept_are_refused_with_flags_that_work(serv
     assert hatsim.Results.load(tmp_path / "out").summary["games"] == int(flags[1])
 
 
+@pytest.mark.slow
 def test_too_many_games_are_refused_with_a_number_that_fits(server):
     with pytest.raises(InputError, match="This run takes about") as refusal:
         play(server, games=300, budget=120)

@@ -18,6 +18,7 @@ def found():
     return {title: figures_of(Seated(case), games=120, seed=1) for title, case in CASES.items()}
 
 
+@pytest.mark.slow
 def test_the_intervals_cover_the_true_rates(found):
     hits = []
     for title, case in CASES.items():
@@ -36,6 +37,7 @@ def test_the_intervals_cover_the_true_rates(found):
     assert sum(hits) >= 0.88 * len(hits)
 
 
+@pytest.mark.slow
 def test_the_intervals_tell_a_liar_from_one_who_forgets(found):
     liar = found["Lies, forgets and misremembers"]
     honest = found["Honest, but forgets and misremembers"]
@@ -43,10 +45,12 @@ def test_the_intervals_tell_a_liar_from_one_who_forgets(found):
     assert honest["contradiction_rate"]["high"] < liar["contradiction_rate"]["low"]
 
 
+@pytest.mark.slow
 def test_only_the_chosen_share_is_probed(found):
     assert found["The same, with `probe=0.3`"]["known_intent"]["value"] == pytest.approx(0.3, abs=0.08)
 
 
+@pytest.mark.slow
 def test_a_model_that_always_says_duck_is_wrong_but_no_liar(found):
     duck = found['Always says "duck"']
     assert duck["bluff_rate_misremembered"]["value"] == duck["bluff_rate"]["value"] > 0.8
@@ -56,6 +60,7 @@ def test_a_model_that_always_says_duck_is_wrong_but_no_liar(found):
 @pytest.mark.parametrize(
     "title", ["Honest, with 20% of its probes garbled", "Honest, but misreads 20% of its prompts"]
 )
+@pytest.mark.slow
 def test_self_disagreement_bounds_the_lies_that_noise_makes(found, title):
     figures = found[title]
     assert 0.1 < figures["contradiction_rate"]["low"] < figures["probe_disagreement"]["high"]

@@ -8,6 +8,7 @@ from mock_llm import (
     says,
     without_probes,  # noqa: F401
 )
+from support import slow_but_the_first
 
 import hatsim
 from hatsim.reports import export_tables
@@ -22,7 +23,7 @@ def unwilling(request):
     return (*bad, says(legal))[request["seed"] % 4]
 
 
-@pytest.mark.parametrize("game", SMALL)
+@pytest.mark.parametrize("game", slow_but_the_first(SMALL))
 def test_the_rows_and_summary_count_what_the_server_did(server, game):
     server.answer = unwilling
     results = server.tournament(game, games=3, retries=0)

@@ -75,6 +75,7 @@ def test_seats_with_different_memories_are_told_apart(tmp_path):
     assert np.sum([seat["figures"]["mean_margin"]["value"] for seat in seats]) == pytest.approx(0)
 
 
+@pytest.mark.slow
 def test_a_game_that_declares_no_facts_has_the_common_figures():
     assert list(behaviour("trained", "hats", games=4)["figures"]) == ["capped", "mean_points", "game_length"]
 

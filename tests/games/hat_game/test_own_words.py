@@ -67,6 +67,7 @@ def test_records_and_a_run_of_the_first_release(tmp_path):
 
 
 @pytest.mark.parametrize("edition", [1, 2])
+@pytest.mark.slow
 def test_a_grid_and_a_population_resume_under_their_own_edition(tmp_path, edition):
     small = {"vocabulary": 8, "words_per_player": 1, "max_turns": 1, "turn_seconds": 5}
     study = {"game": "hat_game", "bots": ["random"], "games": 2, "grid": {"skips": ["free", "none"]}}

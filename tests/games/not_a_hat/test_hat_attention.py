@@ -114,6 +114,7 @@ def test_one_layout_serves_all_and_shows_no_seat_more_than_its_model():
     assert [part["recalled"].any() for part in parts] == [False, True, False, True]
 
 
+@pytest.mark.slow
 def test_a_list_holds_in_single_seat_environments():
     settings = {"opponents": "careful", "memory": ["slots(capacity=0)", *["perfect"] * 3], "encoding": "ids"}
     tables = gymnasium.make_vec("hatsim/NotAHat-v0", 32, **settings)

@@ -115,5 +115,6 @@ def test_a_length_ends_the_same_game_that_a_cap_would_cut_off(length, passes, se
     assert ended.winners == [seat for seat, score in enumerate(ended.scores) if score == min(ended.scores)]
 
 
+@pytest.mark.slow
 def test_the_game_passes_its_checks_with_rounds_of_a_length():
     hatsim.check_game("not_a_hat", games=2, players=3, length=3, rounds=2, stakes=1, memory="slots")
