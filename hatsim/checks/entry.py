@@ -72,4 +72,4 @@ def verdict(results: Results, label: str, baseline: str) -> str:
         if pair["low"] > 0 or pair["high"] < 0:
             is_better = (pair["low"] > 0) == (pair["first"] == label)
             return f"It wins {'more' if is_better else 'less'} often than {baseline}."
-    return f"These games do not tell it from {baseline}."
+    return f"These games are too few to say whether it is better or worse than {baseline}."
