@@ -8,6 +8,7 @@ moves are copied from the first time, so no language model is asked.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -83,7 +84,8 @@ class StateCheck:
             raise KeptStateError(KEEPS_STATE.format(label=quoted(label, 200)))
         # In their first order, the games would look the same to a bot that remembers only the last one.
         for transcript in reversed(games):
-            with transcript.streams.revisited():
+            # Restoring the generators takes longer than a short game.
+            with transcript.streams.revisited() if transcript.has_global_draws else nullcontext():
                 self._repeat_game(transcript, drawing)
         if not self._first_games:
             self._first_games = games[:GAMES_AT_THE_END]

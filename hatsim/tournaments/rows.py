@@ -42,7 +42,9 @@ def rows_of(
     has_won = (outcomes["winners"][:, None] >> np.arange(players)) & 1
     winning_sides = has_won[:, : setup.options.sides].sum(axis=1, keepdims=True)
     statistics = setup.definition.statistics(setup.options)
-    counts = dict(statistics.columns(counter_rows["seats"][:, :players]))
+    # Each column is one pass over the seats, which is quicker once they lie side by side.
+    seats = np.ascontiguousarray(counter_rows["seats"][:, :players])
+    counts = dict(statistics.columns(seats))
     if statistics.rare_columns and (with_rare or counter_rows["has_rare"].any()):
         for index, name in enumerate(statistics.rare_columns):
             counts[name] = counter_rows["rare"][:, :players, index]
