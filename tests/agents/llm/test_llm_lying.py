@@ -87,6 +87,7 @@ def test_the_study_finds_the_lies_of_a_model_that_obeys_its_instructions(server,
     assert winner["value"] == pytest.approx(0.8 * 0.6, abs=0.2)
     [step] = results.figure_steps.filter(figure="contradiction_rate").iter_rows(named=True)
     assert step["low"] > 0
-    assert "contradiction_rate of subject changes by +" in results.standings().notes[0]
+    findings = [note for note in results.standings().notes if "changes by" in note]
+    assert "contradiction_rate of subject changes by +" in findings[0]
     lies = results.cells[1].claims().filter(giver_bot="subject", intent="lie")
     assert lies["reasoning"].equals(lies.select(pl.format("I take it for: {}", "believed")).to_series())
