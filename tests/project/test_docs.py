@@ -83,7 +83,9 @@ def test_a_pages_samples_run(page, namespace):
         exec(compile(lines_above + sample[1], page, "exec"), namespace)
 
 
-@pytest.mark.parametrize("page", PAGES + NOTEBOOKS, ids=name_of)
+@pytest.mark.parametrize(
+    "page", [*PAGES, *NOTEBOOKS, ROOT / "notebooks/README.md", ROOT / "CHANGELOG.md"], ids=name_of
+)
 def test_a_pages_links_resolve(page):
     assert list(broken_links(page)) == []
 
