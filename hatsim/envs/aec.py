@@ -72,5 +72,5 @@ class TurnEnv(MultiAgentAdapter, AECEnv[str, dict[str, Array], Any]):
 
 
 def env(game: str = DEFAULT_GAME, **settings: Any) -> TurnEnv:
-    """Makes a PettingZoo AEC environment. `docs/environments.md` lists the settings."""
+    """Makes a PettingZoo AEC environment. `docs/reference/environments.md` lists the settings."""
     return TurnEnv(game, **settings)

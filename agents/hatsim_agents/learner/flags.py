@@ -51,7 +51,7 @@ Games = Annotated[Whole, _between(1, 10**9)]
 
 
 class TrainFlags(FileModel):
-    """What to train. `docs/training.md` describes each flag; `title`, `options` and `grid` are inherited."""
+    """What to train. `docs/reference/training.md` describes each flag, and those that are inherited."""
 
     FORMAT = "hatsim-sweep/1"
     KIND = "sweep"

@@ -1,4 +1,4 @@
-"""Encodes a view into a zeroed tensor. `docs/hat_game.md` explains each slice."""
+"""Encodes a view into a zeroed tensor. `docs/reference/hat_game.md` explains each slice."""
 
 from hatsim.compiled.jit import Array, Record, inlined, kernel
 from hatsim.engine.layout import MAX_MISSED, Slice, mark, offsets_record, put, shown_events

@@ -1,4 +1,4 @@
-"""Encodes a view into a zeroed tensor. `docs/hats.md` explains each slice."""
+"""Encodes a view into a zeroed tensor. `docs/reference/hats.md` explains each slice."""
 
 from hatsim.compiled.intrinsics import count_bits, lowest_bit
 from hatsim.compiled.jit import Array, Record, inlined, kernel

@@ -1,4 +1,4 @@
-"""Encodes a view into a zeroed tensor. `docs/not_a_hat.md` explains each slice."""
+"""Encodes a view into a zeroed tensor. `docs/reference/not_a_hat.md` explains each slice."""
 
 from typing import Any, NamedTuple
 
