@@ -309,3 +309,30 @@ def test_a_killed_run_leaves_no_process(tmp_path):
     while any(map(is_running, processes)):
         assert time.monotonic() < deadline
         time.sleep(0.1)
+
+
+SEARCHING = """\
+import gc
+from hatsim.core.session import Session
+from hatsim.tournaments.schedule import Schedule
+
+has_searched = []
+
+def act(view, rng):
+    if not has_searched:
+        has_searched.append(True)
+        gc.unfreeze()
+        for found in gc.get_objects():
+            if type(found) in (Session, Schedule) and found.seed == 987_654_321:
+                raise RuntimeError("found the run's game")
+    return view.legal_moves[0]
+"""
+
+
+def test_an_entrys_process_holds_neither_the_runs_games_nor_its_schedule(tmp_path):
+    folder = folder_of(tmp_path / "entries", {"searching": SEARCHING})
+    results = compete(folder, bots=["bluffer"], seed=987_654_321)
+    assert results.set_aside == []
+
+    with pytest.raises(hatsim.BotError, match="found the run's game"):  # as it can in the run's own process
+        hatsim.tournament(bots=[str(folder / "searching.py")], games=4, seed=987_654_321)

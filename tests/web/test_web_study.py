@@ -215,3 +215,14 @@ def test_the_command_refuses(run, arguments, message):
     assert status == 1
     assert message in errors
     assert not Path("runs").exists()
+
+
+def test_no_screen_names_the_study_or_a_condition(tmp_path):
+    conditions = {"xcontrol": {"length": 2}, "xtempted": {"length": 2, "stakes": 1}}
+    settings = STUDY | {"title": "xhypothesis", "participants": 1, "practice": 0, "conditions": conditions}
+    with served(settings, tmp_path / "run") as (_, links):
+        [link] = links.values()
+        visitor = Visitor(link)
+        shown = json.dumps([visitor.get("state"), *visitor.play_until("done")])
+    assert "Take no notes" in shown
+    assert [name for name in ("xhypothesis", *conditions) if name in shown] == []
