@@ -20,7 +20,7 @@ def check(tmp_path, source):
 def test_a_sound_bot_passes(tmp_path):
     result = check(tmp_path, SOUND)
     assert result.exit_code == 0
-    for words in ("Memory: own notes", "Time per move", "my bot (1).py passed", "tell it from random"):
+    for words in ("Memory: own notes", "Time per move", "my bot (1).py passed", "worse than random"):
         assert words in result.output
 
 
