@@ -1,5 +1,6 @@
 """The kinds of fault, and how one is reported."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from enum import StrEnum
@@ -10,6 +11,9 @@ import numpy as np
 from hatsim.core.session import Session
 from hatsim.util.errors import CheckError
 from hatsim.util.source_lines import line_of_error, with_line
+
+_SOURCE_LINE = re.compile(r"\n  .+, line \d+:(\n.*)?$")
+"""The user's own line of code, which stays at the end of a message."""
 
 
 class Fault(StrEnum):
@@ -41,8 +45,9 @@ def fault(kind: Fault, what: str, session: Session, seat: int | None = None) -> 
     location = f"seed {session.seed}{number}, after move {len(session.actions)}"
     seat = session.mover if seat is None else seat
     place = f"({session.setup.definition.name}, {location}, seat {seat})"
-    message, indent, source_line = what.partition("\n  ")
-    return CheckError(f"{kind}: {message} {place}{indent}{source_line}")
+    source_line = _SOURCE_LINE.search(what)
+    end = source_line.start() if source_line else len(what)
+    return CheckError(f"{kind}: {what[:end]} {place}{what[end:]}")
 
 
 @contextmanager

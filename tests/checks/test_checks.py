@@ -78,8 +78,8 @@ def slow_if(condition):
 
 
 def reports(kind, phrase):
-    """The kind comes first, and the place last, but for the bot's own source line."""
-    source = r"(\n  [^\n]+broken_bots\.py, line \d+:\n    [^\n]+)?"
+    """The kind comes first, and the place last, but for the user's own source line."""
+    source = r"(\n  [^\n]+broken_(bots|games)\.py, line \d+:\n    [^\n]+)?"
     pattern = rf"(?s)^{kind}: .*{re.escape(phrase)}.*\(not_a_hat, .*seed \d+.*, seat \d+\){source}$"
     return pytest.raises(hatsim.CheckError, match=pattern)
 

@@ -15,6 +15,7 @@ from hatsim.core.registry import game_names
 
 pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[2]
+TOURNAMENT = ["hatsim", "tournament", "--bot=random", "--bot=bluffer", "--games=200"]
 SPAWNING = """
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
@@ -103,10 +104,10 @@ def two_first_runs_of_a_read_only_install(machine):
     modes = {path: path.stat().st_mode for path in files}
     for path, mode in modes.items():
         path.chmod(mode & ~0o222)
-    runs = [machine.start("hatsim", "tournament", "--games=200", f"--out={out}") for out in "ab"]
+    runs = [machine.start(*TOURNAMENT, f"--out={out}") for out in "ab"]
     assert all(re.search(r"compiling(?s:.*)Compiling .* (\d+)/\1 ", finished(run)) for run in runs)
     assert machine.summary("a") == machine.summary("b")
-    assert "compiling" not in machine.run("hatsim", "tournament", "--games=200", "--out=c").lower()
+    assert "compiling" not in machine.run(*TOURNAMENT, "--out=c").lower()
     assert machine.installed_files() == files  # the superuser could have written all the same
     for path, mode in modes.items():
         path.chmod(mode)
@@ -160,6 +161,6 @@ def an_upgrade_from_git_replaces_the_compiled_code(machine):
     machine.run(
         "python", "-m", "pip", "install", "--no-deps", "--force-reinstall", f"git+{machine.source.as_uri()}"
     )
-    assert "compiling" in machine.run("hatsim", "tournament", "--games=200", "--out=d")
+    assert "compiling" in machine.run(*TOURNAMENT, "--out=d")
     before, after = (machine.summary(out)["bots"]["random"]["call_precision"] for out in "ad")
     assert (before is None, after is None) == (False, True)
