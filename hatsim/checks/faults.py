@@ -12,7 +12,7 @@ from hatsim.core.session import Session
 from hatsim.util.errors import CheckError
 from hatsim.util.source_lines import line_of_error, with_line
 
-_SOURCE_LINE = re.compile(r"\n  .+, line \d+:(\n.*)?$")
+_SOURCE_LINE = re.compile(r"\n  .+, line \d+(:\n.*)?$")
 """The user's own line of code, which stays at the end of a message."""
 
 
